@@ -50,7 +50,7 @@ fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz
 lint: $(TO_RUN) ## Run the linters and the type checker, and look for stale files
 	ruff check
 	ruff format --check
-	mypy service hw/toolchain scripts bench examples
+	mypy service hw/builder hw/toolchain scripts bench examples
 	python -m mypy.stubtest pairingd._native
 	for manifest in native/Cargo.toml native/fuzz/Cargo.toml native/peers/Cargo.toml; do \
 		cargo fmt --manifest-path $$manifest --all --check || exit; done
@@ -85,6 +85,7 @@ report: $(TO_TEST) ## Simulate and synthesise the profiles, for docs/profiles.md
 	python -m toolchain.report $(ARGS)
 
 native: .venv/done ## Build the native module into .venv
+	rm -rf service/pairingd/_hw
 	maturin develop --release --quiet
 
 help: ## List the targets

@@ -22,12 +22,11 @@ RUN /build/bin/python /src/scripts/install_tools.py /tools run
 COPY hw/rtl /src/hw/rtl
 COPY hw/profiles /src/hw/profiles
 COPY hw/emulator /src/hw/emulator
-# This package stands alone, so that an edit to the rest of the service compiles no model again.
-COPY service/pairingd/_emulator /src/service/pairingd/_emulator
-WORKDIR /src/service/pairingd
+COPY hw/builder /src/hw/builder
+WORKDIR /src/hw
 ARG PROFILES="eta1223 ate"
 RUN for profile in ${PROFILES}; do \
-      built=$(PATH=/tools/bin:$PATH python -m _emulator "$profile") \
+      built=$(PATH=/tools/bin:$PATH python -m builder "$profile") \
       && install -D --strip "$built" "/emulators/emulator-$profile" || exit; \
     done
 
@@ -52,11 +51,10 @@ RUN maturin build --release --quiet --manifest-path native/binding/Cargo.toml
 # Our crates come before the Python package, so that an edit to it compiles nothing.
 FROM crates AS wheel
 COPY native native
-COPY hw/microcode hw/microcode
+COPY hw hw
 # Cargo goes by time stamps, and the real sources may be older than the empty ones.
 RUN find native -name '*.rs' -exec touch {} + \
  && maturin build --release --quiet --manifest-path native/binding/Cargo.toml
-COPY hw hw
 COPY service service
 COPY pyproject.toml README.md ./
 RUN maturin build --release --quiet --strip --out /wheels

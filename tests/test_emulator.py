@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pairingd import _emulator
-from pairingd._emulator.cache import cached
+from pairingd._hw.builder.cache import cached
 from support.faulty_card import FaultyCard
 from support.service import wait_for
 

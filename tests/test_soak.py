@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from pairingd._emulator.profiles import load_profile
+from builder.profiles import load_profile
 from support.data import generators
 from support.faulty_card import FaultyCard
 from support.service import Service, wait_for

@@ -15,9 +15,9 @@ from ctypes import byref, c_char_p, c_int, c_uint8, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Self
 
-from pairingd._emulator import verilator
-from pairingd._emulator.cache import cached
-from pairingd._emulator.verilator import Parameter
+from builder import verilator
+from builder.cache import cached
+from builder.verilator import Parameter
 
 _SHIM = Path(__file__).with_suffix(".cpp")
 _PORT = re.compile(r"VL_(IN|OUT)(?:8|16|64|W)?\(&(\w+),(\d+),(\d+)")

@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pairingd._emulator.errors import EmulatorError
-from pairingd._emulator.gateware import card_sources
+from builder.errors import EmulatorError
+from builder.gateware import card_sources
 from toolchain import HW
 from toolchain.profiles import Profile, load_profile
 from toolchain.shell.registers import SPEC

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pairingd._emulator import verilator
-from pairingd._emulator.errors import EmulatorError
-from pairingd._emulator.gateware import card_sources
+from builder import verilator
+from builder.errors import EmulatorError
+from builder.gateware import card_sources
 from toolchain.board import BOARDS, TOPS
 from toolchain.profiles import Profile, all_profiles, load_profile
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pairingd._emulator.profiles import Profile, load_profile, profile_names, rtl_sources
+from builder.profiles import Profile, load_profile, profile_names, rtl_sources
 from toolchain import HW
 
 __all__ = ["Profile", "all_profiles", "image_path", "image_text", "load_profile", "rtl_sources"]

@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from pairingd._emulator import verilator
+from builder import verilator
 from toolchain.board import BOARDS, TOPS, export
 from toolchain.profiles import load_profile
 

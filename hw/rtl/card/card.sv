@@ -1,5 +1,5 @@
 // A whole card: the shell and its engines. The emulator and both boards instantiate this module.
-// profile_pkg and profile_engine are written from the profile, by pairingd/_emulator/gateware.py.
+// profile_pkg and profile_engine are written from the profile, by hw/builder/gateware.py.
 module card
   import profile_pkg::*;
 (

@@ -7,7 +7,7 @@ python -m toolchain.synthesis --module NAME -G M=163   # any module in hw/rtl
 import argparse
 import sys
 
-from pairingd._emulator.errors import EmulatorError
+from builder.errors import EmulatorError
 from toolchain import HW
 from toolchain.profiles import load_profile, rtl_sources
 from toolchain.synthesis import (

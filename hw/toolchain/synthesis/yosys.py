@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pairingd._emulator.cache import cached
-from pairingd._emulator.verilator import Parameter
+from builder.cache import cached
+from builder.verilator import Parameter
 from toolchain.profiles import Profile, rtl_sources
 from toolchain.synthesis.netlist import Netlist
 

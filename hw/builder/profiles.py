@@ -10,9 +10,9 @@ from typing import Any
 from .errors import EmulatorError
 from .verilator import Parameter
 
-# In a checkout these are links into hw/. A wheel holds copies.
-RTL = (Path(__file__).parent / "rtl").resolve()
-PROFILES = (Path(__file__).parent / "cards").resolve()
+HW = Path(__file__).resolve().parent.parent
+RTL = HW / "rtl"
+PROFILES = HW / "profiles"
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")
 

@@ -1,13 +1,17 @@
 """Compiles a profile's emulator, and says how to run it."""
 
+import sys
 from pathlib import Path
 
 from . import verilator
 from .cache import cached
+from .errors import EmulatorError
 from .gateware import card_sources, profile_files, shipped_sources
-from .profiles import Profile, load_profile
+from .profiles import HW, Profile, load_profile
 
-_HARNESS = (Path(__file__).parent / "harness").resolve()
+DEFAULT_PROFILES = ("eta1223", "ate")
+
+_HARNESS = HW / "emulator"
 
 
 def check(profile: str) -> None:
@@ -36,6 +40,15 @@ def build(profile: str) -> Path:
 def command(executable: Path, address: str) -> list[str]:
     """Serves on `address`. `--exit-with-stdin` and `--faults-from-stdin` may be appended."""
     return [str(executable), "--listen", address]
+
+
+def main() -> None:
+    """Builds the profiles named on the command line, and prints each emulator's path."""
+    try:
+        for profile in sys.argv[1:] or DEFAULT_PROFILES:
+            print(build(profile), flush=True)
+    except EmulatorError as error:
+        sys.exit(str(error))
 
 
 def _header(profile: Profile) -> str:
