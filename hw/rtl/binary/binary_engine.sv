@@ -6,7 +6,7 @@ module binary_engine #(
     parameter int Tap2 = 0,
     parameter int Tap3 = 0,
     // The kinds are listed in binary_multiplier. Only the serial ones use Digit and Chunk.
-    parameter string Multiplier = "malu",
+    parameter logic [127:0] Multiplier = "malu",
     parameter int Multipliers = 1,
     parameter int Digit = 1,
     parameter int Chunk = M,

@@ -8,7 +8,7 @@ module binary_multiplier #(
     parameter int Tap1 = 7,
     parameter int Tap2 = 6,
     parameter int Tap3 = 3,
-    parameter string Kind = "malu",
+    parameter logic [127:0] Kind = "malu",
     parameter int Digit = 4,
     parameter int Chunk = M
 ) (

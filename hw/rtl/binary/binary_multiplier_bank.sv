@@ -5,7 +5,7 @@ module binary_multiplier_bank #(
     parameter int Tap1 = 7,
     parameter int Tap2 = 6,
     parameter int Tap3 = 3,
-    parameter string Kind = "malu",
+    parameter logic [127:0] Kind = "malu",
     parameter int Digit = 4,
     parameter int Chunk = M,
     parameter int Count = 1

@@ -4,7 +4,7 @@ module prime_engine
   import prime_isa_pkg::*;
   import prime_pkg::*;
 #(
-    parameter string       Multiplier   = "pipelined",
+    parameter logic [127:0] Multiplier = "pipelined",
     parameter int unsigned ModulusBits  = 381,
     parameter int unsigned Width        = 408,  // of a register, with room for unreduced values
     parameter int unsigned Lanes        = 8,

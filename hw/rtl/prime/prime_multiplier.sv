@@ -5,7 +5,7 @@ module prime_multiplier
   import prime_isa_pkg::*;
   import prime_pkg::*;
 #(
-    parameter string       Kind        = "pipelined",
+    parameter logic [127:0] Kind = "pipelined",
     parameter int unsigned ModulusBits = 381,
     parameter int unsigned Width       = 408,
     parameter int unsigned Latency     = 19,
