@@ -1,4 +1,6 @@
+from google.protobuf import descriptor_pb2 as _descriptor_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
@@ -6,23 +8,66 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Form(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PLAIN: _ClassVar[Form]
+    CHOICE: _ClassVar[Form]
+    POINT: _ClassVar[Form]
+    SCALAR: _ClassVar[Form]
+    SNARKJS_KEY: _ClassVar[Form]
+    SNARKJS_PROOF: _ClassVar[Form]
+    SNARKJS_PUBLIC: _ClassVar[Form]
+PLAIN: Form
+CHOICE: Form
+POINT: Form
+SCALAR: Form
+SNARKJS_KEY: Form
+SNARKJS_PROOF: Form
+SNARKJS_PUBLIC: Form
+ROUTE_FIELD_NUMBER: _ClassVar[int]
+route: _descriptor.FieldDescriptor
+FORM_FIELD_NUMBER: _ClassVar[int]
+form: _descriptor.FieldDescriptor
+MANDATORY_FIELD_NUMBER: _ClassVar[int]
+mandatory: _descriptor.FieldDescriptor
+COUNTED_FIELD_NUMBER: _ClassVar[int]
+counted: _descriptor.FieldDescriptor
+MINIMUM_FIELD_NUMBER: _ClassVar[int]
+minimum: _descriptor.FieldDescriptor
+MAXIMUM_FIELD_NUMBER: _ClassVar[int]
+maximum: _descriptor.FieldDescriptor
+OMIT_EMPTY_FIELD_NUMBER: _ClassVar[int]
+omit_empty: _descriptor.FieldDescriptor
+
 class PointPair(_message.Message):
-    __slots__ = ("g1", "g2")
+    __slots__ = ("g1", "g2", "g1_message", "g2_message", "scalar")
     G1_FIELD_NUMBER: _ClassVar[int]
     G2_FIELD_NUMBER: _ClassVar[int]
+    G1_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    G2_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    SCALAR_FIELD_NUMBER: _ClassVar[int]
     g1: bytes
     g2: bytes
-    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ...) -> None: ...
+    g1_message: bytes
+    g2_message: bytes
+    scalar: bytes
+    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., g1_message: _Optional[bytes] = ..., g2_message: _Optional[bytes] = ..., scalar: _Optional[bytes] = ...) -> None: ...
 
 class Factor(_message.Message):
-    __slots__ = ("g1", "g2", "negate")
+    __slots__ = ("g1", "g2", "negate", "g1_message", "g2_message", "scalar")
     G1_FIELD_NUMBER: _ClassVar[int]
     G2_FIELD_NUMBER: _ClassVar[int]
     NEGATE_FIELD_NUMBER: _ClassVar[int]
+    G1_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    G2_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    SCALAR_FIELD_NUMBER: _ClassVar[int]
     g1: bytes
     g2: bytes
     negate: bool
-    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., negate: _Optional[bool] = ...) -> None: ...
+    g1_message: bytes
+    g2_message: bytes
+    scalar: bytes
+    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., negate: _Optional[bool] = ..., g1_message: _Optional[bytes] = ..., g2_message: _Optional[bytes] = ..., scalar: _Optional[bytes] = ...) -> None: ...
 
 class Factors(_message.Message):
     __slots__ = ("pairs",)
@@ -41,7 +86,7 @@ class Entry(_message.Message):
     def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., tag: _Optional[bytes] = ...) -> None: ...
 
 class PairRequest(_message.Message):
-    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "pairs")
+    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "pairs", "hash", "prefix", "tag_bytes", "timeout_ms", "encoding", "dst")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
@@ -51,6 +96,12 @@ class PairRequest(_message.Message):
     G1_FIELD_NUMBER: _ClassVar[int]
     G2_FIELD_NUMBER: _ClassVar[int]
     PAIRS_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    DST_FIELD_NUMBER: _ClassVar[int]
     curve: str
     pairing: str
     backend: str
@@ -60,10 +111,16 @@ class PairRequest(_message.Message):
     g1: bytes
     g2: bytes
     pairs: _containers.RepeatedCompositeFieldContainer[PointPair]
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., pairs: _Optional[_Iterable[_Union[PointPair, _Mapping]]] = ...) -> None: ...
+    hash: str
+    prefix: bytes
+    tag_bytes: int
+    timeout_ms: int
+    encoding: str
+    dst: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., pairs: _Optional[_Iterable[_Union[PointPair, _Mapping]]] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., dst: _Optional[str] = ...) -> None: ...
 
 class ProductRequest(_message.Message):
-    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "products")
+    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "products", "hash", "prefix", "tag_bytes", "timeout_ms", "encoding", "dst")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +130,12 @@ class ProductRequest(_message.Message):
     G1_FIELD_NUMBER: _ClassVar[int]
     G2_FIELD_NUMBER: _ClassVar[int]
     PRODUCTS_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    DST_FIELD_NUMBER: _ClassVar[int]
     curve: str
     pairing: str
     backend: str
@@ -82,10 +145,16 @@ class ProductRequest(_message.Message):
     g1: bytes
     g2: bytes
     products: _containers.RepeatedCompositeFieldContainer[Factors]
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., products: _Optional[_Iterable[_Union[Factors, _Mapping]]] = ...) -> None: ...
+    hash: str
+    prefix: bytes
+    tag_bytes: int
+    timeout_ms: int
+    encoding: str
+    dst: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., products: _Optional[_Iterable[_Union[Factors, _Mapping]]] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., dst: _Optional[str] = ...) -> None: ...
 
 class CheckRequest(_message.Message):
-    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "checks")
+    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "checks", "timeout_ms", "encoding", "dst")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
@@ -95,6 +164,9 @@ class CheckRequest(_message.Message):
     G1_FIELD_NUMBER: _ClassVar[int]
     G2_FIELD_NUMBER: _ClassVar[int]
     CHECKS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    DST_FIELD_NUMBER: _ClassVar[int]
     curve: str
     pairing: str
     backend: str
@@ -104,10 +176,13 @@ class CheckRequest(_message.Message):
     g1: bytes
     g2: bytes
     checks: _containers.RepeatedCompositeFieldContainer[Factors]
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., checks: _Optional[_Iterable[_Union[Factors, _Mapping]]] = ...) -> None: ...
+    timeout_ms: int
+    encoding: str
+    dst: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., checks: _Optional[_Iterable[_Union[Factors, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., dst: _Optional[str] = ...) -> None: ...
 
 class SearchRequest(_message.Message):
-    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "entries", "hash", "prefix", "tag_bytes")
+    __slots__ = ("curve", "pairing", "backend", "infinity", "point_format", "gt_format", "g1", "g2", "entries", "hash", "prefix", "tag_bytes", "timeout_ms", "encoding")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
@@ -120,6 +195,8 @@ class SearchRequest(_message.Message):
     HASH_FIELD_NUMBER: _ClassVar[int]
     PREFIX_FIELD_NUMBER: _ClassVar[int]
     TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
     curve: str
     pairing: str
     backend: str
@@ -132,7 +209,9 @@ class SearchRequest(_message.Message):
     hash: str
     prefix: bytes
     tag_bytes: int
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., entries: _Optional[_Iterable[_Union[Entry, _Mapping]]] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ...) -> None: ...
+    timeout_ms: int
+    encoding: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., entries: _Optional[_Iterable[_Union[Entry, _Mapping]]] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ...) -> None: ...
 
 class ItemError(_message.Message):
     __slots__ = ("code", "message")
@@ -143,14 +222,16 @@ class ItemError(_message.Message):
     def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
 
 class ValueResult(_message.Message):
-    __slots__ = ("gt", "error", "device")
+    __slots__ = ("gt", "error", "tag", "device")
     GT_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     gt: bytes
     error: ItemError
+    tag: bytes
     device: str
-    def __init__(self, gt: _Optional[bytes] = ..., error: _Optional[_Union[ItemError, _Mapping]] = ..., device: _Optional[str] = ...) -> None: ...
+    def __init__(self, gt: _Optional[bytes] = ..., error: _Optional[_Union[ItemError, _Mapping]] = ..., tag: _Optional[bytes] = ..., device: _Optional[str] = ...) -> None: ...
 
 class ValueResponse(_message.Message):
     __slots__ = ("curve", "pairing", "gt_format", "results")
@@ -217,3 +298,375 @@ class LimitsResponse(_message.Message):
     max_pairs: int
     max_body_bytes: int
     def __init__(self, max_pairs: _Optional[int] = ..., max_body_bytes: _Optional[int] = ...) -> None: ...
+
+class PointItem(_message.Message):
+    __slots__ = ("g1", "g2", "g1_message", "g2_message", "scalar")
+    G1_FIELD_NUMBER: _ClassVar[int]
+    G2_FIELD_NUMBER: _ClassVar[int]
+    G1_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    G2_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    SCALAR_FIELD_NUMBER: _ClassVar[int]
+    g1: bytes
+    g2: bytes
+    g1_message: bytes
+    g2_message: bytes
+    scalar: bytes
+    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., g1_message: _Optional[bytes] = ..., g2_message: _Optional[bytes] = ..., scalar: _Optional[bytes] = ...) -> None: ...
+
+class PointsRequest(_message.Message):
+    __slots__ = ("curve", "backend", "infinity", "point_format", "g1", "g2", "points", "timeout_ms", "encoding", "dst", "compress")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    INFINITY_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    G1_FIELD_NUMBER: _ClassVar[int]
+    G2_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    DST_FIELD_NUMBER: _ClassVar[int]
+    COMPRESS_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    backend: str
+    infinity: str
+    point_format: str
+    g1: bytes
+    g2: bytes
+    points: _containers.RepeatedCompositeFieldContainer[PointItem]
+    timeout_ms: int
+    encoding: str
+    dst: str
+    compress: bool
+    def __init__(self, curve: _Optional[str] = ..., backend: _Optional[str] = ..., infinity: _Optional[str] = ..., point_format: _Optional[str] = ..., g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., points: _Optional[_Iterable[_Union[PointItem, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., dst: _Optional[str] = ..., compress: _Optional[bool] = ...) -> None: ...
+
+class PointResult(_message.Message):
+    __slots__ = ("point", "error")
+    POINT_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    point: bytes
+    error: ItemError
+    def __init__(self, point: _Optional[bytes] = ..., error: _Optional[_Union[ItemError, _Mapping]] = ...) -> None: ...
+
+class PointsResponse(_message.Message):
+    __slots__ = ("curve", "results")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    results: _containers.RepeatedCompositeFieldContainer[PointResult]
+    def __init__(self, curve: _Optional[str] = ..., results: _Optional[_Iterable[_Union[PointResult, _Mapping]]] = ...) -> None: ...
+
+class BlsSignature(_message.Message):
+    __slots__ = ("signature", "public_key", "public_keys", "message", "messages")
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEYS_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    signature: bytes
+    public_key: bytes
+    public_keys: _containers.RepeatedScalarFieldContainer[bytes]
+    message: bytes
+    messages: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, signature: _Optional[bytes] = ..., public_key: _Optional[bytes] = ..., public_keys: _Optional[_Iterable[bytes]] = ..., message: _Optional[bytes] = ..., messages: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class VerifyBlsRequest(_message.Message):
+    __slots__ = ("curve", "pairing", "backend", "point_format", "gt_format", "signatures", "timeout_ms", "encoding", "dst", "scheme", "signature_group", "public_key")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURES_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    DST_FIELD_NUMBER: _ClassVar[int]
+    SCHEME_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_GROUP_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    pairing: str
+    backend: str
+    point_format: str
+    gt_format: str
+    signatures: _containers.RepeatedCompositeFieldContainer[BlsSignature]
+    timeout_ms: int
+    encoding: str
+    dst: str
+    scheme: str
+    signature_group: str
+    public_key: bytes
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., signatures: _Optional[_Iterable[_Union[BlsSignature, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., dst: _Optional[str] = ..., scheme: _Optional[str] = ..., signature_group: _Optional[str] = ..., public_key: _Optional[bytes] = ...) -> None: ...
+
+class Groth16Proof(_message.Message):
+    __slots__ = ("proof", "public")
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_FIELD_NUMBER: _ClassVar[int]
+    proof: str
+    public: str
+    def __init__(self, proof: _Optional[str] = ..., public: _Optional[str] = ...) -> None: ...
+
+class VerifyGroth16Request(_message.Message):
+    __slots__ = ("curve", "pairing", "backend", "point_format", "gt_format", "proofs", "timeout_ms", "encoding", "verification_key")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    PROOFS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    VERIFICATION_KEY_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    pairing: str
+    backend: str
+    point_format: str
+    gt_format: str
+    proofs: _containers.RepeatedCompositeFieldContainer[Groth16Proof]
+    timeout_ms: int
+    encoding: str
+    verification_key: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., proofs: _Optional[_Iterable[_Union[Groth16Proof, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., verification_key: _Optional[str] = ...) -> None: ...
+
+class KzgOpening(_message.Message):
+    __slots__ = ("commitment", "z", "y", "proof")
+    COMMITMENT_FIELD_NUMBER: _ClassVar[int]
+    Z_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    commitment: bytes
+    z: bytes
+    y: bytes
+    proof: bytes
+    def __init__(self, commitment: _Optional[bytes] = ..., z: _Optional[bytes] = ..., y: _Optional[bytes] = ..., proof: _Optional[bytes] = ...) -> None: ...
+
+class VerifyKzgRequest(_message.Message):
+    __slots__ = ("curve", "pairing", "backend", "point_format", "gt_format", "openings", "timeout_ms", "encoding", "tau_g2")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    OPENINGS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    TAU_G2_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    pairing: str
+    backend: str
+    point_format: str
+    gt_format: str
+    openings: _containers.RepeatedCompositeFieldContainer[KzgOpening]
+    timeout_ms: int
+    encoding: str
+    tau_g2: bytes
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., openings: _Optional[_Iterable[_Union[KzgOpening, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., tau_g2: _Optional[bytes] = ...) -> None: ...
+
+class CreateIndexRequest(_message.Message):
+    __slots__ = ("curve", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "encoding", "group", "name")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    pairing: str
+    gt_format: str
+    hash: str
+    prefix: bytes
+    tag_bytes: int
+    encoding: str
+    group: str
+    name: str
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., gt_format: _Optional[str] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., encoding: _Optional[str] = ..., group: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class Index(_message.Message):
+    __slots__ = ("name", "curve", "group", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "documents", "entries", "position")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    PREFIX_FIELD_NUMBER: _ClassVar[int]
+    TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    curve: str
+    group: str
+    pairing: str
+    gt_format: str
+    hash: str
+    prefix: bytes
+    tag_bytes: int
+    documents: int
+    entries: int
+    position: int
+    def __init__(self, name: _Optional[str] = ..., curve: _Optional[str] = ..., group: _Optional[str] = ..., pairing: _Optional[str] = ..., gt_format: _Optional[str] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., documents: _Optional[int] = ..., entries: _Optional[int] = ..., position: _Optional[int] = ...) -> None: ...
+
+class ListIndexesRequest(_message.Message):
+    __slots__ = ("encoding",)
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    encoding: str
+    def __init__(self, encoding: _Optional[str] = ...) -> None: ...
+
+class ListIndexesResponse(_message.Message):
+    __slots__ = ("indexes",)
+    INDEXES_FIELD_NUMBER: _ClassVar[int]
+    indexes: _containers.RepeatedCompositeFieldContainer[Index]
+    def __init__(self, indexes: _Optional[_Iterable[_Union[Index, _Mapping]]] = ...) -> None: ...
+
+class GetIndexRequest(_message.Message):
+    __slots__ = ("encoding", "name")
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    encoding: str
+    name: str
+    def __init__(self, encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class DeleteIndexRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class DeleteIndexResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class IndexEntry(_message.Message):
+    __slots__ = ("g1", "g2", "tag", "tags")
+    G1_FIELD_NUMBER: _ClassVar[int]
+    G2_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    TAGS_FIELD_NUMBER: _ClassVar[int]
+    g1: bytes
+    g2: bytes
+    tag: bytes
+    tags: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, g1: _Optional[bytes] = ..., g2: _Optional[bytes] = ..., tag: _Optional[bytes] = ..., tags: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Document(_message.Message):
+    __slots__ = ("id", "entries")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    entries: _containers.RepeatedCompositeFieldContainer[IndexEntry]
+    def __init__(self, id: _Optional[str] = ..., entries: _Optional[_Iterable[_Union[IndexEntry, _Mapping]]] = ...) -> None: ...
+
+class AddDocumentsRequest(_message.Message):
+    __slots__ = ("point_format", "documents", "timeout_ms", "encoding", "name")
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    point_format: str
+    documents: _containers.RepeatedCompositeFieldContainer[Document]
+    timeout_ms: int
+    encoding: str
+    name: str
+    def __init__(self, point_format: _Optional[str] = ..., documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class AddDocumentsResponse(_message.Message):
+    __slots__ = ("added", "errors", "position")
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    ERRORS_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    added: int
+    errors: _containers.RepeatedCompositeFieldContainer[EntryError]
+    position: int
+    def __init__(self, added: _Optional[int] = ..., errors: _Optional[_Iterable[_Union[EntryError, _Mapping]]] = ..., position: _Optional[int] = ...) -> None: ...
+
+class RemoveDocumentsRequest(_message.Message):
+    __slots__ = ("ids", "name")
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    def __init__(self, ids: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ...) -> None: ...
+
+class RemoveDocumentsResponse(_message.Message):
+    __slots__ = ("removed",)
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    removed: int
+    def __init__(self, removed: _Optional[int] = ...) -> None: ...
+
+class SearchIndexRequest(_message.Message):
+    __slots__ = ("backend", "point_format", "trapdoors", "timeout_ms", "encoding", "match", "after", "until", "name")
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
+    TRAPDOORS_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    backend: str
+    point_format: str
+    trapdoors: _containers.RepeatedScalarFieldContainer[bytes]
+    timeout_ms: int
+    encoding: str
+    match: str
+    after: int
+    until: int
+    name: str
+    def __init__(self, backend: _Optional[str] = ..., point_format: _Optional[str] = ..., trapdoors: _Optional[_Iterable[bytes]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., match: _Optional[str] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+
+class DocumentMatch(_message.Message):
+    __slots__ = ("id", "trapdoors")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TRAPDOORS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    trapdoors: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, id: _Optional[str] = ..., trapdoors: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class SearchIndexResponse(_message.Message):
+    __slots__ = ("matches", "position", "more", "pairings", "devices")
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    PAIRINGS_FIELD_NUMBER: _ClassVar[int]
+    DEVICES_FIELD_NUMBER: _ClassVar[int]
+    matches: _containers.RepeatedCompositeFieldContainer[DocumentMatch]
+    position: int
+    more: bool
+    pairings: int
+    devices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, matches: _Optional[_Iterable[_Union[DocumentMatch, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., pairings: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ListDocumentsRequest(_message.Message):
+    __slots__ = ("encoding", "after", "name")
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    encoding: str
+    after: int
+    name: str
+    def __init__(self, encoding: _Optional[str] = ..., after: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+
+class ListDocumentsResponse(_message.Message):
+    __slots__ = ("documents", "position", "more")
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    documents: _containers.RepeatedCompositeFieldContainer[Document]
+    position: int
+    more: bool
+    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
+
+class Route(_message.Message):
+    __slots__ = ("name", "method", "path")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    method: str
+    path: str
+    def __init__(self, name: _Optional[str] = ..., method: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
