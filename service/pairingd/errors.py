@@ -142,6 +142,31 @@ class DeadlineExceededError(PairingdError):
     code = "deadline_exceeded"
 
 
+class ConflictError(PairingdError):
+    """The index exists with other settings; or, for a key that only adds, the id is taken."""
+
+    code = "conflict"
+
+
+class QuotaExceededError(PairingdError):
+    """The tenant has as many stored entries, or indexes, as it may."""
+
+    code = "quota_exceeded"
+
+
+class StoreUnavailableError(PairingdError):
+    """The service has no store for indexes, or cannot use it now."""
+
+    code = "store_unavailable"
+    retryable = True
+
+
+class StoreDamagedError(PairingdError):
+    """A stored document is no longer what was added. The message names it."""
+
+    code = "store_damaged"
+
+
 class UnreachableError(PairingdError):
     """The connection failed, or a balancer found no replica behind it."""
 

@@ -25,7 +25,7 @@ class Core:
     def limits(self) -> Script[Limits]:
         """Asks once. Should the limits fall later, the refused requests are halved."""
         if self._limits is None:
-            reply = yield from self._insist(Send("limits", b""))
+            reply = yield from self.insist(Send("limits", b""))
             self._limits = _understood(partial(self.wire.read_limits, reply))
         return self._limits
 
@@ -72,7 +72,7 @@ class Core:
         try:
             _check_size(sum(map(_pairs, items)), limits.max_pairs, "pairs")
             _check_size(len(body), limits.max_body_bytes, "bytes")
-            reply = yield from self._insist(Send(call.route, body))
+            reply = yield from self.insist(Send(call.route, body))
         except TooLargeError as error:
             if len(items) == 1:
                 return [error]
@@ -82,8 +82,8 @@ class Core:
         first = yield from self._request(call, items[:half])
         return first + (yield from self._request(call, items[half:]))
 
-    def _insist(self, request: Send) -> Script[bytes]:
-        """The service stores nothing, so any request may be sent twice."""
+    def insist(self, request: Send) -> Script[bytes]:
+        """Sends until there is an answer. A request that arrives twice changes nothing more."""
         for attempt in range(self.endpoint.retries):
             try:
                 return (yield request)

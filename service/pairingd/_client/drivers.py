@@ -8,8 +8,8 @@ import asyncio
 import itertools
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
 
 from pairingd._client.call import Call, Outcome, Slot
 from pairingd._client.core import Core
@@ -45,6 +45,21 @@ class ThreadDriver:
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
+        finally:
+            abandoned.set()
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def run(self, scripts: Sequence[Script[T]]) -> list[T]:
+        """Plays scripts side by side. The first to fail ends the others."""
+        abandoned = threading.Event()
+        if len(scripts) == 1:
+            return [self.play(scripts[0], abandoned)]
+        threads = ThreadPoolExecutor(self.core.endpoint.concurrency, thread_name_prefix="pairingd")
+        try:
+            futures = [threads.submit(self.play, script, abandoned) for script in scripts]
+            for future in as_completed(futures):
+                future.result()
+            return [future.result() for future in futures]
         finally:
             abandoned.set()
             threads.shutdown(wait=False, cancel_futures=True)
@@ -88,6 +103,16 @@ class LoopDriver:
                 task.cancel()
             await asyncio.gather(*pending, return_exceptions=True)
         return outcomes
+
+    async def run(self, scripts: Sequence[Script[T]], heavy: bool = False) -> list[T]:
+        """Plays scripts side by side, off the loop if `heavy`. The first to fail ends the rest."""
+        tasks = [asyncio.create_task(self._play(script, heavy)) for script in scripts]
+        try:
+            return await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _play(self, script: Script[T], heavy: bool) -> T:
         event: bytes | PairingdError | None = None

@@ -1,16 +1,18 @@
 """What REST and gRPC have in common: a request's fields, and what each must provide."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from pairingd._client.call import Answer, Call, Item, Outcome, Pair, Route
+from pairingd._client.call import Answer, Call, Item, Outcome, Pair
 from pairingd._client.codes import error_of
 from pairingd._client.endpoint import Endpoint
 
 
 class Send(NamedTuple):
-    route: Route | Literal["limits"]
+    route: str
     body: bytes
+    target: str | None = None
+    """`METHOD /path` for REST, or `/service/method` for gRPC, where the route does not tell."""
 
     def __repr__(self) -> str:
         return f"Send({self.route}, {len(self.body)} bytes)"

@@ -137,7 +137,8 @@ def _settings(endpoint: Endpoint) -> dict[str, Any]:
 
 def _arguments(request: Send) -> dict[str, Any]:
     method = "GET" if request.route == "limits" else "POST"
-    return {"method": method, "url": f"/v1/{request.route}", "content": request.body}
+    method, url = (request.target or f"{method} /v1/{request.route}").split()
+    return {"method": method, "url": url, "content": request.body}
 
 
 @contextmanager

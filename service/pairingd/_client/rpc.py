@@ -85,7 +85,8 @@ class _Channel:
             self._channel = library.insecure_channel(endpoint.address, _CHANNEL_OPTIONS)
 
     def start(self, request: Send) -> Any:
-        method = self._channel.unary_unary(f"/pairingd.v1.Pairings/{_METHODS[request.route][0]}")
+        target = request.target or f"/pairingd.v1.Pairings/{_METHODS[request.route][0]}"
+        method = self._channel.unary_unary(target)
         metadata = tuple(self._endpoint.credentials.items())
         return method(request.body, timeout=self._endpoint.timeout, metadata=metadata)
 

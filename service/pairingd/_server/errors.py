@@ -35,6 +35,10 @@ STATUSES = {
     "internal": Statuses(500, StatusCode.INTERNAL),
     "no_device": Statuses(503, StatusCode.UNAVAILABLE),
     "shutting_down": Statuses(503, StatusCode.UNAVAILABLE),
+    "conflict": Statuses(409, StatusCode.ALREADY_EXISTS),
+    "quota_exceeded": Statuses(403, StatusCode.FAILED_PRECONDITION),
+    "store_unavailable": Statuses(503, StatusCode.UNAVAILABLE),
+    "store_damaged": Statuses(500, StatusCode.DATA_LOSS),
     "deadline_exceeded": Statuses(504, StatusCode.DEADLINE_EXCEEDED),
 }
 

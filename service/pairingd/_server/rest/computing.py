@@ -28,6 +28,7 @@ ROUTES: dict[str, tuple[str, type[BaseModel], type[BaseModel]]] = {
 }
 
 _NEVER = ("not_found", "method_not_allowed", "internal", "missing_point", "empty")
+_NEVER += ("conflict", "quota_exceeded", "store_unavailable", "store_damaged")
 
 router = APIRouter(prefix="/v1", tags=["Computing"])
 
