@@ -11,7 +11,7 @@ export PYTHONPATH := $(CURDIR)/hw
 MANIFEST := --manifest-path native/Cargo.toml
 PYTEST := python -m pytest -n 2 --dist loadfile
 TO_RUN := native .tools/run.done
-TO_TEST := $(TO_RUN) .tools/test.done
+TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-front-end bench-client report native help

@@ -19,6 +19,7 @@ SETS: dict[str, dict[str, list[str]]] = {
         "valgrind==3.27.1": ["valgrind"],
         "grpcurl==1.9.3": ["grpcurl"],
     },
+    "postgres": {"postgresql==18.6": ["pg_config"]},
     "deploy": {
         "docker-buildx==0.34.1": ["docker-buildx"],
         "docker-compose==2.40.1": ["docker-compose"],
