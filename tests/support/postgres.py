@@ -1,0 +1,102 @@
+"""A real PostgreSQL server in a temporary folder, on a loopback port."""
+
+import itertools
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from support.programs import program
+from support.service import wait_for
+
+
+class Postgres:
+    """A context manager. A test may stop it and start it again."""
+
+    def __init__(self):
+        bindir = subprocess.check_output([program("pg_config"), "--bindir"], text=True)
+        self._bin = Path(bindir.strip())
+        self._folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-"))
+        self._names = itertools.count()
+        self._as_user = {"cwd": self._folder}
+        if os.geteuid() == 0:
+            self._leave_root()
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        options = ["--username=test", "--auth=trust", "--no-locale", "--encoding=UTF8", "--no-sync"]
+        subprocess.check_output([self._bin / "initdb", *options, "data"], **self._as_user)
+        self.start()
+
+    def _leave_root(self):
+        """PostgreSQL refuses to run as root, and another user may not see into root's checkout."""
+        nobody = pwd.getpwnam("nobody")
+        self._as_user.update(user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[])
+        self.own(self._folder)
+        try:
+            subprocess.check_output([self._bin / "initdb", "--version"], **self._as_user)
+        except PermissionError:
+            unneeded = shutil.ignore_patterns("include", "doc", "man", "locale", "terminfo", "*.a")
+            copy = self._folder / "programs"
+            shutil.copytree(self._bin.parent, copy, symlinks=True, ignore=unneeded)
+            self._bin = copy / "bin"
+
+    def own(self, folder):
+        """Gives a folder to the server's user."""
+        os.chown(folder, self._as_user.get("user", -1), self._as_user.get("group", -1))
+
+    def start(self):
+        log = self._folder / "log"
+        settings = [
+            "--listen_addresses=127.0.0.1",
+            "--unix_socket_directories=",
+            "--dynamic_shared_memory_type=mmap",
+            "--timezone=GMT",
+            "--log_timezone=GMT",
+        ]
+        with log.open("a") as output:
+            self.process = subprocess.Popen(
+                [self._bin / "postgres", "-D", "data", "-p", str(self.port), *settings],
+                stdout=output,
+                stderr=output,
+                **self._as_user,
+            )
+
+        def answers():
+            assert self.process.poll() is None, log.read_text()
+            try:
+                return self.execute("SELECT 1")
+            except psycopg.OperationalError:
+                return False
+
+        wait_for(answers, "PostgreSQL to start", 120)
+
+    def stop(self):
+        """Stops at once, with no checkpoint, so that the next start recovers as from a crash."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(60)
+
+    def url(self, database="postgres"):
+        return f"postgresql://test@127.0.0.1:{self.port}/{database}"
+
+    def execute(self, statement):
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            return connection.execute(statement).statusmessage
+
+    def new_database(self, options=""):
+        """The URL of an empty database."""
+        name = f"test{next(self._names)}"
+        self.execute(f"CREATE DATABASE {name} {options}")
+        return self.url(name)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
