@@ -33,7 +33,8 @@ test-aarch64: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER := qemu-aarch
 test-aarch64: export PYO3_BUILD_EXTENSION_MODULE := 1
 test-aarch64: ## Build for aarch64, and test the curves under QEMU
 	cargo build --release $(MANIFEST) --target aarch64-unknown-linux-gnu --package pairingd-binding
-	cargo test --release $(MANIFEST) --target aarch64-unknown-linux-gnu --package pairingd-curves
+	cargo test --release $(MANIFEST) --target aarch64-unknown-linux-gnu \
+		--package pairingd-arithmetic --package pairingd-encoding --package pairingd-batch
 
 test-profiles: $(TO_TEST) ## Run every profile end to end
 	$(PYTEST) -m "slow or not slow" -k profiles $(ARGS)

@@ -5,8 +5,8 @@
 
 use std::hint::black_box;
 
+use pairingd_batch::Outcome;
 use pairingd_card::Task;
-use pairingd_curves::Outcome;
 
 pub fn compute(task: &Task<'_>) -> Vec<Outcome> {
     let coefficients = vec![0x11; task.context.options().curve.gt_bytes()];

@@ -1,6 +1,6 @@
 """No branch and no address depends on a secret point or scalar.
 
-native/curves/examples/secrets.rs tells Valgrind that the secrets' text is uninitialised, and
+native/batch/examples/secrets.rs tells Valgrind that the secrets' text is uninitialised, and
 memcheck then reports every use of them that could show in the time taken.
 """
 

@@ -1,7 +1,8 @@
 //! The curves that the service has, and the cards that the host has.
 
+use pairingd_arithmetic::{Curve, Group};
 use pairingd_card::Address;
-use pairingd_curves::{Curve, Group};
+use pairingd_encoding::{GtFormat, PointFormat};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -27,11 +28,11 @@ pub fn curves() -> Vec<CurveFacts> {
         broken: curve.broken(),
         security_bits: curve.security_bits(),
         order: curve.order(),
-        g1: curve.generator(Group::G1),
-        g2: curve.generator(Group::G2),
+        g1: pairingd_encoding::generator(curve, Group::G1),
+        g2: pairingd_encoding::generator(curve, Group::G2),
         gt_bytes: curve.gt_bytes(),
-        point_formats: curve.point_formats().iter().map(|format| format.name()).collect(),
-        gt_formats: curve.gt_formats().iter().map(|format| format.name()).collect(),
+        point_formats: PointFormat::offered(curve).iter().map(|format| format.name()).collect(),
+        gt_formats: GtFormat::offered(curve).iter().map(|format| format.name()).collect(),
     };
     Curve::ALL.map(facts).into()
 }

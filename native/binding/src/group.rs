@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
-use pairingd_curves::group::{self, Error};
-use pairingd_curves::{Answer, Context, Curve, Group, Options, Pair, PointFormat, RawPoint, Want};
+use pairingd_arithmetic::{Curve, Group};
+use pairingd_batch::group::{self, Error};
+use pairingd_batch::{Answer, Context, Pair, Want};
+use pairingd_encoding::{GtFormat, Options, PointFormat, RawPoint};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -52,8 +54,8 @@ impl Arithmetic {
         let curve: Curve = curve.parse().map_err(bad_request)?;
         Ok(Self(Options {
             pairing: choose(curve, "pairing", pairing, curve.pairings())?,
-            point_format: choose(curve, "point_format", point_format, curve.point_formats())?,
-            gt_format: choose(curve, "gt_format", gt_format, curve.gt_formats())?,
+            point_format: choose(curve, "point_format", point_format, PointFormat::offered(curve))?,
+            gt_format: choose(curve, "gt_format", gt_format, GtFormat::offered(curve))?,
             ..Options::new(curve)
         }))
     }
@@ -133,7 +135,7 @@ impl Points {
 #[pymethods]
 impl Points {
     fn generator(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        detached(py, || self.write(&self.curve.generator(self.group)))
+        detached(py, || self.write(&pairingd_encoding::generator(self.curve, self.group)))
     }
 
     /// To BLS12-381, whatever the curve: the caller checks.

@@ -9,8 +9,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pairingd_arithmetic::{Curve, Group};
+use pairingd_batch::{Context, Pair, Want, samples};
 use pairingd_card::{Card, Task};
-use pairingd_curves::{Context, Curve, Group, Options, Pair, RawPoint, Want, samples};
+use pairingd_encoding::{Options, RawPoint};
 
 fn main() -> ExitCode {
     run().map_or_else(

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pairingd_curves::{Curve, Outcome};
+use pairingd_arithmetic::Curve;
+use pairingd_batch::Outcome;
 
 use crate::address::Address;
 use crate::bus::{self, Bus};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pairingd_curves::{AffinePair, Answer, Context, Curve, ItemError, Outcome, Pair, Want};
+use pairingd_arithmetic::{AffinePair, Curve};
+use pairingd_batch::{Answer, Context, ItemError, Outcome, Pair, Want};
 
 use crate::engine::{Item, Reading};
 use crate::fault::{Fault, FaultKind};

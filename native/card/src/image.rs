@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{env, fs, io};
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 
 use crate::registers::MAX_PROGRAM_WORDS;
 

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use pairingd_curves::{
-    Answer, Context, Curve, Group, Options, Pair, RawPoint, Want, group, samples,
-};
+use pairingd_arithmetic::{Curve, Group};
+use pairingd_batch::{Answer, Context, Pair, Want, group, samples};
+use pairingd_encoding::{Options, RawPoint};
 
 use crate::engine::{Item, Reading};
 

@@ -4,10 +4,12 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
+use pairingd_arithmetic::{AffinePair, Curve};
+use pairingd_batch::{Context, Want};
 use pairingd_card::Image;
 use pairingd_card::engine::{self, Item, Reading};
 use pairingd_card::registers::{MAX_PAYLOAD_WORDS, MAX_REPLY_WORDS};
-use pairingd_curves::{AffinePair, Context, Curve, Options, Want};
+use pairingd_encoding::Options;
 
 static PROGRAMS: LazyLock<[(&str, Curve, Image); 4]> = LazyLock::new(|| {
     [

@@ -5,19 +5,20 @@ use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use pairingd_curves::{
-    Code, Context, Curve, Encoding, Group, Options, Pair, PointFormat, RawPoint, group,
-};
+use pairingd_arithmetic::{Curve, Group};
+use pairingd_batch::{Context, Pair, group};
+use pairingd_encoding::{Code, Encoding, Options, PointFormat, RawPoint};
 
 /// Each way of writing each group's generator.
 static GENERATORS: LazyLock<Vec<(Options, Group, Vec<u8>)>> = LazyLock::new(|| {
     let mut generators = Vec::new();
     for curve in Curve::ALL {
-        for &point_format in curve.point_formats() {
+        for &point_format in PointFormat::offered(curve) {
             let options = Options { point_format, ..Options::new(curve) };
             for (group, compressed) in Group::ALL.into_iter().flat_map(|g| [(g, false), (g, true)])
             {
-                let (point, from) = (curve.generator(group), PointFormat::Standard);
+                let (point, from) =
+                    (pairingd_encoding::generator(curve, group), PointFormat::Standard);
                 let bytes =
                     group::convert_point(curve, group, &point, from, point_format, compressed);
                 generators.extend(bytes.map(|bytes| (options, group, bytes)));

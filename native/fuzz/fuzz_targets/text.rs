@@ -4,7 +4,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_PAD};
 use libfuzzer_sys::fuzz_target;
-use pairingd_curves::Encoding;
+use pairingd_encoding::Encoding;
 
 fuzz_target!(|text: &[u8]| {
     if let Ok(bytes) = hex::decode(text) {

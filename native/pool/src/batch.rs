@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pairingd_curves::{Context, Pair, Want};
+use pairingd_batch::{Context, Pair, Want};
 
 use crate::Search;
 

@@ -5,8 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pairingd_batch::{Answer, Context, Outcome, Want};
 use pairingd_card::{Address, Card, Fault, FaultKind};
-use pairingd_curves::{Answer, Context, Outcome, Want};
 
 use crate::scheduler::{Lanes, WorkerId};
 use crate::shared::{Event, Shared, State, Work};

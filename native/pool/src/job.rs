@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use pairingd_batch::{Answer, Outcome, Want};
 use pairingd_card::Task;
-use pairingd_curves::{Answer, Code, Outcome, Want};
+use pairingd_encoding::Code;
 use parking_lot::Mutex;
 
 use crate::scheduler::{Class, Demand, Seconds};

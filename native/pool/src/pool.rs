@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use pairingd_arithmetic::Curve;
 use pairingd_card::Address;
-use pairingd_curves::Curve;
 use parking_lot::{Condvar, Mutex};
 
 use crate::card_worker::CardWorker;

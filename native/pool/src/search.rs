@@ -1,6 +1,7 @@
 //! The test of public-key keyword search: does a pairing hash to an entry's tag?
 
-use pairingd_curves::{Answer, Code, ItemError, Outcome};
+use pairingd_batch::{Answer, ItemError, Outcome};
+use pairingd_encoding::Code;
 use sha2::{Digest, Sha256};
 use sha3::Sha3_256;
 use subtle::ConstantTimeEq;

@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pairingd_arithmetic::Curve;
+use pairingd_batch::Outcome;
 use pairingd_card::Task;
-use pairingd_curves::{Curve, Outcome};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::job::Job;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use pairingd_arithmetic::Curve;
 use pairingd_card::{Address, Counters, FaultKind};
-use pairingd_curves::Curve;
 
 /// A device as clients know it. All CPU threads are one device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! The scheduler's rules, one at a time.
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 use pairingd_pool::Backend;
 use pairingd_pool::scheduler::{
     Capacity, Class, Demand, JobId, Kind, Lanes, Policy, Refusal, Scheduler, Seconds, WorkerId,

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 use pairingd_pool::Backend;
 use pairingd_pool::scheduler::{
     Capacity, Chunk, Class, Demand, JobId, Kind, Lanes, Policy, Scheduler, Seconds, WorkerId,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use pairingd_curves::{Context, Curve, Encoding, Options, Pair, RawPoint};
+use pairingd_arithmetic::Curve;
+use pairingd_batch::{Context, Pair};
+use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint};
 use pairingd_pool::{Backend, Batch, Goal, Search, TagHash};
 
 use crate::error::quoted;
@@ -96,7 +98,7 @@ impl Draft {
         // An entry at infinity would match every trapdoor, so search rejects it by default.
         let mut infinity = [("allow", false), ("reject", true)];
         infinity.rotate_left(usize::from(route == Route::Search));
-        let (points, values) = (curve.point_formats(), curve.gt_formats());
+        let (points, values) = (PointFormat::offered(curve), GtFormat::offered(curve));
         Ok(Options {
             curve,
             pairing: choose_on(curve, "pairing", &self.pairing, curve.pairings(), |p| p.name())?,

@@ -1,6 +1,6 @@
 //! Why a whole request fails.
 
-use pairingd_curves::Code;
+use pairingd_encoding::Code;
 use pairingd_pool::scheduler::Refusal;
 
 /// The kinds of failure that are found below the service's core.

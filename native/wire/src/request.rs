@@ -1,6 +1,7 @@
 //! A request that has been read and checked as a whole.
 
-use pairingd_curves::{Encoding, ItemError, Options};
+use pairingd_batch::ItemError;
+use pairingd_encoding::{Encoding, Options};
 use pairingd_pool::Batch;
 
 use crate::{ErrorCode, RequestError};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pairingd_curves::Answer;
+use pairingd_batch::Answer;
 use pairingd_pool::ItemResult;
 
 pub struct SearchSummary {

@@ -4,7 +4,7 @@
 
 mod isa;
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 
 use super::{Engine, Frame, Item, Job, Reading};
 use crate::image::Image;

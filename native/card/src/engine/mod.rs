@@ -3,7 +3,7 @@
 mod binary;
 mod prime;
 
-use pairingd_curves::{AffinePair, Curve, Group};
+use pairingd_arithmetic::{AffinePair, Curve, Group};
 
 use crate::image::Image;
 

@@ -7,7 +7,7 @@
 mod isa;
 mod layout;
 
-use pairingd_curves::{AffinePair, Curve, Group};
+use pairingd_arithmetic::{AffinePair, Curve, Group};
 
 use self::layout::Layout;
 use super::{Engine, Frame, Item, Job, Reading};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pairingd_curves::{Curve, Group};
+use pairingd_arithmetic::{Curve, Group};
 
 use super::*;
 use crate::engine::Frame;
@@ -56,7 +56,7 @@ fn right_reading(item: &Item) -> Reading {
 
 /// Items of these lengths, which no known answer equals.
 fn work(lengths: &[usize], verdict: bool) -> Vec<(Place, Item)> {
-    let infinity = pairingd_curves::AffinePair { g1: None, g2: None };
+    let infinity = pairingd_arithmetic::AffinePair { g1: None, g2: None };
     let item =
         |length: &usize| Item { pairs: vec![infinity.clone(); *length], verdict, shared_g2: None };
     lengths.iter().enumerate().map(|(index, length)| ((0, index), item(length))).collect()

@@ -12,7 +12,7 @@ mod worker;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 
 use crate::Backend;
 use admission::Admission;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pairingd_curves::Curve;
+use pairingd_arithmetic::Curve;
 
 use super::{Chunk, Class, Seconds};
 use crate::Backend;

@@ -4,7 +4,7 @@ use std::io::Write as _;
 use std::iter::Enumerate;
 use std::vec::IntoIter;
 
-use pairingd_curves::{Answer, ItemError};
+use pairingd_batch::{Answer, ItemError};
 use pairingd_pool::ItemResult;
 
 use crate::summary::SearchSummary;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use pairingd_curves::{Encoding, Pair, RawPoint};
+use pairingd_batch::Pair;
+use pairingd_encoding::{Encoding, RawPoint};
 
 use super::value::{Path, Value};
 use crate::draft::{Draft, choose};

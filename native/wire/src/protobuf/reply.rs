@@ -1,6 +1,6 @@
 //! Writes a gRPC reply.
 
-use pairingd_curves::Answer;
+use pairingd_batch::Answer;
 use pairingd_pool::ItemResult;
 use prost::Message;
 

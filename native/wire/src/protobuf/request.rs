@@ -1,6 +1,7 @@
 //! Reads a gRPC request.
 
-use pairingd_curves::{Encoding, Pair, RawPoint};
+use pairingd_batch::Pair;
+use pairingd_encoding::{Encoding, RawPoint};
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 use prost::{DecodeError, Message};
 

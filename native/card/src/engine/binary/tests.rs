@@ -1,4 +1,4 @@
-use pairingd_curves::AffinePair;
+use pairingd_arithmetic::AffinePair;
 
 use super::*;
 

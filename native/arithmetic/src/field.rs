@@ -1,0 +1,133 @@
+//! What every finite field here offers. Nothing branches or indexes on an element.
+
+use std::ops::{Add, Mul, Sub};
+
+use num_bigint::BigUint;
+
+use crate::secret::Mask;
+
+/// An element of a finite field, always fully reduced.
+pub trait Field:
+    Copy + Send + Sync + 'static + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// The length of [`Field::write`]'s output.
+    const BYTES: usize;
+
+    /// The square.
+    fn square(&self) -> Self;
+    /// The inverse, or zero for zero.
+    fn invert(&self) -> Self;
+    /// Whether it is 0.
+    fn is_zero(&self) -> Mask;
+    /// One of the two, without a branch.
+    fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self;
+    /// From ascending big-endian coefficients. `None` unless they are whole and canonical.
+    fn read(bytes: &[u8]) -> Option<Self>;
+    /// Appends what [`Field::read`] reads.
+    fn write(&self, out: &mut Vec<u8>);
+
+    /// Twice the element.
+    #[inline(always)]
+    fn double(&self) -> Self {
+        *self + *self
+    }
+
+    /// Three times the element.
+    #[inline(always)]
+    fn triple(&self) -> Self {
+        self.double() + *self
+    }
+
+    /// The negative.
+    #[inline(always)]
+    fn neg(&self) -> Self {
+        Self::ZERO - *self
+    }
+
+    /// Whether the two are equal.
+    fn equals(&self, other: &Self) -> Mask {
+        (*self - *other).is_zero()
+    }
+
+    /// What [`Field::write`] appends.
+    fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(Self::BYTES);
+        self.write(&mut bytes);
+        bytes
+    }
+
+    /// The power by a public exponent.
+    fn pow(&self, exponent: &BigUint) -> Self {
+        let mut powers = [Self::ONE; 16];
+        for i in 1..16 {
+            powers[i] = powers[i - 1] * *self;
+        }
+        exponent.to_radix_be(16).into_iter().fold(Self::ONE, |power, digit| {
+            let power = power.square().square().square().square();
+            if digit == 0 { power } else { power * powers[usize::from(digit)] }
+        })
+    }
+}
+
+/// Reads the `N` coefficients of an element of an extension of `F`.
+pub fn read_array<F: Field, const N: usize>(bytes: &[u8]) -> Option<[F; N]> {
+    if bytes.len() != N * F::BYTES {
+        return None;
+    }
+    let mut coefficients = [F::ZERO; N];
+    for (coefficient, bytes) in coefficients.iter_mut().zip(bytes.chunks(F::BYTES)) {
+        *coefficient = F::read(bytes)?;
+    }
+    Some(coefficients)
+}
+
+/// The element that a constant spells out in hex, laid out as for [`Field::read`].
+pub(crate) fn from_hex<F: Field>(hex: &str) -> F {
+    let number = BigUint::parse_bytes(hex.as_bytes(), 16).expect("a constant").to_bytes_be();
+    F::read(&[vec![0; F::BYTES - number.len()], number].concat()).expect("a constant")
+}
+
+/// Inverts every element for one inversion and three products each (Montgomery's trick).
+///
+/// A zero counts as one, so that it cannot spoil the others. The masks say which were zero.
+pub fn invert_all<F: Field>(elements: &mut [F]) -> Vec<Mask> {
+    if elements.is_empty() {
+        return Vec::new();
+    }
+    let zeros: Vec<Mask> = elements.iter().map(F::is_zero).collect();
+    let mut products_before = Vec::with_capacity(elements.len());
+    let mut product = F::ONE;
+    for (element, &zero) in elements.iter_mut().zip(&zeros) {
+        *element = F::select(zero, &F::ONE, element);
+        products_before.push(product);
+        product = product * *element;
+    }
+    let mut inverse = product.invert();
+    for (element, before) in elements.iter_mut().zip(&products_before).rev() {
+        (*element, inverse) = (inverse * *before, inverse * *element);
+    }
+    zeros
+}
+
+/// Implements binary operators, inlined, from expressions on two references.
+macro_rules! operators {
+    (impl $generics:tt $type:ty { $($trait:ident::$method:ident = $body:expr;)+ }) => {
+        $($crate::field::operators!(@one $generics $type, $trait, $method, $body);)+
+    };
+    (@one [$($generics:tt)*] $type:ty, $trait:ident, $method:ident, $body:expr) => {
+        impl<$($generics)*> std::ops::$trait for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let operation: fn(&Self, &Self) -> Self = $body;
+                operation(&self, &other)
+            }
+        }
+    };
+}
+pub(crate) use operators;

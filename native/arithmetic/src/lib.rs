@@ -1,0 +1,22 @@
+//! Fields, towers, points and pairings on the CPU.
+//!
+//! The crates above are written once, against [`pairing::PairingCurve`].
+
+pub mod abelian;
+mod affine_pair;
+pub mod binary;
+mod cpu;
+mod curve;
+pub mod field;
+mod named;
+pub mod pairing;
+pub mod prime;
+mod registry;
+pub mod scalar;
+pub mod secret;
+mod unrolled;
+
+pub use affine_pair::AffinePair;
+#[doc(hidden)]
+pub use cpu::assume_adx;
+pub use curve::{Curve, Group, Pairing};

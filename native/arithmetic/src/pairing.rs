@@ -1,0 +1,170 @@
+//! What a curve must supply, and the types that keep unchecked bytes away from a pairing.
+
+use num_bigint::BigUint;
+
+use crate::{
+    abelian::{Abelian, public_combination},
+    curve::Curve,
+    field::Field,
+    secret::Mask,
+};
+
+/// An affine point that satisfies its curve's equation. Infinity is `None` of an `Option`.
+pub trait Point: Copy + Send + Sync + 'static {
+    /// How many numbers make a coordinate.
+    const DEGREE: usize;
+    /// The field of the coordinates.
+    type Coordinate: Field;
+    /// The form in which points are added.
+    type Projective: Abelian;
+
+    /// The group's generator.
+    fn generator() -> Self;
+    /// `None` off the curve.
+    fn new(x: Self::Coordinate, y: Self::Coordinate) -> Option<Self>;
+    /// The coordinates.
+    fn xy(&self) -> [Self::Coordinate; 2];
+    /// What tells a point from its negative: whether y is the larger, or on a binary curve odd.
+    fn sign(&self) -> Mask;
+    /// The point with each x and [`sign`](Point::sign), where there is one.
+    fn decompress(points: &[(Self::Coordinate, Mask)]) -> Vec<Option<Self>>;
+    /// A point whose abscissa is made from `seed`, if there is one.
+    fn lift(seed: u64) -> Option<Self>;
+    /// The negative.
+    fn neg(&self) -> Self;
+    /// The same point, ready to be added.
+    fn to_projective(self) -> Self::Projective;
+    /// `None` at infinity.
+    fn from_projective(point: &Self::Projective) -> Option<Self>;
+    /// Whether each point has order r.
+    fn in_subgroup(points: &[Self]) -> Vec<bool>;
+
+    /// The layout of [`AffinePair`](crate::AffinePair).
+    fn coordinates(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(2 * Self::Coordinate::BYTES);
+        self.xy().iter().for_each(|coordinate| coordinate.write(&mut bytes));
+        bytes
+    }
+}
+
+/// A point of order r.
+#[derive(Clone, Copy)]
+pub struct Checked<P>(P);
+
+impl<P: Point> Checked<P> {
+    /// `None` for each point outside the subgroup.
+    pub fn all(points: &[P]) -> Vec<Option<Self>> {
+        let verdicts = P::in_subgroup(points);
+        points.iter().zip(verdicts).map(|(&point, good)| good.then_some(Self(point))).collect()
+    }
+
+    /// For points that passed [`Checked::all`] before they were stored.
+    pub fn assume(points: &[P]) -> Vec<Option<Self>> {
+        points.iter().map(|&point| Some(Self(point))).collect()
+    }
+
+    /// The point itself.
+    pub fn point(&self) -> &P {
+        &self.0
+    }
+
+    /// The point, or its negative.
+    pub fn negated_if(self, negate: bool) -> Self {
+        if negate { Self(self.0.neg()) } else { self }
+    }
+
+    /// The sum of multiples by public scalars, unless it is infinity.
+    pub fn combination(terms: &[(Self, &[i8])]) -> Option<Self> {
+        let terms: Vec<_> =
+            terms.iter().map(|&(p, digits)| (p.0.to_projective(), digits)).collect();
+        P::from_projective(&public_combination(&terms)).map(Self)
+    }
+}
+
+/// The field that holds GT.
+pub trait Extension: Field {
+    /// The automorphism of order two, which inverts the elements of GT.
+    fn conjugate(&self) -> Self;
+    /// The square of an element that the easy part of the final exponentiation could give.
+    fn cyclotomic_square(&self) -> Self;
+}
+
+/// A pairing before its final exponentiation.
+#[derive(Clone, Copy)]
+pub struct Miller<F>(pub F);
+
+/// A value of the curve's default pairing, to the libraries' power.
+#[derive(Clone, Copy)]
+pub struct Gt<F>(pub F);
+
+/// Both are groups under multiplication. Miller values count as equal when their final
+/// exponentiations are, so conjugating inverts them too, and only GT can recognise its identity.
+macro_rules! multiplicative_group {
+    ($type:ident, $square:ident) => {
+        impl<F: Extension> Abelian for $type<F> {
+            const IDENTITY: Self = Self(F::ONE);
+
+            fn add(&self, other: &Self) -> Self {
+                Self(self.0 * other.0)
+            }
+
+            fn double(&self) -> Self {
+                Self(self.0.$square())
+            }
+
+            fn neg(&self) -> Self {
+                Self(self.0.conjugate())
+            }
+
+            fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self {
+                Self(F::select(mask, &if_true.0, &if_false.0))
+            }
+        }
+    };
+}
+multiplicative_group!(Miller, square);
+multiplicative_group!(Gt, cyclotomic_square);
+
+impl<F: Extension> Gt<F> {
+    /// Whether the value is 1.
+    pub fn is_identity(&self) -> Mask {
+        self.0.equals(&F::ONE)
+    }
+}
+
+/// The arguments of the pairings in one product.
+pub type Factors<'a, S> =
+    Vec<(Checked<<S as PairingCurve>::G1>, &'a <S as PairingCurve>::Prepared)>;
+
+/// A pairing. Its methods take slices, so that they can share inversions and vector lanes.
+pub trait PairingCurve: Sized + 'static {
+    /// The curve's name.
+    const CURVE: Curve;
+    /// The first argument.
+    type G1: Point;
+    /// The second argument.
+    type G2: Point;
+    /// A point of G2, known to have order r and ready for Miller loops.
+    type Prepared: Send + Sync;
+    /// The field of the values.
+    type Target: Extension;
+
+    /// The prime order r of the three groups.
+    fn order() -> BigUint;
+    /// `None` for each point outside the subgroup.
+    fn prepare(points: &[Self::G2]) -> Vec<Option<Self::Prepared>>;
+    /// One loop for each product.
+    fn miller_loops(products: &[Factors<'_, Self>]) -> Vec<Miller<Self::Target>>;
+    /// Each value, to the libraries' power.
+    fn final_exponentiations(values: &[Miller<Self::Target>]) -> Vec<Gt<Self::Target>>;
+    /// Whether the element's order divides r.
+    fn in_gt(element: &Self::Target) -> bool;
+    /// Turns values of the default pairing into those of the Tate pairing, where there is one.
+    fn to_tate(value: &Gt<Self::Target>) -> Gt<Self::Target> {
+        *value
+    }
+    /// From the libraries' power to the exact one, (p¹² - 1)/r.
+    fn to_textbook(values: &[Gt<Self::Target>]) -> Vec<Gt<Self::Target>>;
+    /// Undoes [`to_textbook`](PairingCurve::to_textbook).
+    fn from_textbook(value: &Gt<Self::Target>) -> Gt<Self::Target>;
+}

@@ -1,0 +1,203 @@
+//! Runs the prime curves on secrets that Valgrind believes to be uninitialised, so that it reports
+//! every branch and every address that depends on one. tests/test_constant_time.py drives it.
+//!
+//! Its argument is `portable`, `adx`, or a control that leaks: `branch` or `index`.
+#![allow(unsafe_code)]
+
+use std::hint::black_box;
+
+use pairingd_arithmetic::{AffinePair, Curve, Group, assume_adx};
+use pairingd_batch::*;
+use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint};
+
+/// Enough pairs for every curve to share its inversions, and to fill the lanes of AVX2.
+const BATCH: usize = 24;
+
+fn main() {
+    match std::env::args().nth(1).as_deref() {
+        Some("portable") => {}
+        Some("adx") => select_adx(),
+        Some(control @ ("branch" | "index")) => return leak(control),
+        _ => panic!("say portable, adx, branch or index"),
+    }
+    for curve in Curve::ALL {
+        if !curve.is_binary() {
+            pairings(curve);
+            point_forms(curve);
+        }
+        group_operations(curve);
+        println!("{curve}");
+    }
+}
+
+fn select_adx() {
+    unsafe extern "C" {
+        /// Where blst keeps what CPUID told it. Bit 0 is ADX.
+        static mut __blst_platform_cap: i32;
+    }
+    // SAFETY: Valgrind emulates the instructions, and there is no other thread.
+    unsafe {
+        assume_adx();
+        __blst_platform_cap |= 1;
+    }
+}
+
+/// Makes one of Valgrind's client requests, and gives its answer.
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused))]
+fn ask_valgrind(request: [usize; 6]) -> usize {
+    let mut answer = 0;
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: on a processor the sequence changes only the flags.
+    unsafe {
+        std::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") request.as_ptr(), inout("rdx") answer, options(nostack),
+        );
+    }
+    answer
+}
+
+fn secret(mut bytes: Vec<u8>) -> Vec<u8> {
+    const MAKE_MEM_UNDEFINED: usize = 0x4d43_0001;
+    ask_valgrind([
+        MAKE_MEM_UNDEFINED,
+        bytes.as_mut_ptr().expose_provenance(),
+        bytes.len(),
+        0,
+        0,
+        0,
+    ]);
+    bytes
+}
+
+/// Fails unless the secret reached these bytes, which shows that Valgrind followed it all the way.
+fn assert_secret(bytes: &[u8]) {
+    const GET_VBITS: usize = 0x4d43_0008;
+    let mut undefined = vec![0u8; bytes.len()];
+    let addresses =
+        [bytes.as_ptr().expose_provenance(), undefined.as_mut_ptr().expose_provenance()];
+    ask_valgrind([GET_VBITS, addresses[0], addresses[1], bytes.len(), 0, 0]);
+    assert!(undefined.iter().any(|&bits| bits != 0), "run this under Valgrind's memcheck");
+}
+
+fn text(encoding: Encoding, bytes: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    encoding.encode_into(bytes, &mut text);
+    text
+}
+
+fn secret_text(encoding: Encoding, bytes: &[u8]) -> Option<RawPoint> {
+    Some(RawPoint::Text(encoding, secret(text(encoding, bytes))))
+}
+
+fn secret_pair(curve: Curve, seed: u64) -> Pair {
+    let [g1, g2] =
+        Group::ALL.map(|group| secret_text(Encoding::Hex, &samples::point(curve, group, seed)));
+    Pair { g1, g2, negate: seed % 2 == 1 }
+}
+
+fn value(outcome: Outcome) -> Vec<u8> {
+    let Ok(Answer::Value(bytes)) = outcome else { panic!("{outcome:?}") };
+    Encoding::ALL.into_iter().for_each(|encoding| assert_secret(&text(encoding, &bytes)));
+    bytes
+}
+
+fn pairings(curve: Curve) {
+    let (pair, other) = (secret_pair(curve, 0), secret_pair(curve, 1));
+    let context = Context::new(Options::new(curve), pair.g1.as_ref(), pair.g2.as_ref()).unwrap();
+    let long = vec![other.clone(); BATCH];
+    let shared = [Pair { g1: None, ..other.clone() }, Pair { g2: None, ..other }];
+    let values: Vec<_> = context
+        .compute(&[&long, &shared, &long[..1]], Want::Value)
+        .into_iter()
+        .map(value)
+        .collect();
+    let pieces = [
+        context.compute(&[&shared], Want::Piece).remove(0).ok(),
+        context.from_card(&values[0], Want::Piece),
+    ];
+    let pieces = pieces.map(|piece| match piece {
+        Some(Answer::Piece(piece)) => piece,
+        other => panic!("{other:?}"),
+    });
+    value(Ok(context.join(&pieces, Want::Value)));
+    for &gt_format in GtFormat::offered(curve) {
+        let context =
+            Context::new(Options { gt_format, ..Options::new(curve) }, None, None).unwrap();
+        value(Ok(context.from_card(&values[0], Want::Value).unwrap()));
+    }
+}
+
+/// Every form of a point, as far as the coordinates that a card is given.
+fn point_forms(curve: Curve) {
+    let read = |point_format, [g1, g2]: [Option<RawPoint>; 2]| {
+        let context =
+            Context::new(Options { point_format, ..Options::new(curve) }, None, None).unwrap();
+        let AffinePair { g1, g2 } =
+            context.for_card(&[Pair { g1, g2, negate: true }]).unwrap().remove(0);
+        [g1.unwrap(), g2.unwrap()]
+    };
+    let points = Group::ALL.map(|group| samples::point(curve, group, 2));
+    for &format in PointFormat::offered(curve) {
+        for (compressed, encoding) in
+            [(false, Encoding::Base64), (true, Encoding::Base64), (true, Encoding::Hex)]
+        {
+            let convert = |group| {
+                group::convert_point(
+                    curve,
+                    group,
+                    &points[group as usize],
+                    PointFormat::Standard,
+                    format,
+                    compressed,
+                )
+            };
+            if let [Ok(g1), Ok(g2)] = Group::ALL.map(convert) {
+                read(format, [g1, g2].map(|bytes| secret_text(encoding, &bytes)))
+                    .iter()
+                    .for_each(|c| assert_secret(c));
+            }
+        }
+    }
+    let coordinates = read(PointFormat::Standard, points.map(|bytes| Some(RawPoint::Bytes(bytes))));
+    let object = |bytes: &Vec<u8>| {
+        let number = |bytes| {
+            let digits = secret([&b"0x"[..], &text(Encoding::Hex, bytes)].concat());
+            // SAFETY: hex is ASCII. Checking that here would branch on the secret.
+            unsafe { String::from_utf8_unchecked(digits) }
+        };
+        let mut x: Vec<String> = bytes.chunks(curve.field_bytes()).map(number).collect();
+        Some(RawPoint::Coordinates { y: x.split_off(x.len() / 2), x })
+    };
+    assert_secret(&read(PointFormat::Standard, coordinates.each_ref().map(object))[1]);
+    if curve == Curve::Bls12_381 {
+        let padded = |bytes: Vec<u8>| {
+            bytes.chunks(48).flat_map(|c| [&[0; 16], c].concat()).collect::<Vec<_>>()
+        };
+        let eip_2537 = coordinates.map(|bytes| secret_text(Encoding::Hex, &padded(bytes)));
+        assert_secret(&read(PointFormat::Standard, eip_2537)[1]);
+    }
+}
+
+fn group_operations(curve: Curve) {
+    let scalar = secret(vec![0x5a, 0x03, 0xf0]);
+    assert_secret(&group::invert_scalar(curve, &scalar).unwrap());
+    for group in Group::ALL {
+        let point = secret(pairingd_encoding::generator(curve, group));
+        let multiple = group::multiply(curve, group, &point, &scalar).unwrap();
+        assert_secret(&group::add(curve, group, &multiple, &point).unwrap());
+    }
+    let one = secret(group::gt_combine(curve, &[], GtFormat::Standard).unwrap());
+    assert_secret(&group::gt_power(curve, &one, &scalar, GtFormat::Standard).unwrap());
+}
+
+/// Misuses one byte of a pairing of secret points.
+fn leak(control: &str) {
+    let context = Context::new(Options::new(Curve::Bn254), None, None).unwrap();
+    let byte = value(context.compute(&[&[secret_pair(Curve::Bn254, 0)]], Want::Value).remove(0))[9];
+    if control == "index" {
+        black_box(black_box(&[0u8; 256])[usize::from(byte)]);
+    } else if byte < 128 {
+        println!("small");
+    }
+}

@@ -1,0 +1,198 @@
+//! The group operations that an application needs around a pairing, on bytes.
+//!
+//! Points come in any `standard` form and go out uncompressed. Scalars are big-endian, of any
+//! length, and need not be reduced. Every input is checked in full. No time taken depends on a
+//! scalar's value, nor on a valid point's beyond whether it is infinity.
+
+use pairingd_arithmetic::{
+    Curve, Group,
+    abelian::{Abelian, secret_combination},
+    pairing::{Gt, PairingCurve},
+    prime, scalar, with_curve, with_point,
+};
+pub use pairingd_encoding::PointError as Error;
+use pairingd_encoding::{
+    Code, GtCodec, GtFormat, Options, PointCodec, PointFormat, RawPoint, read,
+};
+
+/// Checks a point, and says whether it is finite.
+///
+/// # Errors
+/// Here and below: if a point is badly encoded, off the curve or outside the subgroup.
+pub fn validate(curve: Curve, group: Group, point: &[u8]) -> Result<bool, Error> {
+    with_point!(curve, group, P => Ok(checked::<P>(point, group, Options::new(curve))?.is_some()))
+}
+
+/// Writes a point in another format, or compresses or uncompresses it.
+///
+/// # Errors
+/// Also if the curve has no such format, or the format no such form.
+pub fn convert_point(
+    curve: Curve,
+    group: Group,
+    point: &[u8],
+    from: PointFormat,
+    to: PointFormat,
+    compressed: bool,
+) -> Result<Vec<u8>, Error> {
+    if let Some(format) =
+        [from, to].iter().find(|format| !PointFormat::offered(curve).contains(format))
+    {
+        return Err(Error::bad_encoding(format!("has no {format} format on {curve}")));
+    }
+    let options = Options { point_format: from, ..Options::new(curve) };
+    with_point!(curve, group, P => P::encode(checked::<P>(point, group, options)?.as_ref(), to, compressed))
+        .ok_or_else(|| Error::bad_encoding(format!("has no compressed {to} form on {curve}")))
+}
+
+/// The sum of two points.
+pub fn add(curve: Curve, group: Group, a: &[u8], b: &[u8]) -> Result<Vec<u8>, Error> {
+    with_point!(curve, group, P => {
+        let sum = projective::<P>(curve, group, a)?.add(&projective::<P>(curve, group, b)?);
+        Ok(standard_bytes::<P>(&sum))
+    })
+}
+
+/// The negative of a point.
+pub fn negate(curve: Curve, group: Group, point: &[u8]) -> Result<Vec<u8>, Error> {
+    with_point!(curve, group, P => Ok(standard_bytes::<P>(&projective::<P>(curve, group, point)?.neg())))
+}
+
+/// A multiple of a point.
+pub fn multiply(curve: Curve, group: Group, point: &[u8], scalar: &[u8]) -> Result<Vec<u8>, Error> {
+    combine(curve, group, &[(point, scalar)])
+}
+
+/// The sum of each point times its scalar.
+pub fn combine(curve: Curve, group: Group, terms: &[(&[u8], &[u8])]) -> Result<Vec<u8>, Error> {
+    with_point!(curve, group, P => {
+        let terms = read_terms(terms, |point| projective::<P>(curve, group, point))?;
+        Ok(standard_bytes::<P>(&secret_combination(&terms)))
+    })
+}
+
+/// The inverse of a scalar modulo r, in as many bytes as r has.
+///
+/// # Errors
+/// If the scalar is a multiple of r.
+pub fn invert_scalar(curve: Curve, scalar: &[u8]) -> Result<Vec<u8>, Error> {
+    scalar::invert(scalar, &curve.order()).ok_or_else(|| {
+        Error::bad_encoding("is a multiple of the group's order, and has no inverse")
+    })
+}
+
+/// Whether the bytes are canonical, and their element's order divides r.
+pub fn in_gt(curve: Curve, value: &[u8], format: GtFormat) -> bool {
+    with_curve!(curve, S => member::<S>(value, format).is_ok())
+}
+
+/// The product of two values.
+///
+/// # Errors
+/// Here and below: if a value is badly encoded or outside GT, or the curve has no such format.
+pub fn gt_multiply(curve: Curve, a: &[u8], b: &[u8], format: GtFormat) -> Result<Vec<u8>, Error> {
+    with_curve!(curve, S => Ok(lay_out::<S>(&member::<S>(a, format)?.add(&member::<S>(b, format)?), format)))
+}
+
+/// A power of a value.
+pub fn gt_power(
+    curve: Curve,
+    value: &[u8],
+    scalar: &[u8],
+    format: GtFormat,
+) -> Result<Vec<u8>, Error> {
+    gt_combine(curve, &[(value, scalar)], format)
+}
+
+/// The product of each value to the power of its scalar.
+pub fn gt_combine(
+    curve: Curve,
+    terms: &[(&[u8], &[u8])],
+    format: GtFormat,
+) -> Result<Vec<u8>, Error> {
+    offers(curve, format)?;
+    with_curve!(curve, S => {
+        let terms = read_terms(terms, |value| member::<S>(value, format))?;
+        Ok(lay_out::<S>(&secret_combination(&terms), format))
+    })
+}
+
+/// The bytes that the same pairing has in another format.
+pub fn convert_gt(
+    curve: Curve,
+    value: &[u8],
+    from: GtFormat,
+    to: GtFormat,
+) -> Result<Vec<u8>, Error> {
+    offers(curve, to)?;
+    with_curve!(curve, S => {
+        let value = member::<S>(value, from)?;
+        let value = if from == GtFormat::Textbook { S::from_textbook(&value) } else { value };
+        Ok(S::encode_gt(&[value], curve.pairings()[0], to).remove(0))
+    })
+}
+
+/// Hashes to BLS12-381 by RFC 9380's `XMD:SHA-256_SSWU_RO_` suites, under the domain tag `dst`.
+pub fn hash_to_curve(group: Group, message: &[u8], dst: &[u8]) -> Vec<u8> {
+    prime::hash_to_bls12_381(group, message, dst)
+}
+
+fn checked<P: PointCodec>(
+    bytes: &[u8],
+    group: Group,
+    options: Options,
+) -> Result<Option<P>, Error> {
+    match read::point(&RawPoint::Bytes(bytes.to_vec()), group, options)? {
+        Some(point) if !P::in_subgroup(&[point])[0] => Err(Error::outside_subgroup()),
+        point => Ok(point),
+    }
+}
+
+fn projective<P: PointCodec>(
+    curve: Curve,
+    group: Group,
+    bytes: &[u8],
+) -> Result<P::Projective, Error> {
+    let point = checked::<P>(bytes, group, Options::new(curve))?;
+    Ok(point.map_or(Abelian::IDENTITY, P::to_projective))
+}
+
+fn standard_bytes<P: PointCodec>(point: &P::Projective) -> Vec<u8> {
+    P::standard_bytes(P::from_projective(point).as_ref())
+}
+
+fn read_terms<'a, A>(
+    terms: &[(&[u8], &'a [u8])],
+    read: impl Fn(&[u8]) -> Result<A, Error>,
+) -> Result<Vec<(A, &'a [u8])>, Error> {
+    terms.iter().map(|&(element, scalar)| Ok((read(element)?, scalar))).collect()
+}
+
+fn offers(curve: Curve, format: GtFormat) -> Result<(), Error> {
+    if GtFormat::offered(curve).contains(&format) {
+        Ok(())
+    } else {
+        Err(Error::bad_encoding(format!("has no {format} format on {curve}")))
+    }
+}
+
+/// The element that the bytes spell out. The group's law is the same whatever the format's power.
+fn member<S: GtCodec>(bytes: &[u8], format: GtFormat) -> Result<Gt<S::Target>, Error> {
+    offers(S::CURVE, format)?;
+    let (found, size) = (bytes.len(), S::CURVE.gt_bytes());
+    if found != size {
+        let cause = format!("has {found} bytes, but a value on {} has {size}", S::CURVE);
+        return Err(Error::bad_encoding(cause));
+    }
+    match S::read_gt(bytes, format) {
+        None => Err(Error::bad_encoding("has a coefficient that is too large for the field")),
+        Some(element) if S::in_gt(&element) => Ok(Gt(element)),
+        Some(_) => Err(Error::new(Code::NotInSubgroup, "is not in GT")),
+    }
+}
+
+/// The inverse of [`member`].
+fn lay_out<S: GtCodec>(value: &Gt<S::Target>, format: GtFormat) -> Vec<u8> {
+    let layout = if format == GtFormat::Textbook { GtFormat::Standard } else { format };
+    S::encode_gt(&[*value], S::CURVE.pairings()[0], layout).remove(0)
+}

@@ -1,0 +1,20 @@
+//! Points and results as bytes, text and coordinates, and hints for the usual mistakes.
+
+mod binary_points;
+mod codec;
+mod error;
+mod gt;
+mod hints;
+mod options;
+mod parse;
+mod prime_points;
+mod raw_point;
+pub mod read;
+mod text;
+
+pub use codec::{Decoded, PointCodec, generator};
+pub use error::{Code, PointError};
+pub use gt::GtCodec;
+pub use options::{GtFormat, Options, PointFormat};
+pub use raw_point::RawPoint;
+pub use text::Encoding;

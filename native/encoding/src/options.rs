@@ -1,0 +1,89 @@
+//! What a request may choose, by the names that the protocols use.
+
+use pairingd_arithmetic::{Curve, Group, Pairing, named_enum};
+
+named_enum! {
+    /// The power and the byte layout of a result.
+    GtFormat as "gt_format" {
+        /// The libraries' power, with ascending big-endian coefficients.
+        Standard = "standard",
+        /// The exact power (p¹² - 1)/r, laid out as `Standard`.
+        Textbook = "textbook",
+        /// Ascending little-endian coefficients.
+        Arkworks = "arkworks",
+        /// Descending big-endian coefficients.
+        Gnark = "gnark",
+        /// Big-endian coefficients by powers of w.
+        Blst = "blst",
+    }
+}
+
+named_enum! {
+    /// The byte layout of a point.
+    PointFormat as "point_format" {
+        /// ZCash or EIP-2537 on BLS12-381, EIP-197 on the BN curves, a prefix byte on binary ones.
+        Standard = "standard",
+        /// Big-endian, with flags in the first byte.
+        Gnark = "gnark",
+        /// Little-endian, with flags in the last byte.
+        Arkworks = "arkworks",
+    }
+}
+
+impl GtFormat {
+    /// The formats on offer, default first.
+    pub fn offered(curve: Curve) -> &'static [Self] {
+        match curve {
+            Curve::Bls12_381 => &Self::ALL,
+            _ if curve.is_binary() => &[Self::Standard],
+            _ => &[Self::Standard, Self::Textbook, Self::Arkworks, Self::Gnark],
+        }
+    }
+}
+
+impl PointFormat {
+    /// The formats on offer, default first.
+    pub fn offered(curve: Curve) -> &'static [Self] {
+        if curve == Curve::Bn254 { &Self::ALL } else { &[Self::Standard] }
+    }
+
+    /// The lengths that a point may have, shortest first.
+    pub fn lengths(self, curve: Curve, group: Group) -> Vec<usize> {
+        let size = curve.field_bytes();
+        let degree = if group == Group::G1 { 1 } else { 2 };
+        match (curve, self) {
+            _ if curve.is_binary() => vec![1, 1 + size, 1 + 2 * size],
+            (Curve::Bls12_381, _) => vec![degree * size, 2 * degree * size, 2 * degree * 64],
+            (_, Self::Standard) => vec![2 * degree * size],
+            _ => vec![degree * size, 2 * degree * size],
+        }
+    }
+}
+
+/// The choices that hold for a whole request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// The curve.
+    pub curve: Curve,
+    /// One of [`Curve::pairings`].
+    pub pairing: Pairing,
+    /// One of [`PointFormat::offered`].
+    pub point_format: PointFormat,
+    /// One of [`GtFormat::offered`].
+    pub gt_format: GtFormat,
+    /// Whether the point at infinity is an error.
+    pub reject_infinity: bool,
+}
+
+impl Options {
+    /// The curve's defaults.
+    pub fn new(curve: Curve) -> Self {
+        Self {
+            curve,
+            pairing: curve.pairings()[0],
+            point_format: PointFormat::Standard,
+            gt_format: GtFormat::Standard,
+            reject_infinity: false,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! From points as the user sent them to points on the curve, with no hints.
+
+use num_bigint::BigUint;
+use pairingd_arithmetic::{Group, secret::Mask};
+
+use crate::{
+    codec::{Decoded, PointCodec},
+    error::{Code, PointError},
+    options::Options,
+    raw_point::RawPoint,
+    text,
+};
+
+/// More decimal digits than any field element has. Parsing is quadratic, so it needs a bound.
+const MAX_DECIMAL_DIGITS: usize = 400;
+
+/// Each point, which is `None` at infinity. The compressed ones share the lanes.
+pub fn points<P: PointCodec>(
+    raws: &[&RawPoint],
+    group: Group,
+    options: Options,
+) -> Vec<Result<Option<P>, PointError>> {
+    let decoded: Vec<_> = raws.iter().map(|raw| decode::<P>(raw, group, options)).collect();
+    let compressed = decoded.iter().filter_map(|decoded| match decoded {
+        Ok(Decoded::Compressed(x, sign)) => Some((*x, *sign)),
+        _ => None,
+    });
+    let mut decompressed = P::decompress(&compressed.collect::<Vec<_>>()).into_iter();
+    let no_y = || PointError::new(Code::NotOnCurve, "has an x that is on no point of the curve");
+    let complete = |decoded: Result<Decoded<P>, PointError>| match decoded? {
+        Decoded::Infinity => Ok(None),
+        Decoded::Finite(point) => Ok(Some(point)),
+        Decoded::Compressed(..) => decompressed.next().flatten().map(Some).ok_or_else(no_y),
+    };
+    decoded.into_iter().map(complete).collect()
+}
+
+fn decode<P: PointCodec>(
+    raw: &RawPoint,
+    group: Group,
+    options: Options,
+) -> Result<Decoded<P>, PointError> {
+    match raw {
+        RawPoint::Bytes(bytes) => from_bytes(bytes, group, options),
+        RawPoint::Text(encoding, text) => {
+            from_bytes(&encoding.decode(text).map_err(PointError::bad_encoding)?, group, options)
+        }
+        RawPoint::Coordinates { x, y } => {
+            let size = options.curve.field_bytes();
+            let read = |name, numbers| coordinate(name, numbers, P::DEGREE, size);
+            P::from_coordinates(&[read("x", x)?, read("y", y)?].concat())
+        }
+        RawPoint::Malformed(cause) => Err(PointError::bad_encoding(*cause)),
+    }
+}
+
+fn from_bytes<P: PointCodec>(
+    bytes: &[u8],
+    group: Group,
+    options: Options,
+) -> Result<Decoded<P>, PointError> {
+    let Options { curve, point_format, .. } = options;
+    let lengths = point_format.lengths(curve, group);
+    if lengths.contains(&bytes.len()) {
+        return P::decode(bytes, point_format);
+    }
+    let found = match bytes.len() {
+        0 => "is empty".into(),
+        1 => "has 1 byte".into(),
+        length => format!("has {length} bytes"),
+    };
+    let lengths: Vec<String> = lengths.iter().map(usize::to_string).collect();
+    Err(PointError::bad_encoding(format!(
+        "{found}, but a {point_format} {group} point on {curve} has {} bytes",
+        lengths.join(" or ")
+    )))
+}
+
+fn coordinate(
+    name: &str,
+    numbers: &[String],
+    degree: usize,
+    size: usize,
+) -> Result<Vec<u8>, PointError> {
+    if numbers.len() != degree {
+        let shape = if degree == 1 { "one number" } else { "two numbers, [c0, c1]," };
+        return Err(PointError::bad_encoding(format!("needs {shape} for {name}")));
+    }
+    let mut bytes = Vec::with_capacity(degree * size);
+    for (i, text) in numbers.iter().enumerate() {
+        bytes.extend(number(text, size).map_err(|cause| {
+            let part = if degree == 1 { String::new() } else { format!("[{i}]") };
+            PointError::bad_encoding(format!("has a coordinate {name}{part} that {cause}"))
+        })?);
+    }
+    Ok(bytes)
+}
+
+/// A number as `size` big-endian bytes. Hex takes constant time; decimal is for public points.
+fn number(text: &str, size: usize) -> Result<Vec<u8>, String> {
+    const TOO_LARGE: &str = "is too large for the field";
+    let bytes = match text::hex_number(text.as_bytes()) {
+        Some(bytes) => bytes?,
+        None => {
+            let text = text.trim_ascii();
+            if !text.bytes().all(|c| c.is_ascii_digit()) {
+                return Err("is neither an unsigned decimal number nor hex after 0x".into());
+            }
+            if text.trim_start_matches('0').len() > MAX_DECIMAL_DIGITS {
+                return Err(TOO_LARGE.into());
+            }
+            let digits = &text[text.len().saturating_sub(MAX_DECIMAL_DIGITS)..];
+            digits.parse::<BigUint>().map(|number| number.to_bytes_be()).unwrap_or_default()
+        }
+    };
+    if bytes.is_empty() {
+        return Err("has no digits".into());
+    }
+    let (excess, bytes) = bytes.split_at(bytes.len().saturating_sub(size));
+    if !Mask::all_zero(excess).reveal() {
+        return Err(TOO_LARGE.into());
+    }
+    Ok([&vec![0; size - bytes.len()], bytes].concat())
+}

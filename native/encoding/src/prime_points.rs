@@ -1,0 +1,143 @@
+//! The byte formats of points: ZCash, EIP-2537, EIP-197, gnark and arkworks.
+//!
+//! Each is turned into ascending big-endian coefficients. Only lengths, and the flags for
+//! compression and infinity, steer a branch.
+
+use pairingd_arithmetic::{
+    field::{Field, read_array},
+    pairing::Point,
+    prime::{Affine, Family, PrimeCurve, Side},
+    secret::Mask,
+};
+
+use crate::{
+    codec::{Decoded, PointCodec},
+    error::PointError,
+    options::PointFormat,
+};
+
+/// The size of a coefficient in EIP-2537.
+const PADDED: usize = 64;
+
+impl<S: Side> PointCodec for Affine<S> {
+    fn decode(bytes: &[u8], format: PointFormat) -> Result<Decoded<Self>, PointError> {
+        decode(bytes, format)
+    }
+
+    /// (0, 0), which is on none of the curves, stands for infinity.
+    fn from_coordinates(bytes: &[u8]) -> Result<Decoded<Self>, PointError> {
+        if Mask::all_zero(bytes).reveal() {
+            return Ok(Decoded::Infinity);
+        }
+        let [x, y] = read_array(bytes).ok_or_else(not_reduced)?;
+        Self::new(x, y).map(Decoded::Finite).ok_or_else(PointError::off_curve)
+    }
+
+    fn encode(point: Option<&Self>, format: PointFormat, compressed: bool) -> Option<Vec<u8>> {
+        encode(point, format, compressed)
+    }
+}
+
+/// What the top bits of a format's flag byte mean.
+struct Flags {
+    mask: u8,
+    finite: u8,
+    /// The bit that a larger y adds to `finite`, if the format has one.
+    larger: u8,
+    infinity: u8,
+    /// For an error message.
+    name: &'static str,
+}
+
+/// `None` for EIP-197, which has no flags.
+fn flags<S: Side>(format: PointFormat, compressed: bool) -> Option<Flags> {
+    let (mask, finite, larger, infinity, name) = match (S::Curve::FAMILY, format, compressed) {
+        (Family::Bls12, _, true) => (0xe0, 0x80, 0x20, 0xc0, "a compressed"),
+        (Family::Bls12, _, false) => (0xe0, 0x00, 0x00, 0x40, "an uncompressed"),
+        (Family::Bn, PointFormat::Gnark, true) => (0xc0, 0x80, 0x40, 0x40, "a compressed gnark"),
+        (Family::Bn, PointFormat::Arkworks, _) => (0xc0, 0x00, 0x80, 0x40, "an arkworks"),
+        (Family::Bn, _, _) => return None,
+    };
+    Some(Flags { mask, finite, larger, infinity, name })
+}
+
+fn flag_byte(bytes: &mut [u8], format: PointFormat) -> &mut u8 {
+    &mut bytes[if format == PointFormat::Arkworks { bytes.len() - 1 } else { 0 }]
+}
+
+/// Between the format's order and ascending big-endian coefficients, in either direction.
+fn reorder<S: Side>(bytes: &mut [u8], format: PointFormat) {
+    let size = S::F::BYTES / Affine::<S>::DEGREE;
+    if format == PointFormat::Arkworks {
+        bytes.chunks_mut(size).for_each(<[u8]>::reverse);
+    } else {
+        bytes.chunks_mut(S::F::BYTES).for_each(|coordinate| coordinate.rotate_left(size));
+    }
+}
+
+fn not_reduced() -> PointError {
+    PointError::bad_encoding("has a coordinate that is not less than the field's modulus")
+}
+
+fn decode<S: Side>(bytes: &[u8], format: PointFormat) -> Result<Decoded<Affine<S>>, PointError> {
+    if bytes.len() > 2 * S::F::BYTES {
+        return decode_padded(bytes);
+    }
+    let compressed = bytes.len() == S::F::BYTES;
+    let mut bytes = bytes.to_vec();
+    let Some(flags) = flags::<S>(format, compressed) else {
+        reorder::<S>(&mut bytes, format);
+        return Affine::from_coordinates(&bytes);
+    };
+    let found = *flag_byte(&mut bytes, format) & flags.mask;
+    *flag_byte(&mut bytes, format) &= !flags.mask;
+    if Mask::all_zero(&[found ^ flags.infinity]).reveal() {
+        let stray = || PointError::bad_encoding("has the infinity flag, but other bits are set");
+        return Mask::all_zero(&bytes).reveal().then_some(Decoded::Infinity).ok_or_else(stray);
+    }
+    if !Mask::all_zero(&[(found & !flags.larger) ^ flags.finite]).reveal() {
+        let cause = format!("has the length of {} point, but not the flag bits", flags.name);
+        return Err(PointError::bad_encoding(cause));
+    }
+    let larger = !Mask::all_zero(&[found & flags.larger]);
+    reorder::<S>(&mut bytes, format);
+    if compressed {
+        let x = S::F::read(&bytes).ok_or_else(not_reduced)?;
+        return Ok(Decoded::Compressed(x, larger));
+    }
+    let [x, y] = read_array(&bytes).ok_or_else(not_reduced)?;
+    let point = Affine::<S>::new(x, y).ok_or_else(PointError::off_curve)?;
+    if flags.larger != 0 && (point.sign() ^ larger).reveal() {
+        return Err(PointError::bad_encoding("has a sign flag that contradicts its y"));
+    }
+    Ok(Decoded::Finite(point))
+}
+
+fn decode_padded<S: Side>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError> {
+    let zeros = PADDED - S::F::BYTES / Affine::<S>::DEGREE;
+    let (padding, coefficients): (Vec<_>, Vec<_>) =
+        bytes.chunks(PADDED).map(|chunk| chunk.split_at(zeros)).unzip();
+    if !Mask::all_zero(&padding.concat()).reveal() {
+        let cause =
+            format!("has the length of EIP-2537, but not {zeros} zero bytes before each number");
+        return Err(PointError::bad_encoding(cause));
+    }
+    Affine::from_coordinates(&coefficients.concat())
+}
+
+fn encode<S: Side>(
+    point: Option<&Affine<S>>,
+    format: PointFormat,
+    compressed: bool,
+) -> Option<Vec<u8>> {
+    let mut bytes = point.map(Affine::coordinates).unwrap_or_default();
+    bytes.resize(if compressed { S::F::BYTES } else { 2 * S::F::BYTES }, 0);
+    reorder::<S>(&mut bytes, format);
+    let Some(flags) = flags::<S>(format, compressed) else {
+        return (!compressed).then_some(bytes);
+    };
+    *flag_byte(&mut bytes, format) |= point.map_or(flags.infinity, |point| {
+        flags.finite | point.sign().select(flags.larger.into(), 0) as u8
+    });
+    Some(bytes)
+}
