@@ -26,6 +26,8 @@ _METHODS: dict[str, tuple[str, Any, Any]] = {
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
     ("grpc.max_send_message_length", -1),
+    # Spread calls over all the addresses of a name, such as the pods of a headless Service.
+    ("grpc.lb_policy_name", "round_robin"),
     # A call fails at once while its channel backs off, which by default outlasts every retry.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
