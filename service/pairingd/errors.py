@@ -116,6 +116,13 @@ class OverloadedError(PairingdError):
     retryable = True
 
 
+class RateLimitedError(PairingdError):
+    """The tenant has sent more pairs than its rate allows."""
+
+    code = "rate_limited"
+    retryable = True
+
+
 class InternalError(PairingdError):
     """The service ran into a bug."""
 

@@ -32,6 +32,7 @@ STATUSES = {
     "slow_peer": Statuses(408, StatusCode.UNAVAILABLE),
     "too_large": Statuses(413, StatusCode.INVALID_ARGUMENT),
     "overloaded": Statuses(429, StatusCode.RESOURCE_EXHAUSTED),
+    "rate_limited": Statuses(429, StatusCode.RESOURCE_EXHAUSTED),
     "internal": Statuses(500, StatusCode.INTERNAL),
     "no_device": Statuses(503, StatusCode.UNAVAILABLE),
     "shutting_down": Statuses(503, StatusCode.UNAVAILABLE),

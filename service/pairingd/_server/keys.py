@@ -1,143 +1,124 @@
-"""The key file, and the check of a caller's key against it.
+"""The keys that a running service accepts, kept in step with the key file."""
 
-A key is 256 random bits, so a plain SHA-256 stores it as safely as a slow hash would.
-"""
-
-import fcntl
-import hashlib
-import hmac
 import logging
+import math
 import os
-import secrets
-import tempfile
-from datetime import UTC, datetime
+import time
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-
+from pairingd._server import key_file
 from pairingd._server.errors import RequestError
 from pairingd._server.logs import log
 from pairingd._server.settings import SetupError
 
-_TENANT_RULE = "1 to 64 letters, digits or any of . _ @ -"
+# Two writes this close together may leave a file with the same time stamps.
+_STAMP_GRAIN_NS = 2_000_000_000
+# The only route that each scope reaches.
+_SCOPE_ROUTES = {"add": "index_add"}
 
 
 class Caller(NamedTuple):
     tenant: str
     admin: bool
+    scope: str | None = None
+    expires: float = math.inf
+    """In seconds since the epoch."""
+    rate: float | None = None
+    weight: float = 1.0
+
+    def check_scope(self, route: str) -> None:
+        if self.scope and route != _SCOPE_ROUTES[self.scope]:
+            raise RequestError("forbidden", "this key can only add documents to an index")
+
+    def check_admin(self) -> None:
+        if not self.admin:
+            raise RequestError("forbidden", "this needs a key made with `pairingd keygen --admin`")
 
 
 ANYONE = Caller("anonymous", admin=True)
 
 
-class _Key(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    tenant: str = Field(pattern=r"^[\w.@-]{1,64}$")
-    sha256: str = Field(pattern=r"^[0-9a-fA-F]{64}$")
-    admin: bool = False
-    created: str = ""
-
-
-class _KeyFile(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    version: Literal[1]
-    keys: list[_Key]
-
-
-def _read(path: Path) -> _KeyFile:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return _KeyFile.model_validate_json(text) if text.strip() else _KeyFile(version=1, keys=[])
-    except OSError as error:
-        raise SetupError(f"cannot read the key file {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise SetupError(f"the key file {path} is not UTF-8") from None
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        where = ".".join(map(str, first["loc"])) or "its text"
-        raise SetupError(f"the key file {path} is wrong at {where}: {first['msg']}") from None
-
-
-def add_key(path: Path, tenant: str, admin: bool) -> str:
-    """Makes a key and adds its hash to the file, which a reader never sees half written."""
-    key = "pd_" + secrets.token_urlsafe(32)
-    digest = hashlib.sha256(key.encode()).hexdigest()
-    created = datetime.now(UTC).isoformat(timespec="seconds")
-    try:
-        entry = _Key(tenant=tenant, sha256=digest, admin=admin, created=created)
-    except ValidationError:
-        raise SetupError(f"a tenant's name is {_TENANT_RULE}") from None
-    try:
-        _append(path.resolve(), entry)
-    except OSError as error:
-        raise SetupError(f"cannot write the key file {path}: {error.strerror}") from None
-    return key
-
-
-def _append(path: Path, entry: _Key) -> None:
-    # The file is replaced, so it is its folder that two writers lock.
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        path.touch(mode=0o600)
-        keys, before = _read(path), path.stat()
-        keys.keys.append(entry)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, path.name)
-            with draft.open("w", encoding="utf-8") as file:
-                print(keys.model_dump_json(indent=2), file=file, flush=True)
-                os.fsync(file)
-            draft.chmod(before.st_mode)
-            # Root may add a key to a file that the service reads as another user.
-            os.chown(draft, before.st_uid if os.geteuid() == 0 else -1, before.st_gid)
-            draft.replace(path)
-        os.fsync(folder)
-    finally:
-        os.close(folder)
-
-
 class Keyring:
-    """The keys in a file, read again whenever it changes."""
+    """While the file cannot be loaded, the earlier keys hold and `problem` says why."""
 
     def __init__(self, path: Path) -> None:
+        self.problem: str | None = None
         self._path = path
-        self._stamp = self._current_stamp()
-        self._keys = self._load()
+        self._stamp: tuple[int, ...] | None = None
+        self._text = key_file.read_text(path)
+        self._callers = _callers(key_file.parse(path, self._text))
+        # Given up for a moment to read the file, so that a revocation needs no free descriptor.
+        self._spare: int | None = os.open(os.devnull, os.O_RDONLY)
 
     def identify(self, authorization: str | None) -> Caller:
         """The owner of the key in an `Authorization` header."""
         scheme, _, key = (authorization or "").strip().partition(" ")
         if scheme.lower() != "bearer":
             raise RequestError("unauthenticated", "send a key, as `Authorization: Bearer KEY`")
-        self._refresh()
-        digest = hashlib.sha256(key.strip().encode(errors="replace")).digest()
-        owners = [caller for known, caller in self._keys if hmac.compare_digest(known, digest)]
-        if not owners:
+        self.refresh()
+        # The time of this look-up can tell only of hashes, which do not lead to keys.
+        caller = self._callers.get(key_file.digest(key.strip()))
+        if caller is None:
             raise RequestError("unauthenticated", "the key is not known, or was revoked")
-        return owners[0]
+        if caller.expires <= time.time():
+            raise RequestError("unauthenticated", "the key has expired")
+        return caller
 
-    def _load(self) -> list[tuple[bytes, Caller]]:
-        keys = _read(self._path).keys
-        return [(bytes.fromhex(key.sha256), Caller(key.tenant, key.admin)) for key in keys]
+    def tenants(self) -> dict[str, Caller]:
+        return {caller.tenant: caller for caller in self._callers.values()}
 
-    def _current_stamp(self) -> tuple[int, ...]:
+    def refresh(self) -> None:
+        """Loads the file if it may have changed."""
         try:
-            status = self._path.stat()
+            status = os.stat(self._path)  # noqa: PTH116 (every request comes this way)
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         except OSError:
-            return ()
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            stamp = None
+        if stamp is None or stamp != self._stamp:
+            was_read = self.reload()
+            is_old = stamp and abs(time.time_ns() - stamp[-1]) > _STAMP_GRAIN_NS
+            self._stamp = stamp if was_read and is_old else None
 
-    def _refresh(self) -> None:
-        stamp = self._current_stamp()
-        if stamp == self._stamp:
-            return
-        self._stamp = stamp
+    def reload(self) -> bool:
+        """Loads the file. Returns whether it could be read, be its text right or wrong."""
+        text = None
         try:
-            self._keys = self._load()
+            text = self._read()
+            if text != self._text:
+                self._callers = _callers(key_file.parse_update(self._path, text))
+                self._text = text
+            elif not self.problem:
+                return True
         except SetupError as error:
-            log(logging.ERROR, "keys not reloaded; the earlier ones still hold", reason=str(error))
+            if str(error) != self.problem:
+                self.problem = str(error)
+                event = "keys not reloaded; the earlier ones still hold"
+                log(logging.ERROR, event, reason=self.problem)
         else:
-            log(logging.INFO, "keys reloaded", keys=len(self._keys))
+            self.problem = None
+            log(logging.INFO, "keys reloaded", keys=len(self._callers))
+        return text is not None
+
+    def _read(self) -> str:
+        if self._spare is not None:
+            os.close(self._spare)
+            self._spare = None
+        try:
+            return key_file.read_text(self._path)
+        finally:
+            with suppress(OSError):
+                self._spare = os.open(os.devnull, os.O_RDONLY)
+
+
+def _callers(file: key_file.KeyFile) -> dict[str, Caller]:
+    """By the hash of the key. Of two entries for one key, the first counts."""
+    callers: dict[str, Caller] = {}
+    for key in file.keys:
+        limits = file.limits_of(key.tenant)
+        expires = key_file.parse_time(key.expires).timestamp() if key.expires else math.inf
+        admin = key.admin and not key.scope
+        caller = Caller(key.tenant, admin, key.scope, expires, limits.rate, limits.weight)
+        callers.setdefault(key.sha256.lower(), caller)
+    return callers

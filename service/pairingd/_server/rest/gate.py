@@ -47,6 +47,7 @@ class Gate:
         try:
             if path not in _OPEN_PATHS:
                 exchange.caller = self._core.identify(headers.get("authorization"))
+                exchange.caller.check_scope(exchange.route)
                 if not self._core.settings.api_keys:
                     _refuse_other_sites(headers, self._core.settings.allow_host)
             await self._app(scope, receive, send_marked)

@@ -61,6 +61,7 @@ class Methods:
         trailers = [("x-request-id", exchange.id)]
         try:
             exchange.caller = self._core.identify(metadata.get("authorization"))
+            exchange.caller.check_scope(route)
             with self._core.serving():
                 await method(exchange, context)
         except asyncio.CancelledError:

@@ -1,0 +1,133 @@
+"""The key file's versions, and the commands that edit it."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from pairingd._cli import main
+
+ENTRY = {"tenant": "old", "sha256": "ab" * 32, "admin": False, "created": "2026-12-25T00:00:00"}
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "keys.json"
+    path.write_text(json.dumps({"version": 1, "keys": [ENTRY]}))
+    return path
+
+
+def run(file, *words, status=0):
+    result = CliRunner().invoke(main, [*words, "--file", str(file)], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stdout.strip() if status == 0 else result.output
+
+
+def listed(file):
+    return json.loads(run(file, "keys", "list", "--json"))
+
+
+def id_of(key):
+    return hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+def is_version_1(file):
+    stored = json.loads(file.read_text())
+    fields = {field for key in stored["keys"] for field in key}
+    return (stored["version"], set(stored), fields) == (1, {"version", "keys"}, set(ENTRY))
+
+
+@pytest.mark.parametrize("flags", [["--expires=2999-01-01"], ["--scope=add"]])
+def test_version_2_is_written_only_while_a_key_needs_it(file, flags):
+    run(file, "keygen", "plain")
+    assert is_version_1(file)
+    key = run(file, "keygen", "new", *flags)
+    assert json.loads(file.read_text())["version"] == 2
+    assert json.loads(file.read_text())["keys"][0] == ENTRY
+    run(file, "keys", "revoke", id_of(key).upper())
+    assert is_version_1(file)
+    assert [key["tenant"] for key in listed(file)] == ["old", "plain"]
+
+
+def test_limits_are_set_and_lifted_one_at_a_time(file):
+    assert run(file, "keys", "limit", "old", "--rate=500") == "old: rate 500, weight 1"
+    assert run(file, "keys", "limit", "old", "--weight=2.5") == "old: rate 500, weight 2.5"
+    assert json.loads(file.read_text())["tenants"] == {"old": {"rate": 500, "weight": 2.5}}
+    run(file, "keys", "limit", "old", "--rate=none", "--weight=1")
+    assert is_version_1(file)
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("2999-01-31", "2999-01-31T00:00:00+00:00"),
+        ("2999-01-31 12:30", "2999-01-31T12:30:00+00:00"),
+        ("2999-01-31t12:30:00z", "2999-01-31T12:30:00+00:00"),
+        ("2999-01-31T12:30+02:00", "2999-01-31T10:30:00+00:00"),
+    ],
+)
+def test_the_list_shows_expiry_in_utc(file, typed, stored):
+    key = run(file, "keygen", "ops", "--admin", "--expires", typed)
+    old, new = listed(file)
+    assert (old["id"], old["created"], old["expires"]) == ("ab" * 6, ENTRY["created"], None)
+    assert (new["id"], new["admin"], new["expires"]) == (id_of(key), True, stored)
+    assert run(file, "keys", "list").splitlines()[2].split()[:3] == [id_of(key), "ops", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        (["keygen", "a", "--expires=31/01/2999"], 2, "ISO 8601"),
+        (["keygen", "a", "--admin", "--scope=add"], 2, "contradict"),
+        (["keys", "revoke", "ab"], 2, "12 digits"),
+        (["keys", "revoke", "cd" * 6], 1, "no key"),
+        (["keys", "limit", "olde", "--rate=1"], 1, "no key"),
+        (["keys", "limit", "old", "--rate=0"], 2, "above 0"),
+        (["keys", "limit", "old", "--rate=nan"], 2, "above 0"),
+        (["keys", "limit", "old", "--weight=nan"], 2, "--weight"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(file, words, status, cause):
+    before = file.read_bytes()
+    assert cause in run(file, *words, status=status)
+    assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        ('{"version": 1, "keys": [],}', "line 1"),
+        ('{"version": 3, "keys": [], "groups": []}', "newer release"),
+        (json.dumps({"version": 1, "keys": [ENTRY | {"scope": "add"}]}), '"version": 2'),
+        (json.dumps({"version": 2, "keys": [ENTRY | {"expires": ""}]}), "keys.0.expires"),
+        (json.dumps({"version": 2, "keys": [ENTRY | {"expiry": "2999"}]}), "keys.0.expiry"),
+    ],
+)
+def test_check_says_what_is_wrong(file, text, cause):
+    assert "loads" in run(file, "keys", "check")
+    file.write_text(text)
+    assert cause in run(file, "keys", "check", status=1)
+
+
+def test_only_keygen_makes_a_file(tmp_path):
+    assert "cannot read" in run(tmp_path / "absent", "keys", "revoke", "ab" * 6, status=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_commands_at_once_lose_nothing(file):
+    doomed = [run(file, "keygen", f"doomed{index}") for index in range(8)]
+    commands = [["keys", "limit", "old", "--rate=7"]]
+    for index, key in enumerate(doomed):
+        commands += [["keys", "revoke", id_of(key)], ["keygen", f"new{index}"]]
+
+    def invoke(words):
+        main([*words, "--file", str(file)], standalone_mode=False)
+        assert json.loads(file.read_text())["keys"][0] == ENTRY
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(invoke, commands))
+    rates = {key["tenant"]: key["rate"] for key in listed(file)}
+    assert rates == {"old": 7} | {f"new{index}": None for index in range(8)}
