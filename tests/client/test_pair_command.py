@@ -1,13 +1,20 @@
 """`pairingd pair`."""
 
 import base64
+import csv
+import io
 import json
 import subprocess
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pairingd._cli import main
+from pairingd._cli.connection import CannotFinishError
+from pairingd._cli.pair_input import read_pairs
 from support.clients import BLS, multiples
 from support.data import generators
 from support.go_between import GoBetween, Refusal
@@ -42,6 +49,15 @@ FORMS = {
     "array of lines": "[\n" + ",\n".join(LINES) + "\n]",
     "request": json.dumps({"pairs": [{"g1": g1.hex()} for g1 in G1S], "g2": Q.hex()}),
     "indented request": json.dumps({"curve": BLS, "pairs": PAIRS}, indent=4),
+    "lines of lists": "\n".join(json.dumps([g1.hex(), Q.hex()]) for g1 in G1S),
+    "array of lists": json.dumps([[g1.hex(), Q.hex()] for g1 in G1S]),
+    "whole timeout": json.dumps({"pairs": PAIRS, "timeout_ms": 600000}),
+    "csv": "g1,g2\n" + "".join(f"{g1.hex()},{Q.hex()}\n" for g1 in G1S),
+    "csv with no header": "\n".join(f"{g1.hex()}, {Q.hex()}" for g1 in G1S),
+    "tabs": "G2\tG1\n" + "".join(f"{Q.hex()}\t{g1.hex()}\n" for g1 in G1S),
+    "spreadsheet": 'sep=;\nMy pairs;;\n;;\n" G1 ";"g2";\n'
+    + "".join(f'\'{g1.hex()};"=""{Q.hex()}""";\n;;\n' for g1 in G1S),
+    "joined csv": "".join(f"\ufeffg1,g2\n{g1.hex()},{Q.hex()}\n" for g1 in G1S),
     "folded request": '{"curve": "bn254",\n "pairs": [\n' + ",\n".join(LINES) + "\n]}",
 }
 
@@ -53,11 +69,65 @@ def test_each_form_as_each_system_saves_it(run, form):
         assert (finished.exit_code, finished.stderr, results(finished)) == (0, "", EXPECTED)
 
 
-def test_little_or_nothing(run):
-    for content, count in ("", 0), ("\r\n", 0), ("[]", 0), (json.dumps(PAIRS[0], indent=1), 1):
+def test_one_pair_or_a_list_of_none(run):
+    as_list = json.dumps(list(PAIRS[0].values()), indent=1)
+    for content, count in ("[]", 0), (json.dumps(PAIRS[0], indent=1), 1), (as_list, 1):
         finished = run(content)
         assert (finished.exit_code, results(finished)) == (0, EXPECTED[:count])
         assert ("no pairs" in finished.stderr) == (count == 0)
+
+
+def test_an_id_comes_back_as_it_was_given(run):
+    ids = ["=1+1", 'a "b",\nc', "007", "é"]
+    table = io.StringIO()
+    rows = [[id_, "x", g1.hex()] for id_, g1 in zip(ids, G1S, strict=False)]
+    csv.writer(table).writerows([["ID", "note", "g1"], *rows, ["bad", "", "zz"]])
+    lines = "\n".join(json.dumps({"id": id_, "g1": g1}) for id_, _, g1 in [*rows, [0, "", "zz"]])
+    expected = [{"id": id_, **result} for id_, result in zip(ids, EXPECTED, strict=False)]
+    for content, last in (table.getvalue(), "bad"), (lines, 0):
+        finished = run(content, "--g2", Q.hex())
+        assert results(finished)[:-1] == expected
+        assert results(finished)[-1]["id"] == last
+        assert ('ignoring the columns "note"' in finished.stderr) == (last == "bad")
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (b"a,1.23457E+95", "rounded as a number by a spreadsheet"),
+        (b"a,[1, 2]", "put quotes around coordinates"),
+        (b'a,"[1, 2"', "g1 begins as JSON"),
+        (b'"a"b,00', "stray quote"),
+        (b"a", "cut short before its g1"),
+        (b"caf\xe9,00", "CSV UTF-8"),
+        (b"a,", "g1 is missing"),
+    ],
+)
+def test_a_bad_row_says_why_and_the_next_goes_on(run, row, message):
+    finished = run(b"id,g1\n%s\nb,%s\n" % (row, PAIRS[0]["g1"].encode()), "--g2", Q.hex())
+    bad, good = results(finished)
+    assert (finished.exit_code, bad["line"], good) == (1, 2, {"id": "b", **EXPECTED[0]})
+    assert message in bad["error"]["message"]
+
+
+@pytest.mark.parametrize("form", ["lines", "array", "indented request", "csv", "lines of lists"])
+def test_a_file_that_was_cut_short_is_called_so(run, form):
+    for lost in (3, 40, 401):
+        finished = run(FORMS[form][:-lost])
+        assert finished.exit_code != 0
+        assert "cut short" in finished.stderr
+
+
+PIECES = st.sampled_from([*'[]{}",;:\n\r\0', "g1", "g2", "id", "pairs", "1", "1e999", "ab" * 20])
+
+
+@settings(max_examples=500)
+@given(st.lists(PIECES | st.text(max_size=2)).map("".join), st.binary(max_size=2))
+def test_the_reader_takes_any_bytes(text, tail):
+    with suppress(CannotFinishError):
+        source = read_pairs(io.BufferedReader(io.BytesIO(text.encode() + tail)))
+        numbers = [number for number, _ in source.records]
+        assert numbers == sorted(set(numbers))
 
 
 @pytest.mark.parametrize("first", ["g1,g2", "{", "[1, 2]", "[log] start", '{"pairs": []}'])
@@ -68,7 +138,7 @@ def test_a_bad_first_line_does_not_pass_for_a_document(run, first):
 
 
 BAD_LINES = [
-    (LINES[0][:-30], "bad_json", "not JSON at column"),
+    (LINES[0][:-30], "bad_json", "cut short"),
     ("g1,g2", "bad_json", "not JSON at column 1"),
     ("[" * 100_000, "bad_json", "Nested too deeply"),
     ("7", "bad_request", "must be an object"),
@@ -115,6 +185,8 @@ def test_base64_and_coordinates(run):
     pair, gt = generators("bn254")
     line = json.dumps({**pair, "g1": {"x": 1, "y": "2"}})
     assert results(run(line, curve="bn254"))[0]["gt"] == gt
+    shared = run(f"g2\n{pair['g2']}\n", "--g1", '{"x": 1, "y": "2"}', curve="bn254")
+    assert results(shared)[0]["gt"] == gt
 
 
 @pytest.mark.parametrize(
@@ -126,6 +198,11 @@ def test_base64_and_coordinates(run):
         (LINES[0], {"url": "127.0.0.1"}, "must start with http://"),
         ('[\n{"g1": "00"}\n{"g1": "00"}]', {}, "not JSON at line 3, column 1"),
         ('{"pairs": [{}], "colour": 1}', {}, 'unknown field "colour"'),
+        ("", {}, "the file is empty"),
+        (" \r\n", {}, "the file is empty"),
+        ("id,g1,g2\n", {}, "a header, and no pairs"),
+        ("g1,G1\n00,00", {}, "two columns called g1"),
+        ("p,q\n00,00", {}, "nor CSV with a header row"),
         ('{"pairs": 3}', {}, "must be an array of pairs"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",

@@ -1,17 +1,17 @@
-"""Reads the file of `pairingd pair`. Points pass through unread, for the service to judge."""
+"""Reads the file of `pairingd pair`, once its first lines have shown which kind it is."""
 
 import io
 import itertools
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pairingd._cli import pair_csv, pair_json
 from pairingd._cli.connection import CannotFinishError
-from pairingd._client.call import Item, Pair, Slot
-from pairingd._client.rest import Verbatim
-from pairingd.errors import BadJsonError, BadRequestError
+from pairingd._cli.pair_json import Record
+from pairingd._client.call import Item
 
 # How many lines may fail to show which kind of file this is.
 _TELLING_LINES = 100
@@ -20,19 +20,22 @@ _PAIRS_FIELD = re.compile(r'"pairs"\s*:')
 _PADDING = "\ufeff \t\r\n"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     unit: Literal["line", "index"]
-    """What the number beside each item counts."""
-    items: Iterable[tuple[int, Slot]]
-    total: int | None
+    """What the number beside each record counts."""
+    records: Iterable[tuple[int, Record]] = ()
+    total: int | None = None
     """How many there are, unless they come from a pipe."""
-    options: dict[str, Any]
+    options: dict[str, Any] = field(default_factory=dict)
     """The rest of a whole request."""
+    ignored_columns: list[str] = field(default_factory=list)
+    unfinished_line: int | None = None
+    """The last line of a CSV file, once it has been read, if it has no line end."""
 
 
 def read_pairs(file: io.BufferedReader) -> Source:
-    """JSON Lines is read as it is needed. A JSON document, whose options may come last, is not."""
+    """Lines are read as they are needed. A JSON document, whose options may come last, is not."""
     encoding = json.detect_encoding(file.peek(4)[:4])
     text = io.TextIOWrapper(file, encoding, errors="replace")
     total = None
@@ -41,20 +44,21 @@ def read_pairs(file: io.BufferedReader) -> Source:
         total = sum(1 for line in text if line.strip(_PADDING))
         text.seek(start)
     head: list[str] = []
-    if _begins_a_document(text, head):
+    kind = _kind(text, head)
+    if kind == "document":
         head += text
-        try:
-            return _document(_parse("".join(head)))
-        except json.JSONDecodeError as error:
-            # It may be JSON Lines after all, with a first line that is bad in a misleading way.
-            rest = [_line(line) for line in head if line.strip(_PADDING)][1:]
-            if 2 * sum(isinstance(slot, Item) for slot in rest) <= len(rest):
-                raise CannotFinishError(_describe(error)) from None
-    lines = enumerate((line.strip(_PADDING) for line in itertools.chain(head, text)), 1)
-    return Source("line", ((number, _line(line)) for number, line in lines if line), total, {})
+        if document := _document(head):
+            return document
+    lines = itertools.chain(head, text)
+    if kind == "unknown":
+        if header := pair_csv.find_header(head):
+            return _table(header, lines, total)
+        _check_json_lines(head)
+    numbered = enumerate((line.strip(_PADDING) for line in lines), 1)
+    return Source("line", ((n, pair_json.read_line(line)) for n, line in numbered if line), total)
 
 
-def _begins_a_document(text: Iterable[str], head: list[str]) -> bool:
+def _kind(text: Iterable[str], head: list[str]) -> Literal["document", "lines", "unknown"]:
     """Reads no more lines than it must, and leaves them in `head`. The first few may be bad."""
     telling = 0
     for whole in text:
@@ -62,89 +66,55 @@ def _begins_a_document(text: Iterable[str], head: list[str]) -> bool:
         if not (line := whole.strip(_PADDING)):
             continue
         telling += 1
+        if _is_one_pair(line):
+            return "lines"
         if _PAIRS_FIELD.search(line) or (telling == 1 and (line == "{" or line.startswith("["))):
-            return True
-        if telling == _TELLING_LINES or isinstance(_line(line), Item):
+            return "document"
+        if telling == _TELLING_LINES:
             break
-    return False
+    return "unknown"
 
 
-def _describe(error: json.JSONDecodeError) -> str:
-    hint = "; JSON Lines has one pair's object on each line" if error.msg == "Extra data" else ""
-    return f"the file is not JSON at line {error.lineno}, column {error.colno}: {error.msg}{hint}"
-
-
-def _document(document: object) -> Source:
-    options = {}
-    if isinstance(document, _Repeating):
-        raise CannotFinishError("the request has a field twice")
-    if isinstance(document, dict) and "pairs" in document:
-        options, document = document, document.pop("pairs")
-    elif isinstance(document, dict) and document.keys() <= {"g1", "g2"}:
-        document = [document]
-    if not isinstance(document, list):
-        raise CannotFinishError(
-            'the file must be an array of pairs, or a request with one in "pairs"'
-        )
-    return Source("index", enumerate(map(_item, document)), len(document), options)
-
-
-def _line(line: str) -> Slot:
+def _is_one_pair(line: str) -> bool:
     try:
-        return _item(_parse(line))
+        return pair_json.is_one_pair(pair_json.parse(line))
+    except json.JSONDecodeError:
+        return False
+
+
+def _document(lines: list[str]) -> Source | None:
+    """`None` if it is JSON Lines after all, with a first line that is bad in a misleading way."""
+    try:
+        records, options = pair_json.read_document(pair_json.parse("".join(lines)))
     except json.JSONDecodeError as error:
-        return BadJsonError(f"the line is not JSON at column {error.colno}: {error.msg}")
+        rest = [pair_json.read_line(line).slot for line in lines if line.strip(_PADDING)][1:]
+        if 2 * sum(isinstance(slot, Item) for slot in rest) > len(rest):
+            return None
+        fault = "cut short" if pair_json.is_cut_short(error) else "not JSON"
+        place = f"line {error.lineno}, column {error.colno}"
+        hint = "; JSON Lines has one pair on each line" if error.msg == "Extra data" else ""
+        raise CannotFinishError(f"the file is {fault} at {place}: {error.msg}{hint}") from None
+    return Source("index", enumerate(records), len(records), options)
 
 
-def _item(value: object) -> Slot:
-    if isinstance(value, _Repeating):
-        return BadRequestError("the pair has a field twice")
-    if not isinstance(value, dict):
-        return BadRequestError('a pair must be an object, {"g1": ..., "g2": ...}')
-    points: dict[str, Any] = {}
-    for name, point in value.items():
-        if name not in ("g1", "g2"):
-            # A long name could be a point in the wrong place.
-            shown = json.dumps(name) if len(name) <= 20 else "(not shown)"
-            return BadRequestError(f"the pair has an unknown field {shown}; it may have g1, g2")
-        points[name] = Verbatim(_shallow(point))
-    return Item((Pair(**points),))
+def _check_json_lines(head: list[str]) -> None:
+    starts = {line.lstrip(_PADDING)[:1] for line in head} - {""}
+    if not starts:
+        raise CannotFinishError("the file is empty")
+    if not starts & {"{", "["}:
+        raise CannotFinishError(
+            "the file is not JSON, nor CSV with a header row that names its columns g1, g2 and id"
+        )
 
 
-def _shallow(value: object, depth: int = 2) -> object:
-    """No point nests deeper than {"x": [c0, c1]}, and a deep one could fail its whole request."""
-    if isinstance(value, dict):
-        return {name: _shallow(part, depth - 1) for name, part in value.items()} if depth else []
-    if isinstance(value, list):
-        return [_shallow(part, depth - 1) for part in value] if depth else []
-    return value
+def _table(header: pair_csv.Header, lines: Iterable[str], total: int | None) -> Source:
+    source = Source("line", total=total and total - header.line, ignored_columns=header.ignored())
 
+    def watched() -> Iterator[str]:
+        for number, line in enumerate(lines, 1):
+            if not line.endswith("\n"):
+                source.unfinished_line = number
+            yield line
 
-class _Repeating(list[object]):
-    """An object that gives a field twice. As a point, it goes out as an array, and is refused."""
-
-
-def _object(fields: list[tuple[str, object]]) -> object:
-    unique = dict(fields)
-    return unique if len(unique) == len(fields) else _Repeating()
-
-
-def _number(text: str) -> object:
-    """No field element has so many digits, and Python refuses to read some numbers that do."""
-    return int(text) if len(text) < 1000 else []
-
-
-# NaN and fractions are no coordinates either, and could not all be written as JSON again.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object,
-    parse_int=_number,
-    parse_float=lambda _: [],
-    parse_constant=lambda _: [],
-)
-
-
-def _parse(text: str) -> Any:
-    try:
-        return _DECODER.decode(text)
-    except RecursionError:
-        raise json.JSONDecodeError("Nested too deeply", text, 0) from None
+    source.records = pair_csv.read_rows(header, watched())
+    return source

@@ -27,17 +27,27 @@ def run(driver: ThreadDriver, source: Source, flags: dict[str, Any], progress: b
     bad, number = 0, None
     hidden = None if progress is None else not progress
     outcomes = _numbered(driver, call, source, place)
+    if source.ignored_columns:
+        print(f"ignoring the columns {', '.join(source.ignored_columns)}", file=sys.stderr)
     with tqdm(outcomes, total=source.total, unit=" pairs", disable=hidden) as bar:
         # Results would tear the bar if both went to one terminal.
         write = bar.write if sys.stdout.isatty() else print
-        for number, outcome in bar:
+        for number, label, outcome in bar:
+            result = {} if label is None else {"id": label}
             if isinstance(outcome, Answer):
-                write(json.dumps({"gt": encode(outcome.value), "device": outcome.devices[0]}))
+                write(
+                    json.dumps(result | {"gt": encode(outcome.value), "device": outcome.devices[0]})
+                )
                 continue
             bad += 1
-            error = {"code": outcome.code, "message": outcome.message}
-            write(json.dumps({"error": error, source.unit: number}))
-            bar.write(f"{place.format(number)}: {outcome.message}", sys.stderr)
+            message = outcome.message
+            if number == source.unfinished_line:
+                message += "; the file ends within this line, so it may have been cut short"
+            error = {"code": outcome.code, "message": message}
+            write(json.dumps(result | {"error": error, source.unit: number}))
+            bar.write(f"{place.format(number)}: {message}", sys.stderr)
+    if number is None and source.unit == "line":
+        raise CannotFinishError("the file has a header, and no pairs")
     if number is None:
         print("the input has no pairs", file=sys.stderr)
     # Here click still deals with a reader that has gone; at exit, Python would print a traceback.
@@ -47,19 +57,19 @@ def run(driver: ThreadDriver, source: Source, flags: dict[str, Any], progress: b
 
 def _numbered(
     driver: ThreadDriver, call: Call, source: Source, place: str
-) -> Iterator[tuple[int, Outcome]]:
-    unanswered: deque[int] = deque()
+) -> Iterator[tuple[int, object, Outcome]]:
+    unanswered: deque[tuple[int, object]] = deque()
 
     def slots() -> Iterator[Slot]:
-        for number, slot in source.items:
-            unanswered.append(number)
-            yield slot
+        for number, record in source.records:
+            unanswered.append((number, record.id))
+            yield record.slot
 
     try:
         for outcome in driver.outcomes(call, slots()):
-            yield unanswered.popleft(), outcome
+            yield *unanswered.popleft(), outcome
     except PairingdError as error:
-        where = f"stopped at {place.format(unanswered[0])}: " if unanswered else ""
+        where = f"stopped at {place.format(unanswered[0][0])}: " if unanswered else ""
         raise CannotFinishError(f"{where}{error}") from None
 
 
