@@ -9,6 +9,7 @@ mod context;
 mod error;
 mod evaluator;
 pub mod group;
+mod indexes;
 mod item;
 mod lowered;
 mod products;
@@ -19,6 +20,7 @@ mod work;
 
 pub use context::{Context, Part, compute_together};
 pub use error::ItemError;
+pub use indexes::{PointCheck, StoredEntries};
 pub use item::{Answer, Outcome, Pair, Piece, Want};
 pub use lowered::{Abilities, Lowered, Product, Reading, TagRequest, compute_products};
 pub use products::{Goal, Products};
