@@ -9,8 +9,12 @@ from typing import NamedTuple, Self
 LONGEST_ID_BYTES = 2048
 MAX_ENTRY_TAGS = 1024
 MAX_TENANT_INDEXES = 1000
+# How much of an index is read at once.
+PAGE_ENTRIES = 2048
 
 _TAG_COUNT = struct.Struct(">H")
+# What Python spends on a row besides its content.
+_ROW_BYTES = 256
 
 
 class StoreError(Exception):
@@ -98,6 +102,12 @@ class Page(NamedTuple):
     points: Sequence[bytes] = ()
     tags: Sequence[bytes] = ()
     tag_counts: Sequence[bytes] = ()
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        columns = self.ids, self.points, self.tags
+        return sum(sum(map(len, column)) for column in columns) + _ROW_BYTES * len(self.ids)
 
     def documents(self) -> Iterator[Document]:
         return map(Document, self.ids, self.points, self.tags, self.tag_counts)

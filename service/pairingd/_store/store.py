@@ -175,7 +175,8 @@ class Store:
                 bisect_right(list(accumulate(sizes)), PAGE_BYTES),
             ) or int(counts[0] <= first)
             if taken < len(ahead):
-                position, next_entries = positions[taken - 1] if taken else after, counts[taken]
+                position = positions[taken - 1] if taken else positions[0] - 1
+                next_entries = counts[taken]
             else:
                 position, next_entries = until, 0
             # Between the two statements, documents in the range can only have gone.
