@@ -48,7 +48,7 @@ services:
     extends: {file: docker-compose.yml, service: ate}
 
   balancer:
-    image: ${HAPROXY_IMAGE:-haproxy:3.2-bookworm}
+    image: ${HAPROXY_IMAGE:-haproxy:3.2-trixie}
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]

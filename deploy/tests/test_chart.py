@@ -126,6 +126,16 @@ def test_the_operators_objects_name_things_that_exist(cluster):
     cluster.kubectl("get", "--namespace=fpga", "deployment", scaled["scaleTargetRef"]["name"])
 
 
+def test_envoy_gateway_is_told_not_to_end_long_calls_where_it_is_installed(cluster):
+    (policy,) = cluster.objects("fpga", "BackendTrafficPolicy")
+    (target,) = policy["spec"]["targetRefs"]
+    cluster.kubectl("get", "--namespace=fpga", target["kind"], target["name"])
+    assert policy["spec"]["timeout"] == {"http": {"requestTimeout": "0s"}}
+    assert "BackendTrafficPolicy" not in render(RELEASES["fpga"])
+    forced = {"gateway": RELEASES["fpga"]["gateway"] | {"envoyPolicy": True}}
+    assert "BackendTrafficPolicy" in render(RELEASES["fpga"] | forced)
+
+
 def test_an_upgrade_keeps_the_autoscalers_count(cluster):
     cluster.kubectl("scale", "--namespace=fpga", "deployment", "--all", "--replicas=7")
     helm(

@@ -56,6 +56,9 @@ gateway:
   # They must differ, since a Gateway may refuse two kinds of route on one name.
   restHostname: ""
   grpcHostname: ""
+  # A BackendTrafficPolicy that lifts Envoy Gateway's limit of 15 s on a gRPC call: true, false, or
+  # auto for wherever the cluster knows that kind.
+  envoyPolicy: auto
 
 serviceMonitor:
   enabled: false

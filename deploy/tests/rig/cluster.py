@@ -15,6 +15,7 @@ CUSTOM_KINDS = {
     "ScaledObject": "keda.sh/v1alpha1",
     "HTTPRoute": "gateway.networking.k8s.io/v1",
     "GRPCRoute": "gateway.networking.k8s.io/v1",
+    "BackendTrafficPolicy": "gateway.envoyproxy.io/v1alpha1",
 }
 
 
@@ -92,7 +93,8 @@ def _free_ports(count):
 
 
 def _definition(kind, api_version):
-    (group, version), plural = api_version.split("/"), f"{kind.lower()}s"
+    group, version = api_version.split("/")
+    plural = f"{kind.lower()}s".replace("policys", "policies")
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
