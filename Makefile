@@ -14,7 +14,7 @@ TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-front-end bench-client report native help
+	generate bench bench-load bench-client report native help
 
 run: $(TO_RUN) ## Serve, with two emulated cards
 	python -m pairingd._emulator
@@ -75,9 +75,6 @@ bench: native ## Measure the CPU through HTTP, beside other libraries
 
 bench-load: native ## Measure fairness, overload and memory
 	python bench/load.py $(ARGS)
-
-bench-front-end: native ## Measure the host's share of a pair, with a null device
-	python bench/front_end.py
 
 bench-client: native ## Measure what the client's blinding and verifying cost
 	python bench/client_cost.py $(ARGS)

@@ -68,7 +68,8 @@ def test_one_tenant_cannot_fill_anothers_share(tmp_path):
         for key in (greedy, greedy, modest):
             stack.enter_context(posted(service, LONG, key=key))
         wait_for_batches(service, 3)
-        assert service.post("pairings", **ONE).status_code == 429
+        assert service.post("pairings", **{**ONE, "pairs": ONE["pairs"] * 50}).status_code == 429
+        assert service.post("pairings", **ONE).status_code == 200, "a small one always fits"
         headers = {"authorization": f"Bearer {modest}"}
         assert service.http.post("/v1/pairings", json=ONE, headers=headers).status_code == 200
 

@@ -3,13 +3,13 @@ from typing import Literal, Self, TypeAlias, TypedDict, final, type_check_only
 
 __all__ = [
     "Arithmetic",
-    "Finished",
-    "JsonReply",
     "Limits",
+    "Memory",
+    "Permit",
     "Points",
     "Pool",
     "Refused",
-    "Request",
+    "Reply",
     "Upload",
     "card_address",
     "curves",
@@ -36,6 +36,7 @@ class CardStatus(TypedDict):
     id: str
     address: str
     state: _CardState
+    needs_operator: bool
     open: bool
     fault: str | None
     profile: str | None
@@ -49,6 +50,7 @@ class CardStatus(TypedDict):
     faults: dict[str, int]
     audits_passed: int
     audits_failed: int
+    audit_seconds: float
 
 @type_check_only
 class PoolStatus(TypedDict):
@@ -71,8 +73,6 @@ class Refused(Exception):
 class Limits:
     def __new__(cls, max_pairs: int, max_body_bytes: int) -> Self: ...
     def check_bytes(self, size: int) -> None: ...
-    def read_json(self, route: str, upload: Upload) -> Request: ...
-    def read_protobuf(self, route: str, message: bytes) -> Request: ...
 
 @final
 class Upload:
@@ -80,28 +80,31 @@ class Upload:
     def feed(self, data: bytes) -> None: ...
 
 @final
-class Request:
+class Memory:
+    def __new__(cls, limit: int) -> Self: ...
     @property
-    def curve(self) -> str: ...
-    @property
-    def pairs(self) -> int: ...
-    @property
-    def timeout_ms(self) -> int | None: ...
+    def held(self) -> int: ...
+    def permit(self) -> Permit: ...
 
 @final
-class Finished:
+class Permit:
     @property
-    def tallies(self) -> list[tuple[str, int, int, float]]: ...
+    def size(self) -> int: ...
+    def resize(self, size: int) -> bool: ...
+    def release(self) -> None: ...
+
+@final
+class Reply:
+    @property
+    def size(self) -> int: ...
+    @property
+    def parse_seconds(self) -> float: ...
     @property
     def queue_seconds(self) -> float: ...
     @property
-    def memory_bytes(self) -> int: ...
-    def to_json(self, request: Request) -> JsonReply: ...
-    def to_protobuf(self, request: Request) -> bytes: ...
-
-@final
-class JsonReply:
+    def compute_seconds(self) -> float: ...
     def read(self) -> tuple[bytes, bool]: ...
+    def take(self) -> bytes: ...
 
 @final
 class Pool:
@@ -120,10 +123,23 @@ class Pool:
     def events(
         self,
     ) -> tuple[
-        list[tuple[int, Finished | Exception]], list[tuple[str, _CardState, str | None]]
+        list[tuple[int, str, int]],
+        list[tuple[int, Reply | Exception]],
+        list[tuple[str, str, str, int, int, float]],
+        list[tuple[str, _CardState, str | None]],
     ]: ...
-    def foresee(self, tenant: str, size: int) -> None: ...
-    def submit(self, job: int, tenant: str, request: Request) -> None: ...
+    def check_room(self, tenant: str, size: int) -> None: ...
+    def submit(
+        self,
+        job: int,
+        tenant: str,
+        route: str,
+        body: Upload | bytes,
+        limits: Limits,
+        permit: Permit,
+        weight: float = 1.0,
+        elapsed: float = 0.0,
+    ) -> None: ...
     def cancel(self, job: int) -> None: ...
     def start_card(self, index: int) -> None: ...
     def give_up_card(self, index: int, reason: str) -> None: ...

@@ -9,7 +9,7 @@ use pairingd_encoding::{GtFormat, Options, PointFormat, RawPoint};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::wire::Refused;
+use crate::failure::Refused;
 
 /// Elements, each with its scalar.
 type Terms = Vec<(PyBackedBytes, PyBackedBytes)>;

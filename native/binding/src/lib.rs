@@ -1,8 +1,12 @@
 //! `pairingd._native`: the other crates, as Python sees them. It holds no logic of its own.
 
 mod catalogue;
+mod failure;
 mod group;
+mod memory;
 mod pool;
+mod reply;
+mod request;
 mod status;
 mod wire;
 
@@ -13,9 +17,15 @@ mod _native {
     #[pymodule_export]
     use crate::catalogue::{card_address, curves, discover_cards};
     #[pymodule_export]
+    use crate::failure::Refused;
+    #[pymodule_export]
     use crate::group::{Arithmetic, Points};
+    #[pymodule_export]
+    use crate::memory::{Memory, Permit};
     #[pymodule_export]
     use crate::pool::Pool;
     #[pymodule_export]
-    use crate::wire::{Finished, JsonReply, Limits, Refused, Request, Upload};
+    use crate::reply::Reply;
+    #[pymodule_export]
+    use crate::wire::{Limits, Upload};
 }

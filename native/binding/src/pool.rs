@@ -5,27 +5,76 @@ use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use pairingd_pool::scheduler::{Capacity, JobId, Policy, Refusal};
-use pairingd_pool::{Event, Settings};
+use pairingd_pool::scheduler::{Capacity, JobId, Policy};
+use pairingd_pool::{Event, Parse, Settings, Submission, Usage};
 use parking_lot::Mutex;
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::catalogue::parse_address;
+use crate::failure::exception;
+use crate::memory::Permit;
+use crate::reply::Reply;
+use crate::request::{self, Body};
 use crate::status::PoolStatus;
-use crate::wire::{Finished, Request, refused};
+use crate::wire::{Limits, parse_route};
 
-/// Each ended job with its results or its exception, and each card's id, new state and fault.
-type Events = (Vec<(JobId, Py<PyAny>)>, Vec<(String, &'static str, Option<String>)>);
+/// A request with no more pairs ends so soon that the news of its acceptance can wait for that.
+const QUIET_PAIRS: usize = 64;
+
+/// Accepted jobs, ended jobs, usage and cards' changes, as `_native.pyi` lays them out.
+type Events = (
+    Vec<(JobId, &'static str, usize)>,
+    Vec<(JobId, Py<PyAny>)>,
+    Vec<(String, &'static str, String, usize, usize, f64)>,
+    Vec<(String, &'static str, Option<String>)>,
+);
+
+#[derive(Default)]
+struct Inbox {
+    events: Vec<Event>,
+    /// Whether the socket has been written since the loop last took the events.
+    signalled: bool,
+}
+
+/// What the server knows of a request before its body is read.
+pub struct Ticket<'a> {
+    pub permit: &'a Permit,
+    pub weight: f64,
+    /// Seconds since its first byte.
+    pub elapsed: f64,
+}
 
 #[pyclass(frozen, module = "pairingd._native")]
 pub struct Pool {
     pool: pairingd_pool::Pool,
-    events: Arc<Mutex<Vec<Event>>>,
-    bell: UnixStream,
+    inbox: Arc<Mutex<Inbox>>,
+    signal: UnixStream,
+}
+
+impl Pool {
+    /// Queues any kind of work. `parse` runs on a worker.
+    pub fn enqueue(
+        &self,
+        job: JobId,
+        tenant: &str,
+        Ticket { permit, weight, elapsed }: Ticket<'_>,
+        body_bytes: usize,
+        parse: Parse,
+    ) -> PyResult<()> {
+        if !(weight.is_finite() && weight > 0.0) {
+            return Err(PyValueError::new_err("a weight must be positive"));
+        }
+        let (now, elapsed) =
+            (Instant::now(), Duration::try_from_secs_f64(elapsed).unwrap_or_default());
+        let (tenant, permit, began) =
+            (tenant.into(), permit.share()?, now.checked_sub(elapsed).unwrap_or(now));
+        self.pool.submit(job, Submission { tenant, weight, permit, began, body_bytes, parse });
+        Ok(())
+    }
 }
 
 #[pymethods]
@@ -45,49 +94,73 @@ impl Pool {
         let capacity = Capacity { seconds: queue_seconds, bytes: queue_bytes };
         let settings = Settings { threads, policy, capacity, audit_rate, probe_interval };
         let cards = cards.iter().map(|card| parse_address(card)).collect::<PyResult<_>>()?;
-        let (bell, clapper) = UnixStream::pair()?;
-        bell.set_nonblocking(true)?;
-        clapper.set_nonblocking(true)?;
-        let events = Arc::new(Mutex::new(Vec::new()));
-        let queue = events.clone();
+        let (signal, writer) = UnixStream::pair()?;
+        signal.set_nonblocking(true)?;
+        writer.set_nonblocking(true)?;
+        let inbox = Arc::new(Mutex::new(Inbox::default()));
+        let shared = inbox.clone();
         let pool = pairingd_pool::Pool::new(settings, cards, move |event| {
-            queue.lock().push(event);
-            // This fails only if the socket is full, and so readable, or its reader has gone.
-            let _ = (&clapper).write(&[0]);
+            let is_urgent = !matches!(event, Event::Accepted(_, _, ..=QUIET_PAIRS));
+            let mut inbox = shared.lock();
+            inbox.events.push(event);
+            if is_urgent && !std::mem::replace(&mut inbox.signalled, true) {
+                drop(inbox);
+                // This fails only if the socket is full, and so readable, or its reader has gone.
+                let _ = (&writer).write(&[0]);
+            }
         })?;
-        Ok(Self { pool, events, bell })
+        Ok(Self { pool, inbox, signal })
     }
 
     fn fileno(&self) -> RawFd {
-        self.bell.as_raw_fd()
+        self.signal.as_raw_fd()
     }
 
     fn events(&self, py: Python<'_>) -> PyResult<Events> {
-        // Bytes that are left over only cause another call.
-        let _ = (&self.bell).read(&mut [0; 4096]);
-        let (mut jobs, mut cards) = Events::default();
-        let events = std::mem::take(&mut *self.events.lock());
+        // A byte that comes later only causes another call.
+        let _ = (&self.signal).read(&mut [0; 64]);
+        let Inbox { events, .. } = std::mem::take(&mut *self.inbox.lock());
+        let (mut accepted, mut ended, mut usage, mut cards) = Events::default();
+        let row = |Usage { tenant, curve, device, answered, failed, seconds }| {
+            (tenant.to_string(), curve.name(), device.to_string(), answered, failed, seconds)
+        };
         for event in events {
             match event {
-                Event::Finished(id, done) => jobs.push((id, Finished::from(done).into_py_any(py)?)),
-                Event::Stranded(id) => jobs.push((id, refused(Refusal::NoDevice).into_py_any(py)?)),
-                Event::Crashed(id) => {
-                    jobs.push((id, PyRuntimeError::new_err("a worker panicked").into_py_any(py)?));
+                Event::Accepted(job, curve, pairs) => accepted.push((job, curve.name(), pairs)),
+                Event::Ended(job, outcome, used) => {
+                    usage.extend(used.into_iter().map(row));
+                    let outcome = match outcome {
+                        Ok(reply) => Reply::from(reply).into_py_any(py),
+                        Err(failure) => exception(failure).into_py_any(py),
+                    };
+                    ended.push((job, outcome?));
                 }
+                Event::Used(used) => usage.extend(used.into_iter().map(row)),
                 Event::Card(card, state, why) => cards.push((card.to_string(), state.name(), why)),
             }
         }
-        Ok((jobs, cards))
+        Ok((accepted, ended, usage, cards))
     }
 
-    fn foresee(&self, tenant: &str, size: usize) -> PyResult<()> {
-        self.pool.foresee(tenant, size).map_err(refused)
+    fn check_room(&self, tenant: &str, size: usize) -> PyResult<()> {
+        self.pool.check_room(tenant, size).map_err(exception)
     }
 
-    fn submit(&self, py: Python<'_>, job: JobId, tenant: &str, request: &Request) -> PyResult<()> {
-        let batch = request.batch.lock().take();
-        let batch = batch.ok_or_else(|| PyRuntimeError::new_err("already submitted"))?;
-        py.detach(|| self.pool.submit(job, tenant, batch)).map_err(refused)
+    #[pyo3(signature = (job, tenant, route, body, limits, permit, weight=1.0, elapsed=0.0))]
+    #[expect(clippy::too_many_arguments, reason = "an object for them would cost every request")]
+    fn submit(
+        &self,
+        job: JobId,
+        tenant: &str,
+        route: &str,
+        body: Body<'_>,
+        limits: &Limits,
+        permit: &Permit,
+        weight: f64,
+        elapsed: f64,
+    ) -> PyResult<()> {
+        let (body_bytes, parse) = request::parser(parse_route(route)?, body, limits.0);
+        self.enqueue(job, tenant, Ticket { permit, weight, elapsed }, body_bytes, parse)
     }
 
     fn cancel(&self, job: JobId) {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use pairingd_pool::{CardStatus, Device, Status};
+use pairingd_batch::Device;
+use pairingd_pool::{CardStatus, Status};
 use pyo3::prelude::*;
 
 #[derive(IntoPyObject)]
@@ -10,6 +11,7 @@ struct Card {
     id: String,
     address: String,
     state: &'static str,
+    needs_operator: bool,
     open: bool,
     fault: Option<String>,
     profile: Option<String>,
@@ -23,6 +25,7 @@ struct Card {
     faults: BTreeMap<&'static str, u64>,
     audits_passed: u64,
     audits_failed: u64,
+    audit_seconds: f64,
 }
 
 impl From<(usize, CardStatus)> for Card {
@@ -31,6 +34,7 @@ impl From<(usize, CardStatus)> for Card {
             id: Device::Card(index).to_string(),
             state: card.state().name(),
             address: card.address,
+            needs_operator: card.needs_operator,
             open: card.open,
             fault: card.fault,
             profile: card.profile,
@@ -44,6 +48,7 @@ impl From<(usize, CardStatus)> for Card {
             faults: card.faults,
             audits_passed: card.audits_passed,
             audits_failed: card.audits_failed,
+            audit_seconds: card.audit_seconds,
         }
     }
 }

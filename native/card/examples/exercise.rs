@@ -6,12 +6,11 @@
 use std::env;
 use std::error::Error;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use pairingd_arithmetic::{Curve, Group};
-use pairingd_batch::{Context, Pair, Want, samples};
-use pairingd_card::{Card, Task};
+use pairingd_batch::{Context, Pair, Product, Want, samples};
+use pairingd_card::Card;
 use pairingd_encoding::{Options, RawPoint};
 
 fn main() -> ExitCode {
@@ -50,10 +49,12 @@ fn compare(card: &mut Card, curve: Curve, count: usize) -> Result<(), Box<dyn Er
     let expected = context.compute(&items, Want::Value);
 
     let (before, started) = (card.counters()?, Instant::now());
-    card.submit(&[Task { context: Arc::new(context), items, want: Want::Value }])?;
-    let outcomes = card.collect(Duration::MAX)?;
+    let lowered: Result<Vec<_>, _> = context.for_card_all(&items).into_iter().collect();
+    let products = lowered.map_err(|error| error.cause)?.into_iter();
+    let readings =
+        card.compute(curve, products.map(|pairs| Product::new(pairs, false)).collect())?;
     let (after, elapsed) = (card.counters()?, started.elapsed());
-    if outcomes != Some(vec![expected]) {
+    if context.raise(readings, Want::Value) != Some(expected) {
         return Err(format!("{curve}: the card and the CPU disagree").into());
     }
     let cycles = (after.busy_cycles - before.busy_cycles) / (after.pairings - before.pairings);

@@ -1,18 +1,20 @@
-//! Known answers: public items whose readings the CPU has worked out.
+//! Known answers: public products whose readings the CPU has worked out.
 
 use std::sync::OnceLock;
 
 use pairingd_arithmetic::{Curve, Group};
-use pairingd_batch::{Answer, Context, Pair, Want, group, samples};
+use pairingd_batch::{Answer, Context, Pair, Product, Reading, Want, group, samples};
 use pairingd_encoding::{Options, RawPoint};
 
-use crate::engine::{Item, Reading};
+/// Different products of each kind, so that two lanes that are confused give different answers.
+/// It is prime, so that no count of engines brings one of them the same answer every time.
+const VARIANTS: u64 = 17;
+/// The binary engines have one lane, and their pairings are slow to work out.
+const BINARY_VARIANTS: u64 = 7;
 
-/// Different items of each kind, so that two lanes that are confused give different answers.
-const VARIANTS: u64 = 8;
-
+#[derive(Clone)]
 pub struct Known {
-    pub item: Item,
+    pub product: Product,
     pub reading: Reading,
     /// What it tests, for the fault's message.
     pub what: &'static str,
@@ -38,12 +40,17 @@ impl Suite {
 
     /// One engine's self-test: a value in every lane, then checks of every kind in every lane, and
     /// then, if the engine `prepares`, a value on a prepared point in every lane.
-    pub fn self_test(&self, lanes: usize, prepares: bool) -> Vec<&Known> {
+    pub fn self_test(&self, lanes: usize, prepares: bool) -> Vec<Known> {
         let checks = (0..).flat_map(|turn| self.guards(turn, false, true).chain(&self.refusals));
         let kinds = 2 + self.refusals.len();
         let values = self.values.iter().cycle().take(lanes);
         let shared = self.shared.iter().cycle().take(if prepares { lanes } else { 0 });
-        values.chain(checks.take(kinds.next_multiple_of(lanes))).chain(shared).collect()
+        values.chain(checks.take(kinds.next_multiple_of(lanes))).chain(shared).cloned().collect()
+    }
+
+    /// Values that all differ, up to the most lanes that an engine has.
+    pub fn values(&self) -> impl Iterator<Item = &Known> + Clone {
+        self.values.iter()
     }
 
     /// What must pass behind an engine's values or verdicts, before they are believed.
@@ -74,14 +81,11 @@ impl Suite {
             };
             // The host refuses the points whose subgroup is not the card's to check.
             let pairs = context.for_card(pairs).ok()?;
-            Some(Known {
-                item: Item { pairs, verdict: matches!(want, Want::Verdict), shared_g2: None },
-                reading,
-                what,
-            })
+            Some(Known { product: Product::new(pairs, want == Want::Verdict), reading, what })
         };
         let point = |group, seed| samples::point(curve, group, seed);
-        let points: Vec<_> = (1..=VARIANTS)
+        let variants = if curve.is_binary() { BINARY_VARIANTS } else { VARIANTS };
+        let points: Vec<_> = (1..=variants)
             .map(|seed| (point(Group::G1, seed), point(Group::G2, VARIANTS + seed)))
             .collect();
 
@@ -103,7 +107,7 @@ impl Suite {
         let (p, q) = &points[0];
         let shared = points.iter().filter_map(|(p, _)| {
             let mut known = known("a value on a prepared point", Want::Value, &[pair(p, q)])?;
-            known.item.shared_g2 = Some(0);
+            known.product.shared_g2 = Some(0);
             Some(known)
         });
         let refusals = Group::ALL.into_iter().filter_map(|group| {
@@ -134,22 +138,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_self_test_fills_whole_jobs_and_has_every_kind_of_answer() {
+    fn a_self_test_fills_whole_rounds_and_has_every_kind_of_answer() {
         for curve in Curve::ALL {
             let groups = match curve {
                 Curve::Bls12_381 => &Group::ALL[..],
                 Curve::Bn254 | Curve::Bn254a => &[Group::G2],
                 _ => &[],
             };
-            for lanes in [1, 3, 8] {
+            for &lanes in if curve.is_binary() { &[1, 3][..] } else { &[1, 3, 8, 16] } {
                 let known = Suite::of(curve).self_test(lanes, true);
                 assert!(known.len().is_multiple_of(lanes) && known.len() >= 3 * lanes);
                 let (values, checks) = known.split_at(lanes);
-                assert!(checks.iter().rev().take(lanes).all(|k| k.item.shared_g2.is_some()));
-                let times = |among: &[&Known], reading: &Reading| {
+                assert!(checks.iter().rev().take(lanes).all(|k| k.product.shared_g2.is_some()));
+                let times = |among: &[Known], reading: &Reading| {
                     among.iter().filter(|known| known.reading == *reading).count()
                 };
-                assert!(values.iter().all(|v| !v.item.verdict && times(values, &v.reading) == 1));
+                assert!(
+                    values.iter().all(|v| !v.product.verdict && times(values, &v.reading) == 1)
+                );
                 for verdict in [true, false] {
                     assert!(times(checks, &Reading::Verdict(verdict)) > 0);
                 }

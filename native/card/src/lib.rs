@@ -1,7 +1,8 @@
 //! The driver for pairing cards, real and emulated.
 //!
-//! A [`Card`] takes chunks of work and gives back outcomes that it has reason to trust: every frame
-//! is tagged and checksummed, and results are held until a known answer behind them has passed.
+//! A [`Packer`] turns products into frames, and a [`Card`] moves them. The packer gives back only
+//! readings that it has reason to trust: every frame is tagged and checksummed, and results are
+//! held until a known answer behind them has passed.
 //! Anything else is a [`Fault`], after which the card must be opened again.
 //! docs/card-interface.md describes the other side of the [`bus`].
 
@@ -13,19 +14,21 @@ pub mod registers;
 mod address;
 mod card;
 mod channel;
-mod chunk;
 mod fault;
 mod field;
 mod image;
 mod known;
+mod link;
+mod packer;
+mod path;
 mod share;
 mod shell;
 
 pub use address::Address;
 pub use bus::discover;
 pub use card::{Card, Identity};
-pub use chunk::Task;
 pub use fault::{Fault, FaultKind};
 pub use field::Field;
 pub use image::Image;
+pub use packer::{Frames, Manifest, Packer, Replies};
 pub use shell::Counters;

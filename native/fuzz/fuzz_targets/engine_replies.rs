@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
 use pairingd_arithmetic::{AffinePair, Curve};
-use pairingd_batch::{Context, Want};
+use pairingd_batch::{Context, Product, Reading, Want};
 use pairingd_card::Image;
-use pairingd_card::engine::{self, Item, Reading};
+use pairingd_card::engine;
 use pairingd_card::registers::{MAX_PAYLOAD_WORDS, MAX_REPLY_WORDS};
 use pairingd_encoding::Options;
 
@@ -34,16 +34,15 @@ fuzz_target!(|input: (u8, Vec<Shape>, Vec<Reply>)| {
     let point = |finite: bool, elements| finite.then(|| vec![0; elements * curve.field_bytes()]);
     let g2_elements = if curve.is_binary() { 2 } else { 4 };
     let pair = |(g1, g2)| AffinePair { g1: point(g1, 2), g2: point(g2, g2_elements) };
-    let item = |(verdict, shared, first, rest): Shape| Item {
-        pairs: [first].into_iter().chain(rest).map(pair).collect(),
-        verdict,
+    let item = |(verdict, shared, first, rest): Shape| Product {
         shared_g2: shared.map(usize::from),
+        ..Product::new([first].into_iter().chain(rest).map(pair).collect(), verdict)
     };
     let items: Vec<_> = shapes.into_iter().map(item).collect();
 
     let mut packed = Vec::new();
     for job in codec.pack(&items) {
-        packed.extend(job.items.iter().copied());
+        packed.extend(job.products.iter().copied());
         let mut replies = Vec::new();
         for frame in &job.frames {
             assert!(
@@ -57,7 +56,7 @@ fuzz_target!(|input: (u8, Vec<Shape>, Vec<Reply>)| {
             }
             replies.push(reply);
         }
-        let own: Vec<_> = job.items.iter().map(|index| &items[*index]).collect();
+        let own: Vec<_> = job.products.iter().map(|index| &items[*index]).collect();
         for reading in codec.read(&own, &replies).unwrap_or_default() {
             if let Reading::Value(value) = reading {
                 assert_eq!(value.len(), curve.gt_bytes());

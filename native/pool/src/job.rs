@@ -1,218 +1,149 @@
-//! An accepted batch: cut into units, computed in any order, and put back together.
+//! A request that has been read: its units are computed in any order, and put back together.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use pairingd_batch::{Answer, Outcome, Want};
-use pairingd_card::Task;
-use pairingd_encoding::Code;
+use pairingd_batch::{Class, Device, ItemResult, Outcome, Work};
 use parking_lot::Mutex;
 
-use crate::scheduler::{Class, Demand, Seconds};
-use crate::{Backend, Batch, Device, Goal};
+use crate::event::{Event, Listener, Usage};
+use crate::memory::Permit;
+use crate::request::Encode;
+use crate::scheduler::{JobId, Seconds, Tenant};
 
-/// A longer product is cut, so that it holds a CPU worker for about one chunk's time.
-const PIECE_PAIRS: usize = 64;
-/// The same for work that only cards may take. They are faster, and each piece costs them a final
-/// exponentiation.
-const CARD_PIECE_PAIRS: usize = 1024;
-/// What a request costs in memory besides its pairs: its connection, its task and its buffers.
-const REQUEST_BYTES: usize = 64 << 10;
-/// The bookkeeping for one pair: its points' headers and its unit.
-const PAIR_BYTES: usize = 256;
-/// The bookkeeping for one result, or an error's message.
-const RESULT_BYTES: usize = 256;
+/// Putting a job with more pairs together, or freeing it, takes too long for a worker.
+const LARGE_PAIRS: usize = 8192;
 
-/// One item's outcome, and the device that finished it.
-pub struct ItemResult {
-    /// The answer, or why there is none.
-    pub outcome: Outcome,
-    /// Who finished it.
-    pub device: Device,
+/// When a job passed through its first stage, on the pool's clock.
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub submitted: Seconds,
+    pub parse_seconds: Seconds,
 }
 
-/// What one device did for a batch.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    /// Pairs in items that got an answer.
-    pub answered: usize,
-    /// Pairs in items that got an error.
-    pub failed: usize,
-    /// Time spent on them.
-    pub seconds: Seconds,
-}
-
-/// A batch's results, in the order of its items.
-pub struct Finished {
-    /// One for each item.
-    pub results: Vec<ItemResult>,
-    /// The work, by device.
-    pub tallies: BTreeMap<Device, Tally>,
-    /// How long the batch waited for its first device.
-    pub queue_seconds: Seconds,
-    /// About how much memory the results hold.
-    pub memory_bytes: usize,
-}
-
-/// What a device takes whole: an item, or a piece of a long one.
-struct Unit {
-    item: usize,
-    pairs: Range<usize>,
-    is_piece: bool,
+/// What a job keeps of its request until its reply is written.
+pub struct Origin {
+    pub id: JobId,
+    pub tenant: Tenant,
+    pub permit: Arc<Permit>,
+    pub times: Times,
 }
 
 struct Progress {
-    /// Each unit's result, with its place in the order of arrival.
-    results: Vec<Option<(usize, ItemResult)>>,
-    arrivals: usize,
-    tallies: BTreeMap<Device, Tally>,
+    /// The outcomes of runs of units, each with its first unit, in the order that they came.
+    runs: Vec<(usize, Device, Vec<Outcome>)>,
+    usage: Vec<Usage>,
     started: Option<Seconds>,
+    encode: Option<Encode>,
 }
 
-pub(crate) struct Job {
-    batch: Batch,
-    units: Vec<Unit>,
-    accepted: Seconds,
+pub struct Job {
+    pub work: Box<dyn Work>,
+    pub class: Class,
+    /// The pairs in each unit.
+    pub units: Vec<usize>,
     progress: Mutex<Progress>,
+    listener: Listener,
+    /// Last, so that the permit outlives the memory that it stands for.
+    pub origin: Origin,
+}
+
+/// What a finished job leaves for its reply.
+pub struct Results {
+    pub items: Vec<ItemResult>,
+    pub usage: Vec<Usage>,
+    /// When its first device began.
+    pub started: Option<Seconds>,
+    pub encode: Encode,
 }
 
 impl Job {
-    pub fn new(batch: Batch, now: Seconds) -> Self {
-        let longest = if batch.backend == Backend::Fpga { CARD_PIECE_PAIRS } else { PIECE_PAIRS };
-        let mut units = Vec::with_capacity(batch.ends.len());
-        let mut start = 0;
-        for (item, &end) in batch.ends.iter().enumerate() {
-            let length = end - start;
-            let count = length.div_ceil(longest).max(1);
-            let edge = |piece: usize| start + length * piece / count;
-            units.extend((0..count).map(|piece| Unit {
-                item,
-                pairs: edge(piece)..edge(piece + 1),
-                is_piece: count > 1,
-            }));
-            start = end;
-        }
-        let progress = Progress {
-            results: units.iter().map(|_| None).collect(),
-            arrivals: 0,
-            tallies: BTreeMap::new(),
-            started: None,
-        };
-        Self { batch, units, accepted: now, progress: Mutex::new(progress) }
+    pub fn new(origin: Origin, work: Box<dyn Work>, encode: Encode, listener: Listener) -> Self {
+        let progress =
+            Progress { runs: Vec::new(), usage: Vec::new(), started: None, encode: Some(encode) };
+        let (class, units) = (work.class(), work.units());
+        Self { work, class, units, progress: Mutex::new(progress), listener, origin }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.units.is_empty()
+    pub fn pairs(&self) -> usize {
+        self.units.iter().sum()
     }
 
-    pub fn demand(&self, tenant: &str) -> Demand {
-        let curve = self.batch.context.options().curve;
-        Demand {
-            tenant: tenant.into(),
-            class: Class { curve, checks: matches!(self.batch.goal, Goal::Verdicts) },
-            backend: self.batch.backend,
-            shared_g2: self.batch.pairs.iter().all(|pair| pair.g2.is_none()),
-            units: self.units.iter().map(|unit| unit.pairs.len().max(1)).collect(),
-            body_bytes: self.batch.body_bytes,
-            memory_bytes: REQUEST_BYTES
-                + self.batch.body_bytes
-                + self.batch.pairs.len() * PAIR_BYTES
-                + self.result_bytes(),
-        }
+    pub fn is_large(&self) -> bool {
+        self.units.len() > LARGE_PAIRS || self.pairs() > LARGE_PAIRS
     }
 
-    fn result_bytes(&self) -> usize {
-        let value = match self.batch.goal {
-            Goal::Values => self.batch.context.options().curve.gt_bytes(),
-            Goal::Verdicts | Goal::Matches(_) => 0,
-        };
-        self.units.len() * (RESULT_BYTES + value)
-    }
-
-    /// The work in `units`, as one task for each run of whole items or of pieces.
-    pub fn tasks(&self, units: Range<usize>) -> impl Iterator<Item = Task<'_>> {
-        self.units[units].chunk_by(|a, b| a.is_piece == b.is_piece).map(|run| Task {
-            context: self.batch.context.clone(),
-            items: run.iter().map(|unit| &self.batch.pairs[unit.pairs.clone()]).collect(),
-            want: if run[0].is_piece { Want::Piece } else { self.batch.goal.want() },
-        })
-    }
-
-    /// Keeps the next outcomes as those of `units`, and returns how many pairs were answered.
+    /// Keeps the outcomes of the units from `first` on, and returns how many pairs were answered.
     pub fn record(
         &self,
-        units: Range<usize>,
-        outcomes: &mut impl Iterator<Item = Outcome>,
+        first: usize,
+        outcomes: Vec<Outcome>,
         device: Device,
         during: Range<Seconds>,
     ) -> usize {
-        let judged: Vec<Outcome> = self.units[units.clone()]
-            .iter()
-            .zip(outcomes)
-            .map(|(unit, outcome)| match &self.batch.goal {
-                Goal::Matches(search) => search.judge(unit.item, outcome?),
-                _ => outcome,
-            })
-            .collect();
+        let (mut answered, mut failed) = (0, 0);
+        for (pairs, outcome) in self.units[first..].iter().zip(&outcomes) {
+            *(if outcome.is_ok() { &mut answered } else { &mut failed }) += pairs;
+        }
         let progress = &mut *self.progress.lock();
-        progress.arrivals += 1;
+        progress.runs.push((first, device, outcomes));
         progress.started = Some(progress.started.unwrap_or(during.start).min(during.start));
-        let tally = progress.tallies.entry(device).or_default();
-        tally.seconds += during.end - during.start;
-        let before = tally.answered;
-        for (index, outcome) in units.zip(judged) {
-            let count = if outcome.is_ok() { &mut tally.answered } else { &mut tally.failed };
-            *count += self.units[index].pairs.len();
-            progress.results[index] = Some((progress.arrivals, ItemResult { outcome, device }));
-        }
-        tally.answered - before
-    }
-
-    /// The results, once every unit is recorded.
-    pub fn finish(&self) -> Finished {
-        let progress = &mut *self.progress.lock();
-        let mut recorded = std::mem::take(&mut progress.results)
-            .into_iter()
-            .map(|result| result.expect("the scheduler finishes a job after all its units"));
-        let results = self
-            .units
-            .chunk_by(|a, b| a.item == b.item)
-            .map(|units| match units {
-                [_] => recorded.next().expect("one result for each unit").1,
-                _ => self.join(units, recorded.by_ref()),
-            })
-            .collect();
-        Finished {
-            results,
-            tallies: std::mem::take(&mut progress.tallies),
-            queue_seconds: progress.started.map_or(0.0, |started| started - self.accepted),
-            memory_bytes: self.result_bytes(),
-        }
-    }
-
-    /// Joins a long product's pieces. It fails with the error that it would have had uncut.
-    fn join(
-        &self,
-        units: &[Unit],
-        recorded: impl Iterator<Item = (usize, ItemResult)>,
-    ) -> ItemResult {
-        let (mut pieces, mut errors) = (Vec::new(), Vec::new());
-        let mut last = (0, Device::Cpu);
-        for (unit, (arrival, result)) in units.iter().zip(recorded) {
-            last = last.max((arrival, result.device));
-            match result.outcome {
-                Ok(Answer::Piece(piece)) => pieces.push(piece),
-                Ok(_) => unreachable!("a piece was asked for"),
-                Err(mut error) => {
-                    error.pair += unit.pairs.start - units[0].pairs.start;
-                    errors.push(error);
-                }
+        let seconds = during.end - during.start;
+        match progress.usage.iter_mut().find(|usage| usage.device == device) {
+            Some(usage) => {
+                usage.answered += answered;
+                usage.failed += failed;
+                usage.seconds += seconds;
+            }
+            None => {
+                let (tenant, curve) = (self.origin.tenant.clone(), self.class.curve);
+                progress.usage.push(Usage { tenant, curve, device, answered, failed, seconds });
             }
         }
-        let outcome = match errors.into_iter().min_by_key(|e| e.code == Code::NotInSubgroup) {
-            Some(error) => Err(error),
-            None => Ok(self.batch.context.join(&pieces, self.batch.goal.want())),
-        };
-        ItemResult { outcome, device: last.1 }
+        answered
+    }
+
+    /// The items' results, once every unit is recorded.
+    pub fn take_results(&self) -> Results {
+        let progress = &mut *self.progress.lock();
+        let mut runs: Vec<_> = std::mem::take(&mut progress.runs).into_iter().enumerate().collect();
+        runs.sort_unstable_by_key(|(_, (first, ..))| *first);
+        let mut recorded = runs.into_iter().flat_map(|(arrival, (_, device, outcomes))| {
+            outcomes.into_iter().map(move |outcome| ((arrival, device), outcome))
+        });
+        let mut next = || recorded.next().expect("a job finishes after all its units");
+
+        let (mut items, mut first) = (Vec::with_capacity(self.units.len()), 0);
+        while first < self.units.len() {
+            let item = self.work.item_of(first);
+            let others =
+                (first + 1..self.units.len()).take_while(|&u| self.work.item_of(u) == item);
+            let units = first..first + 1 + others.count();
+            first = units.end;
+            items.push(if units.len() == 1 {
+                let ((_, device), outcome) = next();
+                ItemResult { outcome, device }
+            } else {
+                let (arrivals, outcomes): (Vec<_>, _) = units.clone().map(|_| next()).unzip();
+                let (_, device) = arrivals.into_iter().max().expect("there are several");
+                ItemResult { outcome: self.work.join(units, outcomes), device }
+            });
+        }
+        Results {
+            items,
+            usage: std::mem::take(&mut progress.usage),
+            started: progress.started,
+            encode: progress.encode.take().expect("a job finishes once"),
+        }
+    }
+}
+
+impl Drop for Job {
+    /// A job that was cancelled or timed out is billed here, after its last running chunk.
+    fn drop(&mut self) {
+        let usage = std::mem::take(&mut self.progress.get_mut().usage);
+        if !usage.is_empty() {
+            (self.listener)(Event::Used(usage));
+        }
     }
 }

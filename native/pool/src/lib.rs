@@ -1,23 +1,31 @@
-//! Runs batches of pairings across CPU workers and FPGA cards.
+//! Runs requests across CPU workers and FPGA cards, in stages.
 //!
-//! [`scheduler`] decides, with no clock and no threads. [`Pool`] gives it both: one thread for each
-//! CPU worker and each card, which pull chunks of work from it.
+//! [`scheduler`] decides, with no clock and no threads. [`Pool`] gives it both. Its workers read
+//! bodies, compute, pack a card's frames, check its answers and write replies. A card's own thread
+//! only moves frames. docs/design.md has the whole path.
 
-mod batch;
-mod card_worker;
-mod cpu_worker;
+mod assignment;
+mod audit;
+mod background;
+mod card_stages;
+mod card_thread;
+mod cpu_stage;
+mod event;
 mod job;
-#[cfg_attr(feature = "null-device", path = "../../../bench/null_device.rs")]
-mod kernels;
+mod memory;
 mod pool;
+mod read_stage;
+mod request;
 pub mod scheduler;
-mod search;
-mod shared;
+mod settings;
+mod state;
 mod status;
+mod worker;
+mod write_stage;
 
-pub use batch::{Backend, Batch, Goal};
-pub use job::{Finished, ItemResult, Tally};
-pub use pool::{Pool, Settings};
-pub use search::{Search, TagHash};
-pub use shared::Event;
-pub use status::{CardState, CardStatus, Device, Status};
+pub use event::{Event, Usage};
+pub use memory::{Memory, Permit};
+pub use pool::Pool;
+pub use request::{Encode, Failure, Parse, Reply, Request, Submission};
+pub use settings::Settings;
+pub use status::{CardState, CardStatus, Status};

@@ -1,169 +1,148 @@
-//! The pool's handle: it starts the threads, accepts batches and takes an operator's orders.
+//! The pool's handle: it starts the threads, accepts bodies and takes an operator's orders.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use pairingd_arithmetic::Curve;
 use pairingd_card::Address;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
-use crate::card_worker::CardWorker;
-use crate::job::Job;
-use crate::scheduler::{
-    Capacity, JobId, Kind, Lanes, NOMINAL_PACE, Policy, Refusal, Scheduler, WorkerId,
-};
-use crate::shared::{Event, Shared, State};
-use crate::{Batch, CardState, CardStatus, Status, cpu_worker};
+use crate::card_thread::CardThread;
+use crate::event::Event;
+use crate::request::{Failure, Submission};
+use crate::scheduler::{Geometry, JobId, Kind, SMALL_BODY_BYTES, Scheduler, Seconds};
+use crate::settings::Settings;
+use crate::state::{Bulk, Core, Open, State, ToCard, Unread};
+use crate::status::{CardState, CardStatus, Status};
+use crate::worker::Worker;
+use crate::{background, cpu_stage};
 
-/// How a pool works.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// CPU workers.
-    pub threads: usize,
-    /// What `auto` means.
-    pub policy: Policy,
-    /// How much the queue holds.
-    pub capacity: Capacity,
-    /// The part of each card's items that the CPU recomputes.
-    pub audit_rate: f64,
-    /// The first pause before a failed card is probed.
-    pub probe_interval: Duration,
-}
+/// Reading a longer body could take a worker more than a chunk's time.
+const BULK_BODY_BYTES: usize = 2 << 20;
 
-impl Settings {
-    /// The CPU's workers are added first, then the cards in order.
-    pub(crate) fn card_worker(&self, index: usize) -> WorkerId {
-        self.threads + index
-    }
-}
+static CALIBRATION: LazyLock<[(Curve, Seconds); Curve::ALL.len()]> =
+    LazyLock::new(|| Curve::ALL.map(|curve| (curve, cpu_stage::calibrate(curve))));
 
 /// CPU workers and cards behind one queue. Dropping it stops them, each after its current step.
 pub struct Pool {
-    shared: Arc<Shared>,
-    settings: Settings,
+    core: Arc<Core>,
     /// Each card's address, until its thread is started.
     unstarted: Mutex<Vec<Option<Address>>>,
 }
 
 impl Pool {
-    /// Starts the CPU workers. The cards are `starting` until [`Pool::start_card`].
+    /// Starts the workers. The cards are `starting` until [`Pool::start_card`].
     ///
-    /// `tell` is called from any of the pool's threads. It must be quick, and not call the pool.
+    /// `listener` is called from any of the pool's threads. It must be quick, and not call the pool.
     pub fn new(
         settings: Settings,
         cards: Vec<Address>,
-        tell: impl Fn(Event) + Send + Sync + 'static,
+        listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let mut scheduler = Scheduler::new(settings.policy, settings.capacity);
-        let paces = Curve::ALL.map(|curve| (curve, NOMINAL_PACE));
         for _ in 0..settings.threads {
-            let worker = scheduler.add_worker(Kind::Cpu);
-            scheduler.enlist(worker, Lanes::SERIAL, &paces);
+            let worker = scheduler.add_processor(Kind::Cpu);
+            scheduler.enlist(worker, Geometry::SERIAL, &*CALIBRATION);
         }
-        let mut statuses = Vec::new();
-        for address in &cards {
-            scheduler.add_worker(Kind::Card);
-            statuses.push(CardStatus::new(address));
+        for _ in &cards {
+            scheduler.add_processor(Kind::Card);
         }
-        let state = State {
-            scheduler,
-            jobs: HashMap::new(),
-            cards: statuses,
-            cpu_answered: 0,
-            closing: false,
-        };
-        let shared = Arc::new(Shared {
-            state: Mutex::new(state),
-            changed: Condvar::new(),
-            tell: Box::new(tell),
-            epoch: Instant::now(),
-        });
-        let unstarted = Mutex::new(cards.into_iter().map(Some).collect());
-        let pool = Self { shared, settings, unstarted };
-        for worker in 0..settings.threads {
-            let shared = pool.shared.clone();
-            thread::Builder::new()
-                .name(format!("cpu{worker}"))
-                .spawn(move || cpu_worker::run(&shared, worker))?;
+        let state = State::new(scheduler, cards.iter().map(CardStatus::new));
+        let core = Arc::new(Core::new(state, settings, Arc::new(listener)));
+        let pool = Self { core, unstarted: Mutex::new(cards.into_iter().map(Some).collect()) };
+        for id in 0..settings.threads {
+            pool.spawn(format!("cpu{id}"), move |core| Worker::new(&core, id).run())?;
         }
+        pool.spawn("bulk".into(), |core| background::run_bulk(&core))?;
+        pool.spawn("deadlines".into(), |core| background::watch_deadlines(&core))?;
         Ok(pool)
+    }
+
+    fn spawn(&self, name: String, run: impl FnOnce(Arc<Core>) + Send + 'static) -> io::Result<()> {
+        let core = self.core.clone();
+        thread::Builder::new().name(name).spawn(move || run(core)).map(drop)
     }
 
     /// Begins to probe a card, once something should be at its address. Later calls do nothing.
     pub fn start_card(&self, index: usize) -> io::Result<()> {
-        if let Some(address) = self.unstarted.lock()[index].take() {
-            let worker = CardWorker::new(self.shared.clone(), self.settings, address, index);
-            thread::Builder::new().name(format!("card{index}")).spawn(move || worker.run())?;
-        }
-        Ok(())
+        let Some(address) = self.unstarted.lock()[index].take() else { return Ok(()) };
+        self.spawn(format!("card{index}"), move |core| CardThread::new(core, address, index).run())
     }
 
     /// Reports that a card which was never started will not come.
     pub fn give_up_card(&self, index: usize, reason: String) {
-        self.shared.update_card(&mut self.shared.state.lock(), index, |status| {
+        self.core.update_card(&mut self.core.state.lock(), index, |status| {
             (status.condition, status.fault) = (Some(CardState::Offline), Some(reason));
         });
     }
 
     /// Takes a card out of service. It finishes what it holds, and is then closed.
     pub fn drain(&self, index: usize) {
-        let state = &mut *self.shared.state.lock();
-        let stranded = state.scheduler.withdraw(self.settings.card_worker(index));
+        let state = &mut *self.core.state.lock();
+        let stranded = state.scheduler.withdraw(self.core.settings.card_processor(index));
         // Its image may be changed while it is out, so it starts afresh.
-        self.shared.update_card(state, index, |status| {
-            (status.drained, status.condition) = (true, None);
-        });
-        self.shared.drop_jobs(state, stranded, Event::Stranded);
+        self.core
+            .update_card(state, index, |status| (status.drained, status.condition) = (true, None));
+        self.core.fail_stranded(state, stranded);
     }
 
-    /// Lets a drained card be tested and take work again.
+    /// Lets a card that was drained, or that failed an audit, be tested and take work again.
     pub fn resume(&self, index: usize) {
-        self.shared.update_card(&mut self.shared.state.lock(), index, |s| s.drained = false);
+        self.core.update_card(&mut self.core.state.lock(), index, |status| {
+            status.drained = false;
+            if std::mem::take(&mut status.needs_operator) {
+                status.condition = None;
+            }
+        });
     }
 
     /// Refuses a request by its size alone, where reading it would very likely be wasted.
-    pub fn foresee(&self, tenant: &str, body_bytes: usize) -> Result<(), Refusal> {
-        self.shared.state.lock().scheduler.foresee(tenant, body_bytes)
+    pub fn check_room(&self, tenant: &str, body_bytes: usize) -> Result<(), Failure> {
+        Ok(self.core.state.lock().scheduler.check_room(tenant, body_bytes)?)
     }
 
-    /// Accepts a batch under an id that no unfinished job has. An [`Event`] tells of its end.
-    pub fn submit(&self, id: JobId, tenant: &str, batch: Batch) -> Result<(), Refusal> {
-        let now = self.shared.now();
-        let job = Arc::new(Job::new(batch, now));
-        if job.is_empty() {
-            (self.shared.tell)(Event::Finished(id, job.finish()));
-            return Ok(());
+    /// Queues a body, under an id that no other job has had. [`Event::Ended`] tells of its end.
+    pub fn submit(&self, id: JobId, submission: Submission) {
+        let body_bytes = submission.body_bytes;
+        let unread = Unread { id, submitted: self.core.now(), submission };
+        let mut state = self.core.state.lock();
+        state.open.insert(id, Open::default());
+        if body_bytes > BULK_BODY_BYTES {
+            return self.core.push_bulk(&mut state, Bulk::Read(unread));
         }
-        let demand = job.demand(tenant);
-        let mut state = self.shared.state.lock();
-        state.scheduler.admit(id, demand, now)?;
-        state.jobs.insert(id, job);
+        let is_small = body_bytes <= SMALL_BODY_BYTES;
+        (if is_small { &mut state.small_bodies } else { &mut state.bodies }).push_back(unread);
         drop(state);
-        self.shared.changed.notify_all();
-        Ok(())
+        self.core.work_waits.notify_one();
     }
 
-    /// Drops a job whose caller has gone.
+    /// Drops a job whose caller has gone. Its running chunks finish, and are billed.
     pub fn cancel(&self, id: JobId) {
-        let mut state = self.shared.state.lock();
-        state.scheduler.remove(id);
-        let job = state.jobs.remove(&id);
-        // Freeing a large batch takes milliseconds, which the workers should not wait for.
-        drop(state);
-        drop(job);
+        let state = &mut *self.core.state.lock();
+        if state.open.get(&id).is_some_and(|open| open.job.is_none()) {
+            let forget = |bodies: &mut VecDeque<Unread>| bodies.retain(|unread| unread.id != id);
+            forget(&mut state.small_bodies);
+            forget(&mut state.bodies);
+            let is_it = |step: &Bulk| matches!(step, Bulk::Read(unread) if unread.id == id);
+            if let Some(step) =
+                state.bulk.iter().position(is_it).and_then(|at| state.bulk.remove(at))
+            {
+                self.core.push_bulk(state, Bulk::Free(Box::new(step)));
+            }
+        }
+        self.core.close(state, id);
     }
 
     /// The devices and the queue.
     pub fn status(&self) -> Status {
-        let state = self.shared.state.lock();
+        let state = self.core.state.lock();
         Status {
-            threads: self.settings.threads,
+            threads: self.core.settings.threads,
             cpu_answered: state.cpu_answered,
-            cards: state.cards.clone(),
-            batches: state.jobs.len(),
+            cards: state.cards.iter().map(|slot| slot.status.clone()).collect(),
+            batches: state.open.values().filter(|open| open.job.is_some()).count(),
             waiting_pairs: state.scheduler.waiting_pairs(),
             fullness: state.scheduler.fullness(),
             fallback_pairs: state.scheduler.fallback_pairs(),
@@ -172,8 +151,16 @@ impl Pool {
 
     /// Tells every thread to stop after its current step.
     pub fn close(&self) {
-        self.shared.state.lock().closing = true;
-        self.shared.changed.notify_all();
+        let Core { work_waits, bulk_waits, deadline_added, card_changed, state, .. } = &*self.core;
+        let state = &mut *state.lock();
+        state.closing = true;
+        for session in state.cards.iter().filter_map(|slot| slot.session.as_ref()) {
+            // This fails only if the thread has closed the card already.
+            let _ = session.to_thread.send(ToCard::Recheck);
+        }
+        for waiters in [work_waits, bulk_waits, deadline_added, card_changed] {
+            waiters.notify_all();
+        }
     }
 }
 

@@ -1,28 +1,9 @@
 //! What the pool tells of itself.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use pairingd_arithmetic::Curve;
-use pairingd_card::{Address, Counters, FaultKind};
-
-/// A device as clients know it. All CPU threads are one device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Device {
-    /// The host's threads.
-    Cpu,
-    /// A card, counted in the order they were added.
-    Card(usize),
-}
-
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Device::Cpu => f.write_str("cpu"),
-            Device::Card(index) => write!(f, "card{index}"),
-        }
-    }
-}
+use pairingd_card::{Address, Counters, Fault, FaultKind};
 
 /// Where a card is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +40,8 @@ pub struct CardStatus {
     pub address: String,
     pub(crate) condition: Option<CardState>,
     pub(crate) drained: bool,
+    /// Whether it failed an audit, and so stays out until an operator resumes it.
+    pub needs_operator: bool,
     /// Whether the pool has the card open. A drained card is closed once its work is done.
     pub open: bool,
     /// Why it last left service, until it returns.
@@ -83,12 +66,48 @@ pub struct CardStatus {
     pub audits_passed: u64,
     /// Items on which the CPU did not.
     pub audits_failed: u64,
+    /// The workers' CPU time on its audits.
+    pub audit_seconds: f64,
 }
 
 /// The fault of a card that the CPU disagrees with.
-pub(crate) const AUDIT_FAULT: &str = "audit";
+const AUDIT_FAULT: &str = "audit";
 /// The fault of a card whose driver ran into a bug.
-pub(crate) const DRIVER_FAULT: &str = "driver";
+const DRIVER_FAULT: &str = "driver";
+
+/// Why a card leaves service.
+pub(crate) struct Outage {
+    pub kind: &'static str,
+    pub state: CardState,
+    pub message: String,
+}
+
+impl Outage {
+    pub fn audit(curve: Curve) -> Self {
+        let message = format!(
+            "the CPU disagreed with a result on {curve}; the card stays out until it is resumed"
+        );
+        Self { kind: AUDIT_FAULT, state: CardState::Quarantined, message }
+    }
+
+    pub fn driver() -> Self {
+        let message = "the driver panicked".into();
+        Self { kind: DRIVER_FAULT, state: CardState::Quarantined, message }
+    }
+
+    /// A card that fails an audit has just passed its known answers, so they cannot clear it.
+    pub fn needs_operator(&self) -> bool {
+        self.kind == AUDIT_FAULT
+    }
+}
+
+impl From<Fault> for Outage {
+    fn from(fault: Fault) -> Self {
+        let gone = fault.kind() == FaultKind::Unreachable;
+        let state = if gone { CardState::Offline } else { CardState::Quarantined };
+        Self { kind: fault.kind().name(), state, message: fault.to_string() }
+    }
+}
 
 impl CardStatus {
     /// Every kind of fault starts at 0, so that Prometheus sees the first one as an increase.

@@ -1,12 +1,13 @@
 //! The scheduler's rules, one at a time.
 
 use pairingd_arithmetic::Curve;
-use pairingd_pool::Backend;
+use pairingd_batch::{Backend, Class};
 use pairingd_pool::scheduler::{
-    Capacity, Class, Demand, JobId, Kind, Lanes, Policy, Refusal, Scheduler, Seconds, WorkerId,
+    Capacity, Chunk, Demand, Geometry, JobId, Kind, Policy, ProcessorId, Rejection, Scheduler,
+    Seconds,
 };
 
-const CPU: WorkerId = 0;
+const CPU: ProcessorId = 0;
 const MILLISECOND: Seconds = 1e-3;
 const CURVES: [Curve; 2] = [Curve::Bls12_381, Curve::Bn254];
 
@@ -17,11 +18,11 @@ fn pool(policy: Policy) -> Scheduler {
     scheduler
 }
 
-fn add(scheduler: &mut Scheduler, kind: Kind, width: usize, pace: Seconds) -> WorkerId {
-    let worker = scheduler.add_worker(kind);
+fn add(scheduler: &mut Scheduler, kind: Kind, width: usize, pace: Seconds) -> ProcessorId {
+    let worker = scheduler.add_processor(kind);
     scheduler.enlist(
         worker,
-        Lanes { width, known: 0, prepares: kind == Kind::Card },
+        Geometry { width, known: 0, prepares: kind == Kind::Card },
         &CURVES.map(|curve| (curve, pace)),
     );
     worker
@@ -30,8 +31,9 @@ fn add(scheduler: &mut Scheduler, kind: Kind, width: usize, pace: Seconds) -> Wo
 fn demand(tenant: &str, pairs: usize, backend: Backend) -> Demand {
     Demand {
         tenant: tenant.into(),
-        class: Class { curve: Curve::Bls12_381, checks: false },
+        class: Class { curve: Curve::Bls12_381, kind: "values", on_cards: true },
         backend,
+        weight: 1.0,
         shared_g2: false,
         units: vec![1; pairs],
         body_bytes: 600 * pairs,
@@ -43,11 +45,17 @@ fn admit(scheduler: &mut Scheduler, job: JobId, tenant: &str, pairs: usize) -> b
     scheduler.admit(job, demand(tenant, pairs, Backend::Auto), 0.0).is_ok()
 }
 
+/// Ends a processor's oldest chunk, and returns the jobs that this completes.
+fn end(scheduler: &mut Scheduler, id: ProcessorId, chunk: &Chunk, now: Seconds) -> Vec<JobId> {
+    scheduler.end_chunk(id, chunk.pairs, now);
+    scheduler.complete(chunk)
+}
+
 /// Runs one chunk at a millisecond a pair, and returns its first job and its size.
-fn turn(scheduler: &mut Scheduler, worker: WorkerId, now: &mut Seconds) -> (JobId, usize) {
+fn turn(scheduler: &mut Scheduler, worker: ProcessorId, now: &mut Seconds) -> (JobId, usize) {
     let chunk = scheduler.pull(worker, *now).expect("work waits");
     *now += chunk.pairs as f64 * MILLISECOND;
-    scheduler.complete(worker, chunk.pairs, *now);
+    end(scheduler, worker, &chunk, *now);
     (chunk.slices[0].job, chunk.pairs)
 }
 
@@ -78,9 +86,9 @@ fn a_slow_card_takes_enough_pairs_to_repay_preparing_their_point() {
 fn a_jobs_last_chunks_shrink_while_another_thread_is_busy() {
     let (mut scheduler, mut now) = (pool(Policy::CardsFirst), 0.0);
     let other = add(&mut scheduler, Kind::Cpu, 1, MILLISECOND);
-    admit(&mut scheduler, 0, "a", 25 + 48);
-    assert_eq!(scheduler.pull(other, now).unwrap().pairs, 25);
-    assert_eq!([(); 3].map(|()| turn(&mut scheduler, CPU, &mut now).1), [24, 12, 12]);
+    admit(&mut scheduler, 0, "a", 24 + 48);
+    assert_eq!(scheduler.pull(other, now).unwrap().pairs, 24);
+    assert_eq!([(); 3].map(|()| turn(&mut scheduler, CPU, &mut now).1), [24, 16, 8]);
 }
 
 #[test]
@@ -113,14 +121,14 @@ fn a_full_queue_refuses_its_filler_and_admits_a_newcomer() {
     let mut scheduler = pool(Policy::Fastest);
     let admitted = (0..100).take_while(|&job| admit(&mut scheduler, job, "a", 1000)).count();
     assert_eq!(admitted, 10);
-    assert!(matches!(scheduler.foresee("a", 600_000), Err(Refusal::Overloaded { .. })));
-    assert_eq!(scheduler.foresee("a", 600), Ok(()));
+    assert!(matches!(scheduler.check_room("a", 600_000), Err(Rejection::Overloaded { .. })));
+    assert_eq!(scheduler.check_room("a", 600), Ok(()));
     assert!(admit(&mut scheduler, 100, "b", 4000));
     assert!(!admit(&mut scheduler, 101, "b", 4000), "past half the queue");
 
     (0..10).chain([100]).for_each(|job| scheduler.remove(job));
     assert_eq!((scheduler.fullness(), scheduler.waiting_pairs()), (0.0, 0));
-    assert_eq!(scheduler.foresee("a", 600_000), Ok(()));
+    assert_eq!(scheduler.check_room("a", 600_000), Ok(()));
 }
 
 #[test]
@@ -141,11 +149,12 @@ fn an_idle_service_admits_any_batch_and_still_has_room_for_small_ones() {
 #[test]
 fn fastest_keeps_work_from_a_slow_card_until_the_queue_is_long() {
     let mut scheduler = pool(Policy::Fastest);
-    let card = add(&mut scheduler, Kind::Card, 1, 0.2);
-    admit(&mut scheduler, 0, "a", 100);
+    let card = add(&mut scheduler, Kind::Card, 1, 5.0 * MILLISECOND);
+    admit(&mut scheduler, 0, "a", 10);
     assert_eq!(scheduler.pull(card, 0.0), None);
     admit(&mut scheduler, 1, "a", 4000);
-    assert!(scheduler.pull(card, 0.0).is_some());
+    let chunk = scheduler.pull(card, 0.0).unwrap();
+    assert!(chunk.slices.iter().all(|slice| slice.job == 1), "the short job waits for the CPU");
 }
 
 #[test]
@@ -177,8 +186,9 @@ fn small_requests_share_a_card_but_cpu_work_stays_off_it() {
     for (job, backend) in (0..).zip([Backend::Auto, Backend::Cpu, Backend::Fpga, Backend::Auto]) {
         scheduler.admit(job, demand("a", 2, backend), 0.0).unwrap();
     }
-    assert_eq!(scheduler.pull(card, 0.0).unwrap().pairs, 6);
-    assert_eq!(scheduler.complete(card, 6, 6.0), [0, 2, 3]);
+    let chunk = scheduler.pull(card, 0.0).unwrap();
+    assert_eq!(chunk.pairs, 6);
+    assert_eq!(end(&mut scheduler, card, &chunk, 6.0), [0, 2, 3]);
 }
 
 #[test]
@@ -186,11 +196,11 @@ fn a_card_switches_programs_rarely_but_does_switch() {
     let (mut scheduler, mut now) = (pool(Policy::Fastest), 0.0);
     let card = add(&mut scheduler, Kind::Card, 1, MILLISECOND);
     for (job, curve) in (0..).zip(CURVES) {
-        let class = Class { curve, checks: false };
+        let class = Class { curve, kind: "values", on_cards: true };
         scheduler.admit(job, Demand { class, ..demand("a", 2000, Backend::Fpga) }, 0.0).unwrap();
     }
     let jobs: Vec<_> = (0..40).map(|_| turn(&mut scheduler, card, &mut now).0).collect();
-    assert_eq!(jobs.chunk_by(PartialEq::eq).count(), 5);
+    assert_eq!(jobs.chunk_by(PartialEq::eq).count(), 10);
 }
 
 #[test]
@@ -201,10 +211,11 @@ fn a_failed_cards_work_falls_back_unless_it_may_not() {
     scheduler.admit(1, demand("a", 2, Backend::Fpga), 0.0).unwrap();
     scheduler.pull(card, 0.0).unwrap();
     assert_eq!(scheduler.fail(card), [1]);
-    assert_eq!(scheduler.pull(CPU, 0.0).unwrap().slices[0].units, 0..2);
-    assert_eq!(scheduler.complete(CPU, 2, 1.0), [0]);
+    let chunk = scheduler.pull(CPU, 0.0).unwrap();
+    assert_eq!(chunk.slices[0].units, 0..2);
+    assert_eq!(end(&mut scheduler, CPU, &chunk, 1.0), [0]);
     assert_eq!(scheduler.fallback_pairs(), 2);
-    assert_eq!(scheduler.admit(2, demand("a", 1, Backend::Fpga), 1.0), Err(Refusal::NoDevice));
+    assert_eq!(scheduler.admit(2, demand("a", 1, Backend::Fpga), 1.0), Err(Rejection::NoDevice));
 }
 
 #[test]
@@ -212,18 +223,18 @@ fn a_withdrawn_card_finishes_what_it_holds() {
     let mut scheduler = pool(Policy::Fastest);
     let card = add(&mut scheduler, Kind::Card, 4, 1.0);
     scheduler.admit(0, demand("a", 4, Backend::Fpga), 0.0).unwrap();
-    scheduler.pull(card, 0.0).unwrap();
+    let chunk = scheduler.pull(card, 0.0).unwrap();
     assert!(scheduler.withdraw(card).is_empty());
-    assert_eq!(scheduler.complete(card, 4, 4.0), [0]);
+    assert_eq!(end(&mut scheduler, card, &chunk, 4.0), [0]);
 }
 
 #[test]
 fn a_removed_job_never_completes() {
     let mut scheduler = pool(Policy::Fastest);
     admit(&mut scheduler, 0, "a", 30);
-    scheduler.pull(CPU, 0.0).unwrap();
+    let chunk = scheduler.pull(CPU, 0.0).unwrap();
     scheduler.remove(0);
-    assert!(scheduler.complete(CPU, 25, 1.0).is_empty());
+    assert!(end(&mut scheduler, CPU, &chunk, 1.0).is_empty());
     assert_eq!(scheduler.pull(CPU, 1.0), None);
 }
 
@@ -237,10 +248,63 @@ fn chunks_follow_measured_speed_and_ignore_refused_points() {
         for _ in 0..30 {
             pairs = scheduler.pull(CPU, now).unwrap().pairs;
             now += pairs as f64 * pace;
-            scheduler.complete(CPU, if valid { pairs } else { 0 }, now);
+            scheduler.end_chunk(CPU, if valid { pairs } else { 0 }, now);
         }
         pairs
     };
-    assert_eq!(settled_size(1e-7, false), 25);
-    assert!((99..=100).contains(&settled_size(0.25e-3, true)));
+    assert_eq!(settled_size(1e-7, false), 24);
+    assert_eq!(settled_size(0.5e-3, true), 48);
+    assert_eq!(settled_size(1e-7, true), 96, "no more than 100 ms of whole pairings");
+}
+
+#[test]
+fn a_tenant_gets_its_weight_of_a_busy_pool_whatever_the_size_of_its_requests() {
+    for light_pairs in [1, 1000] {
+        let (mut scheduler, mut now) = (pool(Policy::Fastest), 0.0);
+        let heavy = Demand { weight: 3.0, ..demand("heavy", 50_000, Backend::Auto) };
+        scheduler.admit(0, heavy, now).unwrap();
+        let (mut pairs, mut light) = ([0, 0], 1..);
+        while now < 20.0 {
+            if scheduler.waiting_pairs() <= 50_000 - pairs[0] {
+                assert!(admit(&mut scheduler, light.next().unwrap(), "light", light_pairs));
+            }
+            let (job, size) = turn(&mut scheduler, CPU, &mut now);
+            pairs[usize::from(job > 0)] += size;
+        }
+        assert!((pairs[0] as f64 / pairs[1] as f64 - 3.0).abs() < 0.1, "{pairs:?}");
+    }
+}
+
+#[test]
+fn short_jobs_of_any_tenant_and_kind_share_the_cpus_lanes_and_one_alone_does_not_wait() {
+    let mut scheduler = pool(Policy::Fastest);
+    let of = |curve, kind, on_cards| Demand {
+        class: Class { curve, kind, on_cards },
+        ..demand("c", 2, Backend::Auto)
+    };
+    assert!(admit(&mut scheduler, 0, "a", 1) && admit(&mut scheduler, 1, "b", 1));
+    scheduler.admit(2, of(Curve::Bls12_381, "checks", true), 0.0).unwrap();
+    scheduler.admit(3, of(Curve::Bn254, "values", true), 0.0).unwrap();
+    scheduler.admit(4, of(Curve::Bls12_381, "points", false), 0.0).unwrap();
+    let mut next = || {
+        let chunk = scheduler.pull(CPU, 0.0).unwrap();
+        end(&mut scheduler, CPU, &chunk, 0.0)
+    };
+    assert_eq!([next(), next(), next()], [vec![0, 1, 2], vec![3], vec![4]]);
+}
+
+#[test]
+fn work_that_only_the_cpu_can_do_stays_off_the_cards() {
+    let mut scheduler = pool(Policy::CardsFirst);
+    let card = add(&mut scheduler, Kind::Card, 8, 1e-5);
+    let points = |backend| {
+        let demand = demand("a", 100, backend);
+        Demand { class: Class { on_cards: false, ..demand.class }, ..demand }
+    };
+    assert_eq!(scheduler.admit(0, points(Backend::Fpga), 0.0), Err(Rejection::NoDevice));
+    scheduler.admit(1, points(Backend::Auto), 0.0).unwrap();
+    assert_eq!(scheduler.pull(card, 0.0), None);
+    admit(&mut scheduler, 2, "b", 1);
+    assert_eq!(scheduler.pull_cpu_only(CPU, 0.0).unwrap().slices[0].job, 1);
+    assert_eq!(scheduler.fallback_pairs(), 0);
 }

@@ -8,13 +8,13 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 
 use pairingd_arithmetic::Curve;
-use pairingd_pool::Backend;
+use pairingd_batch::{Backend, Class};
 use pairingd_pool::scheduler::{
-    Capacity, Chunk, Class, Demand, JobId, Kind, Lanes, Policy, Scheduler, Seconds, WorkerId,
+    Capacity, Chunk, Demand, Geometry, JobId, Kind, Policy, ProcessorId, Scheduler, Seconds,
 };
 
 const CARDS: usize = 256;
-const CLASS: Class = Class { curve: Curve::Bls12_381, checks: false };
+const CLASS: Class = Class { curve: Curve::Bls12_381, kind: "values", on_cards: true };
 const RUN: Seconds = 5.0;
 /// A card fails this often, on average.
 const UPTIME: Seconds = 5.0;
@@ -36,7 +36,7 @@ enum Happening {
 
 struct Card {
     pace: Seconds,
-    lanes: Lanes,
+    geometry: Geometry,
     up_since: Option<Seconds>,
     life: u32,
     asking: bool,
@@ -54,7 +54,7 @@ struct World {
     scheduler: Scheduler,
     random: fastrand::Rng,
     cards: Vec<Card>,
-    agenda: BinaryHeap<Reverse<(u64, WorkerId, Happening)>>,
+    agenda: BinaryHeap<Reverse<(u64, ProcessorId, Happening)>>,
     now: Seconds,
     /// For each open job, whether each of its units has been computed.
     jobs: HashMap<JobId, Vec<bool>>,
@@ -68,12 +68,12 @@ impl World {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut scheduler = Scheduler::new(policy, Capacity { seconds: 60.0, bytes: 1 });
         let cards = (0..CARDS).map(|_| {
-            scheduler.add_worker(Kind::Card);
+            scheduler.add_processor(Kind::Card);
             // From 900 to 90,000 pairings a second.
             let pace = 1.0 / (900.0 * 100f64.powf(random.f64()));
             let (engines, each) = [(1, 1), (1, 8), (2, 8), (7, 8)][random.usize(..4)];
-            let lanes = Lanes { width: engines * each, known: engines, prepares: true };
-            Card { pace, lanes, up_since: None, life: 0, asking: false, held: VecDeque::new() }
+            let geometry = Geometry { width: engines * each, known: engines, prepares: true };
+            Card { pace, geometry, up_since: None, life: 0, asking: false, held: VecDeque::new() }
         });
         let cards = cards.collect();
         Self {
@@ -89,15 +89,15 @@ impl World {
         }
     }
 
-    fn plan(&mut self, after: Seconds, card: WorkerId, happening: Happening) {
+    fn plan(&mut self, after: Seconds, card: ProcessorId, happening: Happening) {
         self.agenda.push(Reverse((((self.now + after) * 1e9) as u64, card, happening)));
     }
 
-    fn start_chunk(&mut self, id: WorkerId) {
+    fn start_chunk(&mut self, id: ProcessorId) {
         let card = &self.cards[id];
         if let Some(chunk) = card.held.front() {
             let jitter = 0.9 + 0.2 * self.random.f64();
-            let seconds = card.lanes.spent_on(chunk.pairs) as f64 * card.pace * jitter;
+            let seconds = card.geometry.spent_on(chunk.pairs) as f64 * card.pace * jitter;
             self.plan(seconds, id, Happening::ChunkEnds { life: card.life });
         }
     }
@@ -111,6 +111,7 @@ impl World {
                 tenant: (self.next_job % TENANTS).to_string().into(),
                 class: CLASS,
                 backend: Backend::Auto,
+                weight: 1.0,
                 units: vec![1; pairs],
                 body_bytes: 0,
                 memory_bytes: 0,
@@ -121,7 +122,7 @@ impl World {
         }
     }
 
-    fn feed(&mut self, id: WorkerId) {
+    fn feed(&mut self, id: ProcessorId) {
         while let Some(chunk) = self.scheduler.pull(id, self.now) {
             self.cards[id].held.push_back(chunk);
             if self.cards[id].held.len() == 1 {
@@ -135,7 +136,7 @@ impl World {
         }
     }
 
-    fn end_chunk(&mut self, id: WorkerId) {
+    fn end_chunk(&mut self, id: ProcessorId) {
         let chunk = self.cards[id].held.pop_front().unwrap();
         for slice in &chunk.slices {
             let units = &mut self.jobs.get_mut(&slice.job).unwrap()[slice.units.clone()];
@@ -143,7 +144,8 @@ impl World {
             units.fill(true);
         }
         self.computed += chunk.pairs;
-        for job in self.scheduler.complete(id, chunk.pairs, self.now) {
+        self.scheduler.end_chunk(id, chunk.pairs, self.now);
+        for job in self.scheduler.complete(&chunk) {
             assert!(!self.jobs.remove(&job).unwrap().contains(&false), "finished with a gap");
         }
         self.start_chunk(id);
@@ -168,7 +170,7 @@ impl World {
             Happening::Returns => {
                 card.up_since = Some(self.now);
                 let guess = card.pace * 3f64.powf(2.0 * self.random.f64() - 1.0);
-                self.scheduler.enlist(id, card.lanes, &[(CLASS.curve, guess)]);
+                self.scheduler.enlist(id, card.geometry, &[(CLASS.curve, guess)]);
                 let uptime = -UPTIME * (1.0 - self.random.f64()).ln();
                 self.plan(uptime, id, Happening::Fails);
             }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use pairingd_arithmetic::Curve;
+use pairingd_batch::{Backend, Goal, Products, Search, TagHash};
 use pairingd_batch::{Context, Pair};
 use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint};
-use pairingd_pool::{Backend, Batch, Goal, Search, TagHash};
 
 use crate::error::quoted;
 use crate::{Envelope, ErrorCode, Request, RequestError, Route};
@@ -65,12 +65,7 @@ impl Draft {
         self.ends.push(self.pairs.len());
     }
 
-    pub fn finish(
-        mut self,
-        route: Route,
-        encoding: Encoding,
-        body_bytes: usize,
-    ) -> Result<Request, RequestError> {
+    pub fn finish(mut self, route: Route, encoding: Encoding) -> Result<Request, RequestError> {
         let options = self.options(route)?;
         let backends = [("auto", Backend::Auto), ("cpu", Backend::Cpu), ("fpga", Backend::Fpga)];
         let backend = choose("backend", self.backend.as_deref(), &backends)?;
@@ -85,8 +80,8 @@ impl Draft {
                 RequestError::new(ErrorCode::Item(error.code), message)
             })?;
         let Self { pairs, ends, timeout_ms, .. } = self;
-        let batch = Batch { context: Arc::new(context), backend, goal, pairs, ends, body_bytes };
-        Ok(Request { batch, envelope: Envelope { route, options, encoding }, timeout_ms })
+        let work = Box::new(Products::new(Arc::new(context), pairs, ends, goal, backend));
+        Ok(Request { work, backend, envelope: Envelope { route, options, encoding }, timeout_ms })
     }
 
     fn options(&self, route: Route) -> Result<Options, RequestError> {

@@ -1,7 +1,6 @@
 //! Why a whole request fails.
 
 use pairingd_encoding::Code;
-use pairingd_pool::scheduler::Refusal;
 
 /// The kinds of failure that are found below the service's core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,10 +13,6 @@ pub enum ErrorCode {
     Item(Code),
     /// Past a limit.
     TooLarge,
-    /// The queue is full; come back in so many seconds.
-    Overloaded(u32),
-    /// No card can do the work.
-    NoDevice,
 }
 
 impl ErrorCode {
@@ -28,8 +23,6 @@ impl ErrorCode {
             ErrorCode::BadRequest => "bad_request",
             ErrorCode::Item(code) => code.name(),
             ErrorCode::TooLarge => "too_large",
-            ErrorCode::Overloaded(_) => "overloaded",
-            ErrorCode::NoDevice => "no_device",
         }
     }
 }
@@ -50,21 +43,6 @@ impl RequestError {
 
     pub(crate) fn bad_request(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::BadRequest, message)
-    }
-}
-
-impl From<Refusal> for RequestError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Overloaded { retry_after } => Self::new(
-                ErrorCode::Overloaded((retry_after.ceil() as u32).max(1)),
-                "the queue, or your share of it, is full",
-            ),
-            Refusal::NoDevice => Self::new(
-                ErrorCode::NoDevice,
-                "no ready card has this curve; backend \"auto\" would fall back to the CPU",
-            ),
-        }
     }
 }
 

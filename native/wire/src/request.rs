@@ -1,8 +1,8 @@
 //! A request that has been read and checked as a whole.
 
 use pairingd_batch::ItemError;
+use pairingd_batch::{Backend, Work};
 use pairingd_encoding::{Encoding, Options};
-use pairingd_pool::Batch;
 
 use crate::{ErrorCode, RequestError};
 
@@ -94,7 +94,9 @@ pub struct Envelope {
 /// A request, ready for the pool.
 pub struct Request {
     /// The work.
-    pub batch: Batch,
+    pub work: Box<dyn Work>,
+    /// Where it may run.
+    pub backend: Backend,
     /// How to reply.
     pub envelope: Envelope,
     /// How long the caller will wait.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pairingd_batch::Answer;
-use pairingd_pool::ItemResult;
+use pairingd_batch::ItemResult;
 
 pub struct SearchSummary {
     pub matches: Vec<u32>,

@@ -4,11 +4,9 @@ import asyncio
 import itertools
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import TypeVar
 
 from pairingd import _native
 from pairingd._server.errors import RequestError, shutting_down
@@ -19,11 +17,6 @@ from pairingd._server.metrics import Metrics
 from pairingd._server.settings import Settings
 from pairingd._server.transfers import Budget
 
-# Reading or writing more than this would hold up the event loop for milliseconds.
-_INLINE_BYTES = 2 << 20
-
-_T = TypeVar("_T")
-
 
 class Core:
     """Made, and used, inside the running event loop."""
@@ -33,6 +26,7 @@ class Core:
         self._keys = Keyring(settings.api_keys) if settings.api_keys else None
         self.limits = _native.Limits(settings.max_pairs, settings.max_body_bytes)
         self.transfers = Budget(settings.transfer_bytes, settings.peer_timeout)
+        self._memory = _native.Memory(settings.queue_bytes + settings.transfer_bytes)
         self.pool = _native.Pool(
             threads=settings.threads,
             cards=list(cards),
@@ -49,13 +43,11 @@ class Core:
         self.refusing = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self._job_ids = itertools.count()
-        self._jobs: dict[int, asyncio.Future[_native.Finished]] = {}
+        self._jobs: dict[int, tuple[Exchange, asyncio.Future[_native.Reply]]] = {}
         self._callers = 0
         self._idle = asyncio.Event()
         self._idle.set()
         self._closed = False
-        # One thread, so that only one large body at a time is held both as text and as points.
-        self._bulk = ThreadPoolExecutor(max_workers=1, thread_name_prefix="bulk")
         self._loop.add_reader(self.pool.fileno(), self._take_events)
 
     def identify(self, authorization: str | None) -> Caller:
@@ -75,35 +67,25 @@ class Core:
             if not self._callers:
                 self._idle.set()
 
-    async def convert(self, size: int, step: Callable[[], _T]) -> _T:
-        """Runs a step that reads or writes `size` bytes, off the event loop if they are many."""
-        if size <= _INLINE_BYTES:
-            return step()
-        return await self._loop.run_in_executor(self._bulk, step)
-
-    async def compute(self, exchange: Exchange, request: _native.Request) -> _native.Finished:
+    async def compute(
+        self, exchange: Exchange, route: str, body: _native.Upload | bytes
+    ) -> _native.Reply:
         """Runs a batch. Cancelling this drops whatever of it has not begun."""
-        exchange.curve, exchange.pairs = request.curve, request.pairs
         if self._closed:
             raise shutting_down()
-        left = None
-        if request.timeout_ms is not None:
-            left = exchange.began + request.timeout_ms / 1000 - time.monotonic()
-        job = next(self._job_ids)
-        self.pool.submit(job, exchange.tenant, request)
-        future: asyncio.Future[_native.Finished] = self._loop.create_future()
-        self._jobs[job] = future
+        job, permit = next(self._job_ids), self._memory.permit()
+        elapsed = time.monotonic() - exchange.began
+        self.pool.submit(job, exchange.tenant, route, body, self.limits, permit, elapsed=elapsed)
+        future: asyncio.Future[_native.Reply] = self._loop.create_future()
+        self._jobs[job] = (exchange, future)
         try:
-            async with asyncio.timeout(left):
-                finished = await future
-        except TimeoutError:
-            message = f"the batch did not finish within its timeout_ms of {request.timeout_ms}"
-            raise RequestError("deadline_exceeded", message) from None
+            reply = await future
         finally:
+            permit.release()
             if self._jobs.pop(job, None):
                 self.pool.cancel(job)
-        self.metrics.count_batch(exchange.tenant, request.curve, finished)
-        return finished
+        self.metrics.count_wait(reply.queue_seconds)
+        return reply
 
     def card_index(self, device: str) -> int:
         cards = [card["id"] for card in self.pool.status()["cards"]]
@@ -127,17 +109,22 @@ class Core:
         self.refusing.set()
         self.pool.close()
         self._loop.remove_reader(self.pool.fileno())
-        for future in self._jobs.values():
+        for _, future in self._jobs.values():
             if not future.done():
                 future.set_exception(shutting_down())
 
     def _take_events(self) -> None:
-        jobs, cards = self.pool.events()
+        accepted, jobs, usage, cards = self.pool.events()
+        for job, curve, pairs in accepted:
+            if waiting := self._jobs.get(job):
+                waiting[0].curve, waiting[0].pairs = curve, pairs
+        for used in usage:
+            self.metrics.count_usage(*used)
         for device, state, fault in cards:
             level = logging.WARNING if state in ("quarantined", "offline") else logging.INFO
             log(level, "card", device=device, state=state, fault=fault)
         for job, outcome in jobs:
-            future = self._jobs.pop(job, None)
+            _, future = self._jobs.pop(job, (None, None))
             if future is None or future.done():
                 continue
             if isinstance(outcome, Exception):

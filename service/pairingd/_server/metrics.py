@@ -57,14 +57,17 @@ class Metrics:
         for code in STATUSES:
             self._refusals.labels(code)
 
-    def count_batch(self, tenant: str, curve: str, finished: _native.Finished) -> None:
-        self._queue_time.observe(finished.queue_seconds)
-        for device, answered, failed, seconds in finished.tallies:
-            self._pairings.labels(curve, device, "ok").inc(answered)
-            if failed:
-                self._pairings.labels(curve, device, "invalid").inc(failed)
-            self._tenant_pairings.labels(tenant).inc(answered + failed)
-            self._device_time.labels(device).observe(seconds)
+    def count_wait(self, seconds: float) -> None:
+        self._queue_time.observe(seconds)
+
+    def count_usage(
+        self, tenant: str, curve: str, device: str, answered: int, failed: int, seconds: float
+    ) -> None:
+        self._pairings.labels(curve, device, "ok").inc(answered)
+        if failed:
+            self._pairings.labels(curve, device, "invalid").inc(failed)
+        self._tenant_pairings.labels(tenant).inc(answered + failed)
+        self._device_time.labels(device).observe(seconds)
 
     def count_request(
         self, protocol: str, route: str, tenant: str | None, code: str, seconds: float

@@ -1,12 +1,13 @@
-//! Frames for the binary engine: one item to a job, and as many of its pairs to a frame as fit.
+//! Frames for the binary engine: one product to a sequence, and as many of its pairs to a frame as fit.
 //!
 //! A field element travels as 32-bit words, the lowest first. A pair is x1, y1, x2, y2.
 
 mod isa;
 
 use pairingd_arithmetic::Curve;
+use pairingd_batch::{Product, Reading};
 
-use super::{Engine, Frame, Item, Job, Reading};
+use super::{Engine, Frame, Sequence};
 use crate::image::Image;
 use crate::registers::MAX_PAYLOAD_WORDS;
 
@@ -17,7 +18,7 @@ struct Binary {
     element_bytes: usize,
     /// The bits of an element.
     degree: usize,
-    /// The most cycles that a job of one pair takes.
+    /// The most cycles that a sequence of one pair takes.
     cycle_limit: u64,
 }
 
@@ -36,10 +37,10 @@ impl Binary {
         self.degree.div_ceil(32)
     }
 
-    fn frames(&self, item: &Item) -> Vec<Frame> {
+    fn frames(&self, product: &Product) -> Vec<Frame> {
         // A pair with the point at infinity is a factor of 1. With no pairs the engine replies 1.
         let mut payload = Vec::new();
-        for pair in &item.pairs {
+        for pair in &product.pairs {
             if let (Some(g1), Some(g2)) = (&pair.g1, &pair.g2) {
                 let elements = [g1, g2].into_iter().flat_map(|xy| xy.chunks(self.element_bytes));
                 payload.extend(elements.flat_map(|element| element.rchunks(4).map(word)));
@@ -54,13 +55,13 @@ impl Binary {
             let pairs = part.len() / pair_words;
             Frame {
                 command: (pairs as u16) << isa::COMMAND_PAIRS_LOW
-                    | u16::from(item.verdict) << isa::COMMAND_CHECK_LOW,
+                    | u16::from(product.verdict) << isa::COMMAND_CHECK_LOW,
                 payload: part.to_vec(),
                 reply_words,
                 cycles: self.cycle_limit * (pairs as u64 + 1),
             }
         };
-        let reply_words = if item.verdict { 1 } else { pair_words };
+        let reply_words = if product.verdict { 1 } else { pair_words };
         parts.into_iter().map(|part| frame(part, 0)).chain([frame(last, reply_words)]).collect()
     }
 
@@ -92,19 +93,20 @@ impl Engine for Binary {
         1
     }
 
-    fn pack(&self, items: &[Item]) -> Vec<Job> {
-        let job = |(index, item)| Job { items: vec![index], frames: self.frames(item) };
-        items.iter().enumerate().map(job).collect()
+    fn pack(&self, products: &[Product]) -> Vec<Sequence> {
+        let sequence =
+            |(index, product)| Sequence { products: vec![index], frames: self.frames(product) };
+        products.iter().enumerate().map(sequence).collect()
     }
 
-    fn read(&self, items: &[&Item], replies: &[Vec<u32>]) -> Option<Vec<Reading>> {
-        let ([item], Some((reply, earlier))) = (items, replies.split_last()) else {
+    fn read(&self, products: &[&Product], replies: &[Vec<u32>]) -> Option<Vec<Reading>> {
+        let ([product], Some((reply, earlier))) = (products, replies.split_last()) else {
             return None;
         };
         if earlier.iter().any(|reply| !reply.is_empty()) {
             return None;
         }
-        let reading = match (item.verdict, reply.as_slice()) {
+        let reading = match (product.verdict, reply.as_slice()) {
             (true, &[verdict @ (0 | 1)]) => Reading::Verdict(verdict == 1),
             (true, _) => return None,
             (false, _) => Reading::Value(self.value(reply)?),

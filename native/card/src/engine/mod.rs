@@ -1,9 +1,10 @@
-//! What the driver must know about an engine: how items become frames, and replies become results.
+//! What the driver must know about an engine: how products become frames, and replies become results.
 
 mod binary;
 mod prime;
 
-use pairingd_arithmetic::{AffinePair, Curve, Group};
+use pairingd_arithmetic::Curve;
+use pairingd_batch::{Abilities, Product, Reading};
 
 use crate::image::Image;
 
@@ -12,18 +13,6 @@ type Constructor = fn(Curve, &Image) -> Result<Box<dyn Engine>, String>;
 
 /// Each engine, under the name that its cards report.
 const ENGINES: &[(&str, Constructor)] = &[("binary", binary::new), ("prime", prime::new)];
-
-/// A product of one or more pairs whose points are on the curve.
-#[derive(Clone)]
-pub struct Item {
-    /// The factors.
-    pub pairs: Vec<AffinePair>,
-    /// Whether only "is the product 1?" is wanted.
-    pub verdict: bool,
-    /// Set if every pair has one finite G2 point that the host has checked. Items with the same
-    /// number have the same point, so that points, which may be secret, are never compared.
-    pub shared_g2: Option<usize>,
-}
 
 /// One turn of an engine: what it is sent, and what to expect of it.
 pub struct Frame {
@@ -38,49 +27,39 @@ pub struct Frame {
 }
 
 /// Frames that run back to back on one engine, which keeps its state from the first to the last.
-pub struct Job {
-    /// Which items the job answers, as indices into the slice that was packed.
-    pub items: Vec<usize>,
+pub struct Sequence {
+    /// Which products the sequence answers, as indices into the slice that was packed.
+    pub products: Vec<usize>,
     /// At least one.
     pub frames: Vec<Frame>,
 }
 
-/// What an engine said about one item. It has no `Debug`, since a value may be a secret.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Reading {
-    /// The product in the `standard` format, under the curve's default pairing.
-    Value(Vec<u8>),
-    /// Whether the product is 1.
-    Verdict(bool),
-    /// The item's first point that is outside its subgroup.
-    OutsideSubgroup {
-        /// The index of the pair in the item.
-        pair: usize,
-        /// Which of its points.
-        group: Group,
-    },
-}
-
 /// The host's half of an engine running one program.
-pub trait Engine: Send {
-    /// How many items the engine works on at once.
+pub trait Engine: Send + Sync {
+    /// How many products the engine works on at once.
     fn lanes(&self) -> usize;
 
-    /// Whether it does a shared G2 point's part of the work only once in a job.
+    /// Whether it does a shared G2 point's part of the work only once in a sequence.
     fn prepares(&self) -> bool {
         false
     }
 
-    /// Puts each item in exactly one job.
-    ///
-    /// A run of [`lanes`](Self::lanes) items of one length and kind must fill the lanes in order:
-    /// that is how a self-test reaches each lane.
-    fn pack(&self, items: &[Item]) -> Vec<Job>;
+    /// What it can take off the host. The products of one call to [`pack`](Self::pack) agree on
+    /// which of these they use.
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
+    }
 
-    /// Reads a job's replies, one for each frame, into one reading for each of its items.
+    /// Puts each product in exactly one sequence.
+    ///
+    /// A run of [`lanes`](Self::lanes) products of one length and kind must fill the lanes in order:
+    /// that is how a self-test reaches each lane.
+    fn pack(&self, products: &[Product]) -> Vec<Sequence>;
+
+    /// Reads a sequence's replies, one for each frame, into one reading for each of its products.
     ///
     /// A faulty card may send any words at all. Those that no sound engine sends give `None`.
-    fn read(&self, items: &[&Item], replies: &[Vec<u32>]) -> Option<Vec<Reading>>;
+    fn read(&self, products: &[&Product], replies: &[Vec<u32>]) -> Option<Vec<Reading>>;
 }
 
 /// The codec of the engine called `name`, for the program in `image`.

@@ -8,9 +8,10 @@ mod isa;
 mod layout;
 
 use pairingd_arithmetic::{AffinePair, Curve, Group};
+use pairingd_batch::{Product, Reading};
 
 use self::layout::Layout;
-use super::{Engine, Frame, Item, Job, Reading};
+use super::{Engine, Frame, Sequence};
 use crate::image::Image;
 
 /// The coefficients of an element of GT.
@@ -45,13 +46,13 @@ pub fn new(curve: Curve, image: &Image) -> Result<Box<dyn Engine>, String> {
 }
 
 /// The command bits that ask for these items' results.
-fn finish(items: &[&Item]) -> u16 {
+fn finish(items: &[&Product]) -> u16 {
     items.iter().fold(0, |bits, item| bits | if item.verdict { isa::VERDICT } else { isa::VALUE })
 }
 
 impl Prime {
     /// The number of the G2 point that all these items share, if the program can prepare it.
-    fn shared_g2(&self, items: &[&Item]) -> Option<usize> {
+    fn shared_g2(&self, items: &[&Product]) -> Option<usize> {
         let point = items[0].shared_g2.filter(|_| self.prepares());
         point.filter(|_| items.iter().all(|item| item.shared_g2 == point))
     }
@@ -68,7 +69,7 @@ impl Prime {
         frame.cycles = frame.cycles.saturating_add(self.prepare_cycles.unwrap_or(0));
     }
 
-    fn frames(&self, items: &[&Item], layout: &Layout, shared: bool) -> Vec<Frame> {
+    fn frames(&self, items: &[&Product], layout: &Layout, shared: bool) -> Vec<Frame> {
         let frame = |round| {
             let pair = |lane| layout.place(round, lane).map(|(item, at)| &items[item].pairs[at]);
             let mut frame = self.pair_frame(&(0..self.lanes).map(pair).collect::<Vec<_>>(), shared);
@@ -133,7 +134,7 @@ impl Prime {
 
     fn read_group(
         &self,
-        items: &[&Item],
+        items: &[&Product],
         layout: &Layout,
         replies: &[Vec<u32>],
     ) -> Option<Vec<Reading>> {
@@ -145,7 +146,7 @@ impl Prime {
         if !sound {
             return None;
         }
-        let reading = |(index, item): (usize, &&Item)| {
+        let reading = |(index, item): (usize, &&Product)| {
             let refusal = item.pairs.iter().enumerate().find_map(|(pair, points)| {
                 let (round, lane) = layout.position(index, pair);
                 let group = outside(points, replies[round][lane])?;
@@ -181,7 +182,7 @@ fn outside(pair: &AffinePair, status: u32) -> Option<Group> {
         .map(|(group, _)| group)
 }
 
-fn lengths(items: &[&Item]) -> Vec<usize> {
+fn lengths(items: &[&Product]) -> Vec<usize> {
     items.iter().map(|item| item.pairs.len()).collect()
 }
 
@@ -194,23 +195,23 @@ impl Engine for Prime {
         self.prepare_cycles.is_some()
     }
 
-    fn pack(&self, items: &[Item]) -> Vec<Job> {
+    fn pack(&self, items: &[Product]) -> Vec<Sequence> {
         let items: Vec<_> = items.iter().collect();
-        let (mut jobs, mut prepared) = (Vec::<Job>::new(), None);
+        let (mut jobs, mut prepared) = (Vec::<Sequence>::new(), None);
         for (taken, layout) in Layout::groups(&lengths(&items), self.lanes) {
             let group = &items[taken.clone()];
             let shared = self.shared_g2(group);
             let mut frames = self.frames(group, &layout, shared.is_some());
             match jobs.last_mut() {
                 Some(job) if shared.is_some() && shared == prepared => {
-                    job.items.extend(taken);
+                    job.products.extend(taken);
                     job.frames.append(&mut frames);
                 }
                 _ => {
                     if shared.is_some() {
                         self.prepare(&mut frames[0], &group[0].pairs[0]);
                     }
-                    jobs.push(Job { items: taken.collect(), frames });
+                    jobs.push(Sequence { products: taken.collect(), frames });
                 }
             }
             prepared = shared;
@@ -218,7 +219,7 @@ impl Engine for Prime {
         jobs
     }
 
-    fn read(&self, items: &[&Item], mut replies: &[Vec<u32>]) -> Option<Vec<Reading>> {
+    fn read(&self, items: &[&Product], mut replies: &[Vec<u32>]) -> Option<Vec<Reading>> {
         let mut readings = Vec::with_capacity(items.len());
         for (taken, layout) in Layout::groups(&lengths(items), self.lanes) {
             let own = replies.split_off(..layout.rounds())?;

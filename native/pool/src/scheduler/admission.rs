@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{Seconds, Tenant};
+use super::terms::{Demand, SMALL_BODY_BYTES, Seconds, Tenant};
 
 /// The whole queue, in the units that loads are counted in.
 const FULL: u64 = 1_000_000;
 /// No job counts for more. So an idle service admits any batch, and two of the largest still leave
-/// room for small requests.
+/// room for others.
 const LARGEST: u64 = FULL * 2 / 5;
 /// A newcomer gets its share even when others filled the queue before it came, up to this total.
 const CEILING: u64 = 2 * FULL;
+/// A tenant's small requests may take up this much, whatever else is in the queue.
+const SMALL_ALLOWANCE: u64 = FULL / 20;
 
 /// How much the queue holds. A job counts for whichever of the two it uses more of.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +25,17 @@ pub struct Capacity {
 
 #[derive(Default)]
 struct Account {
-    load: u64,
+    weight: f64,
+    small_load: u64,
+    large_load: u64,
     /// The smallest body refused since this tenant's load last fell.
     refused_bytes: Option<usize>,
+}
+
+impl Account {
+    fn load_like(&mut self, demand: &Demand) -> &mut u64 {
+        if demand.is_small() { &mut self.small_load } else { &mut self.large_load }
+    }
 }
 
 pub struct Admission {
@@ -39,39 +49,57 @@ impl Admission {
         Self { capacity, accounts: HashMap::new(), total: 0 }
     }
 
-    /// The part of the queue that a job takes up.
-    pub fn load(&self, seconds: Seconds, bytes: usize) -> u64 {
-        let part = (seconds / self.capacity.seconds).max(bytes as f64 / self.capacity.bytes as f64);
-        ((part * FULL as f64) as u64).clamp(1, LARGEST)
-    }
-
-    /// Books `load` to `tenant`, or says how long to wait.
-    pub fn admit(&mut self, tenant: &Tenant, load: u64, body_bytes: usize) -> Result<(), Seconds> {
-        let share = FULL / self.accounts.len().max(1) as u64;
-        let within_share = self.accounts.get(tenant).is_none_or(|own| own.load + load <= share);
-        if within_share && self.total + load <= CEILING {
-            self.accounts.entry(tenant.clone()).or_default().load += load;
+    /// Books a job that will take `seconds`, and returns its load. Otherwise says how long to wait.
+    pub fn admit(&mut self, demand: &Demand, seconds: Seconds) -> Result<u64, Seconds> {
+        let memory = demand.memory_bytes as f64 / self.capacity.bytes as f64;
+        let part = memory.max(seconds / self.capacity.seconds);
+        let load = ((part * FULL as f64) as u64).clamp(1, LARGEST);
+        if self.has_room(demand, load) {
+            let own = self.accounts.entry(demand.tenant.clone()).or_default();
+            own.weight = demand.weight;
+            *own.load_like(demand) += load;
             self.total += load;
-            return Ok(());
+            return Ok(load);
         }
-        if let Some(own) = self.accounts.get_mut(tenant) {
-            own.refused_bytes = Some(own.refused_bytes.unwrap_or(usize::MAX).min(body_bytes));
+        if let Some(own) = self.accounts.get_mut(&demand.tenant) {
+            let before = own.refused_bytes.unwrap_or(usize::MAX);
+            own.refused_bytes = Some(before.min(demand.body_bytes));
         }
         Err(self.retry_after())
     }
 
-    /// How long to wait, if a body no larger was just refused and nothing has made room since.
-    pub fn foresee_refusal(&self, tenant: &str, body_bytes: usize) -> Option<Seconds> {
-        let refused = self.accounts.get(tenant)?.refused_bytes?;
-        (body_bytes >= refused).then(|| self.retry_after())
+    fn has_room(&self, demand: &Demand, load: u64) -> bool {
+        let own = self.accounts.get(&demand.tenant);
+        let (small, large) = own.map_or((0, 0), |own| (own.small_load, own.large_load));
+        if demand.is_small() && (small == 0 || small + load <= SMALL_ALLOWANCE) {
+            return true;
+        }
+        let others = self.accounts.iter().filter(|(tenant, _)| **tenant != demand.tenant);
+        let weights = demand.weight + others.map(|(_, other)| other.weight).sum::<f64>();
+        let share = (FULL as f64 * demand.weight / weights) as u64;
+        let first_large = !demand.is_small() && large == 0;
+        (first_large || small + large + load <= share) && self.total + load <= CEILING
     }
 
-    pub fn release(&mut self, tenant: &Tenant, load: u64) {
+    /// How long to wait, if a body no larger was just refused and nothing has made room since.
+    /// A body that may be a small request's is always read.
+    pub fn check_room(&self, tenant: &str, body_bytes: usize) -> Result<(), Seconds> {
+        let refused = self.accounts.get(tenant).and_then(|own| own.refused_bytes);
+        match refused {
+            Some(refused) if body_bytes >= refused.max(SMALL_BODY_BYTES + 1) => {
+                Err(self.retry_after())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn release(&mut self, demand: &Demand, load: u64) {
         self.total -= load;
-        if let Some(own) = self.accounts.get_mut(tenant) {
-            *own = Account { load: own.load - load, refused_bytes: None };
-            if own.load == 0 {
-                self.accounts.remove(tenant);
+        if let Some(own) = self.accounts.get_mut(&demand.tenant) {
+            *own.load_like(demand) -= load;
+            own.refused_bytes = None;
+            if own.small_load + own.large_load == 0 {
+                self.accounts.remove(&demand.tenant);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Decides what is admitted and which worker computes it.
+//! Decides what is admitted and which processor computes it. A processor is a CPU worker or a card.
 //!
 //! This is a pure state machine. It is told the time and sees only the sizes of things, so a test
 //! can run it against hundreds of simulated cards.
@@ -6,225 +6,129 @@
 mod admission;
 mod fair;
 mod policy;
+mod processor;
 mod queue;
-mod worker;
-
-use std::ops::Range;
-use std::sync::Arc;
+mod terms;
 
 use pairingd_arithmetic::Curve;
+use pairingd_batch::{Backend, Class};
 
-use crate::Backend;
 use admission::Admission;
 pub use admission::Capacity;
-use policy::Offer;
 pub use policy::Policy;
+use policy::Selector;
+use processor::{CPU_LANES, Processor};
+pub use processor::{Geometry, Kind};
 use queue::{Entry, Queue};
-use worker::{CHUNK_SECONDS, Worker};
-pub use worker::{Kind, Lanes};
+pub use terms::{
+    CHUNK_SECONDS, Chunk, Demand, JobId, ProcessorId, Rejection, SMALL_BODY_BYTES, SMALL_PAIRS,
+    Seconds, Slice, Tenant,
+};
 
-/// A duration, or the time since any fixed moment.
-pub type Seconds = f64;
-/// Names a job while the scheduler holds it.
-pub type JobId = u64;
-/// Counts workers in the order they were added.
-pub type WorkerId = usize;
-/// Whose share a job comes out of.
-pub type Tenant = Arc<str>;
+/// A card changes its program for a job whose turn it is only after this many chunks on one curve.
+const STREAK: usize = 4;
+/// Fewer pairs than this share too little work to be worth cutting for a busy worker's sake.
+const TAIL_PAIRS: usize = 2 * CPU_LANES;
+/// Jobs that cannot fill the CPU's lanes alone are computed together, up to this many pairs.
+const MERGED_PAIRS: usize = 4 * CPU_LANES;
+/// What a pair counts for in a fair share, in a pool with no CPU worker to measure it.
+const NOMINAL_PRICE: Seconds = 1e-3;
 
-/// A CPU thread's seconds for one pair, until it has been measured.
-pub const NOMINAL_PACE: Seconds = 1e-3;
-/// A card changes its program for a more deserving job only after this many chunks on one curve.
-const STREAK: usize = 8;
-/// Fewer pairs than this share too little work to be worth cutting for a busy thread's sake.
-const TAIL_PAIRS: usize = 12;
-
-/// Work whose pairs cost about the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Class {
-    /// The curve.
-    pub curve: Curve,
-    /// Checks can share most of their work, so they have a pace of their own.
-    pub checks: bool,
-}
-
-/// A job, as far as the scheduler sees it.
-#[derive(Clone, Debug)]
-pub struct Demand {
-    /// Who asks.
-    pub tenant: Tenant,
-    /// What kind of work it is.
-    pub class: Class,
-    /// Where it may run.
-    pub backend: Backend,
-    /// Whether its pairs all have the same G2 point.
-    pub shared_g2: bool,
-    /// The pairs in each unit that cannot be cut. There is at least one unit, and none is 0.
-    pub units: Vec<usize>,
-    /// The size of the request.
-    pub body_bytes: usize,
-    /// The memory that it holds until it is done.
-    pub memory_bytes: usize,
-}
-
-/// Consecutive units of one job.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Slice {
-    /// The job.
-    pub job: JobId,
-    /// Indexes into its [`Demand::units`].
-    pub units: Range<usize>,
-}
-
-/// What a worker takes at once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Chunk {
-    /// The class of all of it.
-    pub class: Class,
-    /// On a card, small jobs share a chunk.
-    pub slices: Vec<Slice>,
-    /// Its size.
-    pub pairs: usize,
-}
-
-/// Why a job is not accepted, or not finished.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    /// The queue, or the tenant's share of it, is full.
-    Overloaded {
-        /// When to come back.
-        retry_after: Seconds,
-    },
-    /// No worker in service may compute it.
-    NoDevice,
-}
-
-/// The queue and the workers that pull from it.
+/// The queue and the processors that pull from it.
 pub struct Scheduler {
     policy: Policy,
     admission: Admission,
     queue: Queue,
-    workers: Vec<Worker>,
+    processors: Vec<Processor>,
     fallback_pairs: u64,
 }
 
 impl Scheduler {
-    /// A scheduler with no workers yet.
+    /// A scheduler with no processors yet.
     pub fn new(policy: Policy, capacity: Capacity) -> Self {
-        let admission = Admission::new(capacity);
-        Self { policy, admission, queue: Queue::default(), workers: Vec::new(), fallback_pairs: 0 }
+        let (admission, queue) = (Admission::new(capacity), Queue::default());
+        Self { policy, admission, queue, processors: Vec::new(), fallback_pairs: 0 }
     }
 
-    /// Adds a worker, out of service.
-    pub fn add_worker(&mut self, kind: Kind) -> WorkerId {
-        self.workers.push(Worker::new(kind));
-        self.workers.len() - 1
+    /// Adds a processor, out of service.
+    pub fn add_processor(&mut self, kind: Kind) -> ProcessorId {
+        self.processors.push(Processor::new(kind));
+        self.processors.len() - 1
     }
 
-    /// Puts a worker that holds nothing into service, with a first guess at its pace on each curve.
-    pub fn enlist(&mut self, worker: WorkerId, lanes: Lanes, paces: &[(Curve, Seconds)]) {
-        let worker = &mut self.workers[worker];
-        worker.in_service = true;
-        worker.lanes = lanes;
-        worker.pace = (paces.iter())
-            .flat_map(|&(curve, pace)| [false, true].map(|checks| (Class { curve, checks }, pace)))
-            .collect();
+    /// Puts a processor that holds nothing into service, with its time for a pairing on each curve.
+    pub fn enlist(&mut self, id: ProcessorId, geometry: Geometry, paces: &[(Curve, Seconds)]) {
+        self.processors[id].enlist(geometry, paces);
     }
 
-    /// Gives a worker no more chunks. Returns the jobs that now have nowhere to run, and drops them.
-    pub fn withdraw(&mut self, worker: WorkerId) -> Vec<JobId> {
-        self.workers[worker].in_service = false;
-        let stranded: Vec<JobId> = (self.queue.iter())
-            .filter(|(_, entry)| self.rate(entry.demand.class, entry.demand.backend) == 0.0)
-            .map(|(job, _)| job)
-            .collect();
-        stranded.iter().for_each(|&job| self.remove(job));
-        stranded
+    /// Gives a processor no more chunks. Drops and returns the jobs that now have nowhere to run.
+    pub fn withdraw(&mut self, id: ProcessorId) -> Vec<JobId> {
+        self.processors[id].in_service = false;
+        self.remove_stranded()
     }
 
-    /// Withdraws a worker, and takes back the chunks that it holds.
-    pub fn fail(&mut self, worker: WorkerId) -> Vec<JobId> {
-        while let Some(chunk) = self.workers[worker].held.pop_back() {
-            chunk.slices.iter().rev().for_each(|slice| self.queue.put_back(slice, 0.0));
+    /// Withdraws a processor, and takes back the chunks that it holds.
+    pub fn fail(&mut self, id: ProcessorId) -> Vec<JobId> {
+        while let Some(chunk) = self.processors[id].held.pop_back() {
+            self.requeue(&chunk);
         }
-        self.withdraw(worker)
+        self.withdraw(id)
     }
 
     /// Queues a job.
-    pub fn admit(&mut self, job: JobId, demand: Demand, now: Seconds) -> Result<(), Refusal> {
+    pub fn admit(&mut self, job: JobId, demand: Demand, now: Seconds) -> Result<(), Rejection> {
         let rate = self.rate(demand.class, demand.backend);
         if rate == 0.0 {
-            return Err(Refusal::NoDevice);
+            return Err(Rejection::NoDevice);
         }
-        let pairs = demand.units.iter().sum::<usize>() as f64;
-        let load = self.admission.load(pairs / rate, demand.memory_bytes);
-        (self.admission.admit(&demand.tenant, load, demand.body_bytes))
-            .map_err(|retry_after| Refusal::Overloaded { retry_after })?;
+        let pairs = demand.pairs() as f64;
+        let load = (self.admission.admit(&demand, pairs / rate))
+            .map_err(|retry_after| Rejection::Overloaded { retry_after })?;
         let turn = (pairs * self.price(demand.class)).min(CHUNK_SECONDS);
         self.queue.insert(job, demand, load, turn, now);
         Ok(())
     }
 
     /// Refuses a request by its size alone, where reading it would very likely be wasted.
-    pub fn foresee(&self, tenant: &str, body_bytes: usize) -> Result<(), Refusal> {
-        let wait = self.admission.foresee_refusal(tenant, body_bytes);
-        wait.map_or(Ok(()), |retry_after| Err(Refusal::Overloaded { retry_after }))
+    pub fn check_room(&self, tenant: &str, body_bytes: usize) -> Result<(), Rejection> {
+        let room = self.admission.check_room(tenant, body_bytes);
+        room.map_err(|retry_after| Rejection::Overloaded { retry_after })
     }
 
-    /// Forgets a job. Chunks that are running finish, and count for nothing.
+    /// Forgets a job. Chunks that are running finish, and complete nothing.
     pub fn remove(&mut self, job: JobId) {
         if let Some(entry) = self.queue.remove(job) {
-            self.admission.release(&entry.demand.tenant, entry.load);
+            self.admission.release(&entry.demand, entry.load);
         }
     }
 
-    /// The next chunk for a worker. One that gets none while pairs wait should ask again soon.
-    pub fn pull(&mut self, id: WorkerId, now: Seconds) -> Option<Chunk> {
-        let worker = &self.workers[id];
-        if !worker.in_service || !worker.has_room() {
-            return None;
-        }
-        let kind = worker.kind;
-        let favourite = worker.streak.filter(|&(_, run)| kind == Kind::Card && run < STREAK);
-        let (mut job, first) = favourite
-            .and_then(|(curve, _)| self.choose(id, now, |class| class.curve == curve))
+    /// The next chunk for a processor. One that gets none while pairs wait should ask again soon.
+    pub fn pull(&mut self, id: ProcessorId, now: Seconds) -> Option<Chunk> {
+        let processor = &self.processors[id];
+        let loaded =
+            processor.streak.filter(|&(_, run)| processor.kind == Kind::Card && run < STREAK);
+        let job = loaded
+            .and_then(|(curve, _)| self.choose(id, now, |demand| demand.class.curve == curve))
             .or_else(|| self.choose(id, now, |_| true))?;
-        let class = first.demand.class;
-        let size = match kind {
-            // This lengthens only a slow card's chunks, so it is for work that cannot go elsewhere.
-            Kind::Card if first.demand.shared_g2 && first.demand.backend == Backend::Fpga => {
-                worker.appetite(class).max(worker.lanes.fewest_shared())
-            }
-            Kind::Card => worker.appetite(class),
-            Kind::Cpu => worker.appetite(class).min(self.cpu_share(first.waiting_pairs)),
-        };
-
-        let mut chunk = Chunk { class, slices: Vec::new(), pairs: 0 };
-        loop {
-            let (slice, pairs) = self.queue.take(job, size - chunk.pairs, self.price(class), now);
-            chunk.slices.push(slice);
-            chunk.pairs += pairs;
-            if kind == Kind::Cpu || chunk.pairs >= size {
-                break;
-            }
-            // The card's spare lanes cost nothing, so any job that may use them rides along.
-            let rider = self.queue.iter().find(|(_, entry)| {
-                entry.demand.class == class && entry.demand.backend != Backend::Cpu
-            });
-            let Some((rider, _)) = rider else { break };
-            job = rider;
-        }
-        if kind == Kind::Cpu && self.queue.backend(job) == Backend::Auto && self.cards_out(class) {
-            self.fallback_pairs += chunk.pairs as u64;
-        }
-        self.workers[id].take(chunk.clone(), now);
-        Some(chunk)
+        Some(self.fill(id, job, now))
     }
 
-    /// Ends a worker's oldest chunk, of which `answered` pairs were valid. Returns the jobs that
-    /// this completes.
-    pub fn complete(&mut self, worker: WorkerId, answered: usize, now: Seconds) -> Vec<JobId> {
-        let Some(chunk) = self.workers[worker].finish(answered, now) else { return Vec::new() };
+    /// The next chunk for a CPU worker, of the work that no card in service could take.
+    pub fn pull_cpu_only(&mut self, id: ProcessorId, now: Seconds) -> Option<Chunk> {
+        let job = self.choose(id, now, |demand| {
+            demand.backend == Backend::Cpu || self.rate(demand.class, Backend::Fpga) == 0.0
+        })?;
+        Some(self.fill(id, job, now))
+    }
+
+    /// Frees a processor of its oldest chunk, of which it `computed` so many pairs. The chunk must
+    /// then be given to [`complete`](Self::complete) or to [`put_back`](Self::put_back).
+    pub fn end_chunk(&mut self, id: ProcessorId, computed: usize, now: Seconds) {
+        self.processors[id].end_chunk(computed, now);
+    }
+
+    /// Counts an ended chunk as done. Returns the jobs that this completes.
+    pub fn complete(&mut self, chunk: &Chunk) -> Vec<JobId> {
         let done: Vec<JobId> = (chunk.slices.iter())
             .filter(|slice| self.queue.complete(slice))
             .map(|slice| slice.job)
@@ -233,9 +137,20 @@ impl Scheduler {
         done
     }
 
-    /// The pairs that no worker has taken yet.
+    /// Queues an ended chunk again. Drops and returns the jobs that have nowhere to run.
+    pub fn put_back(&mut self, chunk: &Chunk) -> Vec<JobId> {
+        self.requeue(chunk);
+        self.remove_stranded()
+    }
+
+    /// The pairs in the chunks that a processor holds.
+    pub fn held_pairs(&self, id: ProcessorId) -> usize {
+        self.processors[id].held.iter().map(|chunk| chunk.pairs).sum()
+    }
+
+    /// The pairs that no processor has taken yet.
     pub fn waiting_pairs(&self) -> usize {
-        self.queue.all_waiting_pairs()
+        self.queue.waiting_pairs()
     }
 
     /// How full the queue is: 1 at its capacity.
@@ -248,56 +163,112 @@ impl Scheduler {
         self.fallback_pairs
     }
 
-    /// The most deserving job in a wanted class that the policy lets this worker take.
-    fn choose(
-        &self,
-        id: WorkerId,
-        now: Seconds,
-        wanted: impl Fn(Class) -> bool,
-    ) -> Option<(JobId, &Entry)> {
-        // The policy looks at every worker, so it is asked once for all jobs of a kind.
-        let mut asked: Vec<((Class, Backend), Seconds)> = Vec::new();
-        self.queue.iter().find(|(_, entry)| {
-            let Demand { class, backend, .. } = entry.demand;
-            if !wanted(class) || !self.workers[id].serves(class, backend) {
-                return false;
-            }
-            let known = asked.iter().find(|(kind, _)| *kind == (class, backend)).map(|a| a.1);
-            let hesitation = known.unwrap_or_else(|| {
-                let offer =
-                    Offer { class, backend, waiting_pairs: self.queue.waiting_pairs(class) };
-                let hesitation = self.policy.hesitation(&self.workers, id, &offer, now);
-                asked.push(((class, backend), hesitation));
-                hesitation
-            });
-            hesitation == 0.0 || now - entry.waiting_since >= hesitation
-        })
+    fn requeue(&mut self, chunk: &Chunk) {
+        chunk.slices.iter().rev().for_each(|slice| self.queue.put_back(slice, 0.0));
     }
 
-    /// Pairs a second, over all the workers that may compute them.
+    fn remove_stranded(&mut self) -> Vec<JobId> {
+        let stranded: Vec<JobId> = (self.queue.iter())
+            .filter(|(_, entry)| self.rate(entry.demand.class, entry.demand.backend) == 0.0)
+            .map(|(job, _)| job)
+            .collect();
+        stranded.iter().for_each(|&job| self.remove(job));
+        stranded
+    }
+
+    /// The first wanted job in the fair order that the policy lets this processor take.
+    fn choose(
+        &self,
+        id: ProcessorId,
+        now: Seconds,
+        wanted: impl Fn(&Demand) -> bool,
+    ) -> Option<JobId> {
+        if !self.processors[id].in_service || !self.processors[id].has_room() {
+            return None;
+        }
+        let mut selector = Selector::new(self.policy, &self.processors, id, now);
+        let mut jobs = self.queue.iter().filter(|(_, entry)| wanted(&entry.demand));
+        jobs.find(|(_, entry)| selector.allows(&self.queue, entry)).map(|(job, _)| job)
+    }
+
+    /// Gives a processor a chunk that starts with `job`. Other jobs fill the lanes that it leaves.
+    fn fill(&mut self, id: ProcessorId, mut job: JobId, now: Seconds) -> Chunk {
+        let (processor, first) = (&self.processors[id], self.queue.entry(job));
+        let (kind, class) = (processor.kind, first.demand.class);
+        let full = processor.chunk_pairs(class);
+        let (size, shares) = match kind {
+            // This lengthens only a slow card's chunks, so it is for work that cannot go elsewhere.
+            Kind::Card if first.demand.shared_g2 && first.demand.backend == Backend::Fpga => {
+                (full.max(processor.geometry.fewest_shared()), true)
+            }
+            Kind::Card => (full, true),
+            Kind::Cpu if merges_on_cpu(first) && self.waiting_pairs() > first.waiting_pairs => {
+                (full.min(MERGED_PAIRS), true)
+            }
+            Kind::Cpu => (full.min(self.cpu_share(first.waiting_pairs)), false),
+        };
+        let fits = |entry: &Entry| match kind {
+            Kind::Card => entry.demand.class == class,
+            Kind::Cpu => entry.demand.class.curve == class.curve && merges_on_cpu(entry),
+        };
+
+        let mut chunk = Chunk { class, slices: Vec::new(), pairs: 0 };
+        let mut selector = Selector::new(self.policy, &self.processors, id, now);
+        loop {
+            let Demand { class: own, backend, .. } = self.queue.entry(job).demand;
+            let price = self.price(own);
+            let slice = self.queue.take(job, size - chunk.pairs, price, now);
+            if kind == Kind::Cpu && backend == Backend::Auto && self.cards_out(own) {
+                self.fallback_pairs += slice.pairs as u64;
+            }
+            chunk.pairs += slice.pairs;
+            chunk.slices.push(slice);
+            if !shares || chunk.pairs >= size {
+                break;
+            }
+            let mut others = self.queue.iter().filter(|(_, entry)| fits(entry));
+            let next = others.find(|(_, entry)| selector.allows(&self.queue, entry));
+            let Some((next, _)) = next else { break };
+            job = next;
+        }
+        self.processors[id].take(chunk.clone(), now);
+        chunk
+    }
+
+    /// Pairs a second, over all the processors that may compute them.
     fn rate(&self, class: Class, backend: Backend) -> f64 {
-        let serving = self.workers.iter().filter(|worker| worker.serves(class, backend));
-        serving.map(|worker| 1.0 / worker.pace[&class]).sum()
+        let serving = self.processors.iter().filter(|processor| processor.serves(class, backend));
+        serving.map(|processor| 1.0 / processor.cautious_pace(class)).sum()
     }
 
     /// What one pair counts for in a fair share: its time on the CPU, wherever it runs.
     fn price(&self, class: Class) -> Seconds {
-        let cpu = self.workers.iter().find(|worker| worker.serves(class, Backend::Cpu));
-        cpu.map_or(NOMINAL_PACE, |worker| worker.pace[&class])
+        let cpu = self.processors.iter().find(|processor| processor.serves(class, Backend::Cpu));
+        cpu.map_or(NOMINAL_PRICE, |processor| processor.cautious_pace(class))
     }
 
-    /// A thread's part of a job's `waiting` pairs. Busy threads count too while the parts are large,
-    /// so that a job's last chunks shrink and its threads finish together.
+    /// A worker's part of a job's `waiting` pairs. Busy workers count too while the parts are
+    /// large, so that a job's last chunks shrink and its workers finish together.
     fn cpu_share(&self, waiting: usize) -> usize {
-        let threads = self.workers.iter().filter(|w| w.kind == Kind::Cpu && w.in_service);
-        let (all, idle) = (threads.clone().count(), threads.filter(|w| w.has_room()).count());
+        let workers = self.processors.iter().filter(|p| p.kind == Kind::Cpu && p.in_service);
+        let (all, idle) = (workers.clone().count(), workers.filter(|p| p.has_room()).count());
         let shrinking = waiting.div_ceil(all).next_multiple_of(TAIL_PAIRS);
         shrinking.min(waiting.div_ceil(idle))
     }
 
     /// Whether some card has served this class, and none does now.
     fn cards_out(&self, class: Class) -> bool {
-        self.rate(class, Backend::Fpga) == 0.0
-            && self.workers.iter().any(|w| w.kind == Kind::Card && w.pace.contains_key(&class))
+        let had_it =
+            |p: &Processor| p.kind == Kind::Card && p.calibration.contains_key(&class.curve);
+        class.on_cards
+            && self.processors.iter().any(had_it)
+            && self.rate(class, Backend::Fpga) == 0.0
     }
+}
+
+/// Whether a job is too short to fill the CPU's lanes, and can be lowered to pairs that share them.
+/// The binary curves' kernels have no lanes.
+fn merges_on_cpu(entry: &Entry) -> bool {
+    let class = entry.demand.class;
+    entry.waiting_pairs < CPU_LANES && class.on_cards && !class.curve.is_binary()
 }

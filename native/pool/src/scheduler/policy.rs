@@ -1,8 +1,14 @@
-//! Whether a worker should take work that could also go elsewhere.
+//! Whether a processor should take work that could also go elsewhere.
 
-use super::worker::{Kind, Worker};
-use super::{Class, Seconds};
-use crate::Backend;
+use pairingd_batch::{Backend, Class};
+
+use super::processor::{Kind, Processor};
+use super::queue::{Entry, Queue};
+use super::terms::{ProcessorId, Seconds};
+
+/// Under `fastest`, a card that is this many times slower than one CPU worker is left idle. It
+/// would add next to nothing, and an emulated one takes a core from the workers while it runs.
+const SLOWEST_USEFUL: f64 = 8.0;
 
 /// What `backend: "auto"` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,40 +19,83 @@ pub enum Policy {
     CardsFirst,
 }
 
-/// The work that a worker is offered.
-pub struct Offer {
-    pub class: Class,
-    pub backend: Backend,
-    /// All the pairs that wait in its class.
-    pub waiting_pairs: usize,
+/// The other processors that could take some pairs.
+#[derive(Clone, Copy)]
+struct Rivals {
+    /// When the quickest would finish them.
+    soonest: Seconds,
+    /// Pairs a second, over them all.
+    rate: f64,
+    any_idle_card: bool,
+    /// One CPU worker's calibration, if the CPU is among them.
+    cpu_pace: Option<Seconds>,
 }
 
-impl Policy {
-    /// How long the work must have waited before `workers[asking]` takes it.
-    pub(super) fn hesitation(
-        self,
-        workers: &[Worker],
-        asking: usize,
-        offer: &Offer,
+/// The policy, as it applies to one processor at one moment.
+pub struct Selector<'a> {
+    policy: Policy,
+    processors: &'a [Processor],
+    asking: ProcessorId,
+    now: Seconds,
+    /// Finding the rivals takes a look at every processor, so like jobs share the answer.
+    rivals: Vec<((Class, Backend, usize), Rivals)>,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(
+        policy: Policy,
+        processors: &'a [Processor],
+        asking: ProcessorId,
         now: Seconds,
-    ) -> Seconds {
-        let (me, class) = (&workers[asking], offer.class);
-        let mut rivals = (workers.iter().enumerate())
-            .filter(|(index, worker)| *index != asking && worker.serves(class, offer.backend))
-            .map(|(_, worker)| worker);
-        if self == Policy::CardsFirst {
-            // A busy card defers too, so that work spreads over the cards before it stacks up.
-            let defers = (me.kind == Kind::Cpu || !me.held.is_empty())
-                && rivals.any(|rival| rival.kind == Kind::Card && rival.held.is_empty());
-            return if defers { Seconds::INFINITY } else { 0.0 };
+    ) -> Self {
+        Self { policy, processors, asking, now, rivals: Vec::new() }
+    }
+
+    /// Whether the processor may take from this job now.
+    pub fn allows(&mut self, queue: &Queue, entry: &Entry) -> bool {
+        let (class, backend) = (entry.demand.class, entry.demand.backend);
+        let me = &self.processors[self.asking];
+        if !me.serves(class, backend) {
+            return false;
         }
-        let pairs = me.appetite(class).min(offer.waiting_pairs);
-        let mine = me.finishes_in(class, pairs, now);
-        let (soonest, rate) = rivals.fold((Seconds::INFINITY, 0.0), |(soonest, rate), rival| {
-            (soonest.min(rival.finishes_in(class, pairs, now)), rate + 1.0 / rival.pace[&class])
-        });
-        // A slow worker still helps if it finishes before the others could empty the queue. One
-        // that declines waits only as long as it would have worked, in case its rival has stalled.
-        if mine <= soonest.max(offer.waiting_pairs as f64 / rate) { 0.0 } else { mine }
+        let pairs = me.chunk_pairs(class).min(entry.waiting_pairs);
+        let rivals = self.rivals(class, backend, pairs);
+        if self.policy == Policy::CardsFirst {
+            // A busy card defers too, so that work spreads over the cards before it stacks up.
+            return !(rivals.any_idle_card && (me.kind == Kind::Cpu || !me.held.is_empty()));
+        }
+        let too_slow = |cpu: Seconds| me.pace(class) > SLOWEST_USEFUL * cpu;
+        if me.kind == Kind::Card && rivals.cpu_pace.is_some_and(too_slow) {
+            return false;
+        }
+        // A slow processor helps a job if it finishes before the others would finish that job.
+        // Jobs share them evenly, so a long queue is no reason to hand a short job to a slow one.
+        let backlog = queue.backlog(class);
+        let ahead = backlog.pairs.min(entry.waiting_pairs * backlog.jobs);
+        let mine = me.finishes_in(class, pairs, self.now);
+        // One that declines waits only as long as it would have worked, in case a rival has stalled.
+        mine <= rivals.soonest.max(ahead as f64 / rivals.rate)
+            || mine <= self.now - entry.waiting_since
+    }
+
+    fn rivals(&mut self, class: Class, backend: Backend, pairs: usize) -> Rivals {
+        let key = (class, backend, pairs);
+        if let Some((_, known)) = self.rivals.iter().find(|(known, _)| *known == key) {
+            return *known;
+        }
+        let mut rivals =
+            Rivals { soonest: Seconds::INFINITY, rate: 0.0, any_idle_card: false, cpu_pace: None };
+        for (id, rival) in self.processors.iter().enumerate() {
+            if id != self.asking && rival.serves(class, backend) {
+                rivals.soonest = rivals.soonest.min(rival.finishes_in(class, pairs, self.now));
+                rivals.rate += 1.0 / rival.pace(class);
+                match rival.kind {
+                    Kind::Card => rivals.any_idle_card |= rival.held.is_empty(),
+                    Kind::Cpu => rivals.cpu_pace = Some(rival.calibration[&class.curve]),
+                }
+            }
+        }
+        self.rivals.push((key, rivals));
+        rivals
     }
 }

@@ -3,9 +3,20 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
 
+use pairingd_batch::Class;
+
 use super::fair::FairQueue;
-use super::{Class, Demand, JobId, Seconds, Slice, Tenant};
-use crate::Backend;
+use super::terms::{CHUNK_SECONDS, Demand, JobId, Seconds, Slice, Tenant};
+
+/// A tenant's small requests go first until they have had this much more than its share.
+const SMALL_CREDIT: Seconds = 4.0 * CHUNK_SECONDS;
+
+/// A tenant's small requests, or its large ones. Apart, the small do not wait for the large's turn.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Flow {
+    large: bool,
+    tenant: Tenant,
+}
 
 pub struct Entry {
     pub demand: Demand,
@@ -14,54 +25,65 @@ pub struct Entry {
     /// When it was accepted, or last had a turn.
     pub waiting_since: Seconds,
     pub waiting_pairs: usize,
+    flow: Flow,
     waiting: VecDeque<Range<usize>>,
     unfinished_units: usize,
+}
+
+/// What waits in one class.
+#[derive(Clone, Copy, Default)]
+pub struct Backlog {
+    pub pairs: usize,
+    pub jobs: usize,
 }
 
 #[derive(Default)]
 pub struct Queue {
     entries: HashMap<JobId, Entry>,
-    tenants: FairQueue<Tenant>,
-    jobs: HashMap<Tenant, FairQueue<JobId>>,
-    waiting_pairs: BTreeMap<Class, usize>,
+    flows: FairQueue<Flow>,
+    jobs: HashMap<Flow, FairQueue<JobId>>,
+    backlogs: BTreeMap<Class, Backlog>,
 }
 
 impl Queue {
     /// Adds a job, whose first turn will take about `turn`.
     pub fn insert(&mut self, job: JobId, demand: Demand, load: u64, turn: Seconds, now: Seconds) {
-        let units = demand.units.len();
+        let all = Slice { job, units: 0..demand.units.len(), pairs: demand.pairs() };
         let entry = Entry {
+            flow: Flow { large: !demand.is_small(), tenant: demand.tenant.clone() },
             demand,
             load,
             waiting_since: now,
             waiting_pairs: 0,
             waiting: VecDeque::new(),
-            unfinished_units: units,
+            unfinished_units: all.units.len(),
         };
         self.entries.insert(job, entry);
-        self.put_back(&Slice { job, units: 0..units }, turn);
+        self.put_back(&all, turn);
     }
 
     /// Makes a slice wait, ahead of the rest of its job. That of a job that has gone is dropped.
     pub fn put_back(&mut self, slice: &Slice, turn: Seconds) {
         let Some(entry) = self.entries.get_mut(&slice.job) else { return };
-        let pairs: usize = entry.demand.units[slice.units.clone()].iter().sum();
+        let backlog = self.backlogs.entry(entry.demand.class).or_default();
+        backlog.pairs += slice.pairs;
+        backlog.jobs += usize::from(entry.waiting.is_empty());
         entry.waiting.push_front(slice.units.clone());
-        entry.waiting_pairs += pairs;
-        *self.waiting_pairs.entry(entry.demand.class).or_default() += pairs;
-        self.tenants.join(&entry.demand.tenant, turn);
-        self.jobs.entry(entry.demand.tenant.clone()).or_default().join(&slice.job, turn);
+        entry.waiting_pairs += slice.pairs;
+        let credit = if entry.flow.large { 0.0 } else { SMALL_CREDIT / entry.demand.weight };
+        self.flows.join(&entry.flow, -credit);
+        self.jobs.entry(entry.flow.clone()).or_default().join(&slice.job, turn);
     }
 
-    /// The jobs that have units waiting, the most deserving first.
+    /// The jobs that have units waiting, in the order of their turns.
     pub fn iter(&self) -> impl Iterator<Item = (JobId, &Entry)> {
-        let jobs = self.tenants.iter().flat_map(|tenant| self.jobs[tenant].iter());
+        let jobs = self.flows.iter().flat_map(|flow| self.jobs[flow].iter());
         jobs.map(|job| (*job, &self.entries[job]))
     }
 
     /// Takes a waiting job's next unit, and more while they fit in `most` pairs. Each pair is
-    /// charged at `pace`. Returns them with the number of their pairs.
-    pub fn take(&mut self, job: JobId, most: usize, pace: Seconds, now: Seconds) -> (Slice, usize) {
+    /// charged at `price`.
+    pub fn take(&mut self, job: JobId, most: usize, price: Seconds, now: Seconds) -> Slice {
         let entry = self.entries.get_mut(&job).expect("a waiting job");
         let Range { start, end } = entry.waiting.pop_front().expect("a waiting job");
         let (mut stop, mut pairs) = (start + 1, entry.demand.units[start]);
@@ -74,16 +96,25 @@ impl Queue {
         }
         entry.waiting_pairs -= pairs;
         entry.waiting_since = now;
-        *self.waiting_pairs.entry(entry.demand.class).or_default() -= pairs;
+        let (flow, exhausted) = (entry.flow.clone(), entry.waiting.is_empty());
+        let backlog = self.backlogs.entry(entry.demand.class).or_default();
+        backlog.pairs -= pairs;
+        backlog.jobs -= usize::from(exhausted);
 
-        let (tenant, exhausted) = (entry.demand.tenant.clone(), entry.waiting.is_empty());
-        let cost = pace * pairs as f64;
-        self.tenants.charge(&tenant, cost);
-        self.jobs.get_mut(&tenant).expect("a waiting job's tenant").charge(&job, cost);
-        if exhausted {
-            self.stop_waiting(&tenant, job);
+        let cost = price * pairs as f64;
+        let weighted = cost / entry.demand.weight;
+        self.flows.charge(&flow, weighted);
+        let sibling = Flow { large: true, tenant: flow.tenant.clone() };
+        if !flow.large && self.jobs.contains_key(&sibling) {
+            // A tenant's two flows have one share between them, and the small get half at most.
+            self.flows.postpone(&sibling, weighted);
+            self.flows.postpone(&flow, weighted);
         }
-        (Slice { job, units: start..stop }, pairs)
+        self.jobs.get_mut(&flow).expect("a waiting job's flow").charge(&job, cost);
+        if exhausted {
+            self.stop_waiting(&flow, job);
+        }
+        Slice { job, units: start..stop, pairs }
     }
 
     /// Counts a slice as computed, and says whether that completes its job.
@@ -96,29 +127,31 @@ impl Queue {
 
     pub fn remove(&mut self, job: JobId) -> Option<Entry> {
         let entry = self.entries.remove(&job)?;
-        *self.waiting_pairs.entry(entry.demand.class).or_default() -= entry.waiting_pairs;
-        self.stop_waiting(&entry.demand.tenant, job);
+        let backlog = self.backlogs.entry(entry.demand.class).or_default();
+        backlog.pairs -= entry.waiting_pairs;
+        backlog.jobs -= usize::from(!entry.waiting.is_empty());
+        self.stop_waiting(&entry.flow, job);
         Some(entry)
     }
 
-    fn stop_waiting(&mut self, tenant: &Tenant, job: JobId) {
-        let Some(jobs) = self.jobs.get_mut(tenant) else { return };
+    fn stop_waiting(&mut self, flow: &Flow, job: JobId) {
+        let Some(jobs) = self.jobs.get_mut(flow) else { return };
         jobs.leave(&job);
         if jobs.is_empty() {
-            self.jobs.remove(tenant);
-            self.tenants.leave(tenant);
+            self.jobs.remove(flow);
+            self.flows.pause(flow);
         }
     }
 
-    pub fn backend(&self, job: JobId) -> Backend {
-        self.entries[&job].demand.backend
+    pub fn entry(&self, job: JobId) -> &Entry {
+        &self.entries[&job]
     }
 
-    pub fn waiting_pairs(&self, class: Class) -> usize {
-        self.waiting_pairs.get(&class).copied().unwrap_or(0)
+    pub fn backlog(&self, class: Class) -> Backlog {
+        self.backlogs.get(&class).copied().unwrap_or_default()
     }
 
-    pub fn all_waiting_pairs(&self) -> usize {
-        self.waiting_pairs.values().sum()
+    pub fn waiting_pairs(&self) -> usize {
+        self.backlogs.values().map(|backlog| backlog.pairs).sum()
     }
 }

@@ -4,8 +4,8 @@ use std::io::Write as _;
 use std::iter::Enumerate;
 use std::vec::IntoIter;
 
+use pairingd_batch::ItemResult;
 use pairingd_batch::{Answer, ItemError};
-use pairingd_pool::ItemResult;
 
 use crate::summary::SearchSummary;
 use crate::{Envelope, Route};

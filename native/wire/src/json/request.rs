@@ -50,7 +50,7 @@ pub fn read(route: Route, body: &[u8], limits: Limits) -> Result<Request, Reques
     items.elements(format_args!("{name}"), |i, item| {
         reader.item(format_args!("{name}[{i}]"), item)
     })?;
-    reader.draft.finish(route, encoding, body.len())
+    reader.draft.finish(route, encoding)
 }
 
 /// UTF-8, or whatever a byte-order mark says: Windows tools write one, and some write UTF-16.

@@ -1,7 +1,7 @@
 //! Writes a gRPC reply.
 
 use pairingd_batch::Answer;
-use pairingd_pool::ItemResult;
+use pairingd_batch::ItemResult;
 use prost::Message;
 
 use crate::summary::SearchSummary;

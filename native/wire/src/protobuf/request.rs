@@ -106,7 +106,7 @@ pub fn read(route: Route, body: &[u8], limits: Limits) -> Result<Request, Reques
             }
         }
     }
-    draft.finish(route, Encoding::Hex, body.len())
+    draft.finish(route, Encoding::Hex)
 }
 
 /// An empty pair is 2 bytes on the wire and 80 in memory, so pairs are counted before decoding.

@@ -1,7 +1,6 @@
 """Carries a batch between an HTTP connection and the core. Python never looks at its items."""
 
 import asyncio
-from functools import partial
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -30,24 +29,22 @@ class BatchResponse(Response):
         with self._core.serving():
             try:
                 request = await self._read(exchange, Headers(scope=scope), receive)
-                finished = await self._compute(exchange, request, receive)
+                reply = await self._compute(exchange, request, receive)
             except _CallerGoneError:
                 exchange.code = "cancelled"
                 return
             try:
-                await self._write(finished, request, send)
+                await self._write(reply, send)
             except RequestError:
                 scope["state"][ABORT]()
                 await receive()  # Until uvicorn knows that the reply is unfinished on purpose.
                 raise
 
-    async def _read(
-        self, exchange: Exchange, headers: Headers, receive: Receive
-    ) -> _native.Request:
+    async def _read(self, exchange: Exchange, headers: Headers, receive: Receive) -> _native.Upload:
         core = self._core
         if declared := headers.get("content-length"):
             core.limits.check_bytes(int(declared))
-            core.pool.foresee(exchange.tenant, int(declared))
+            core.pool.check_room(exchange.tenant, int(declared))
         upload = _native.Upload(core.limits)
         with core.transfers.hold() as transfer:
             async with transfer.awaiting_peer():
@@ -59,12 +56,11 @@ class BatchResponse(Response):
                     upload.feed(message["body"])
                     transfer.receive(len(message["body"]))
                     more = message["more_body"]
-            parse = partial(core.limits.read_json, exchange.route, upload)
-            return await core.convert(transfer.size, parse)
+        return upload
 
     async def _compute(
-        self, exchange: Exchange, request: _native.Request, receive: Receive
-    ) -> _native.Finished:
+        self, exchange: Exchange, request: _native.Upload, receive: Receive
+    ) -> _native.Reply:
         # The batch runs in this task, since each hop through the loop adds to a pair's latency.
         patience, disconnect = asyncio.timeout(None), asyncio.ensure_future(receive())
 
@@ -76,22 +72,19 @@ class BatchResponse(Response):
         disconnect.add_done_callback(give_up)
         try:
             async with patience:
-                return await self._core.compute(exchange, request)
+                return await self._core.compute(exchange, exchange.route, request)
         except TimeoutError:
             raise _CallerGoneError from None
         finally:
             listening = False
             disconnect.cancel()
 
-    async def _write(
-        self, finished: _native.Finished, request: _native.Request, send: Send
-    ) -> None:
-        reply = finished.to_json(request)
+    async def _write(self, reply: _native.Reply, send: Send) -> None:
         segment, more = reply.read()
         headers = [(b"content-type", b"application/json"), (b"cache-control", b"no-store")]
         if not more:
             headers.append((b"content-length", b"%d" % len(segment)))
-        with self._core.transfers.hold(finished.memory_bytes) as transfer:
+        with self._core.transfers.hold(reply.size) as transfer:
             async with transfer.awaiting_peer():
                 await send({"type": "http.response.start", "status": 200, "headers": headers})
                 while more:

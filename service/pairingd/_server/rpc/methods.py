@@ -128,13 +128,10 @@ class Methods:
     async def _answer(self, exchange: Exchange, route: str, message: bytes) -> bytes:
         core = self._core
         core.limits.check_bytes(len(message))
-        core.pool.foresee(exchange.tenant, len(message))
+        core.pool.check_room(exchange.tenant, len(message))
         with core.transfers.hold() as transfer:
             transfer.receive(len(message))
-            parse = partial(core.limits.read_protobuf, route, message)
-            request = await core.convert(len(message), parse)
-        finished = await core.compute(exchange, request)
-        return await core.convert(finished.memory_bytes, partial(finished.to_protobuf, request))
+        return (await core.compute(exchange, route, message)).take()
 
     async def _answer_patiently(self, exchange: Exchange, message: bytes) -> bytes:
         """In a stream, a full queue is back-pressure and not an error."""

@@ -9,9 +9,9 @@ fn elements() -> Vec<u8> {
     (1..=4).flat_map(|first| first..first + 21).collect()
 }
 
-fn item(pairs: usize, verdict: bool) -> Item {
+fn item(pairs: usize, verdict: bool) -> Product {
     let (g1, g2) = (elements()[..42].to_vec(), elements()[42..].to_vec());
-    Item { pairs: vec![AffinePair { g1: Some(g1), g2: Some(g2) }; pairs], verdict, shared_g2: None }
+    Product::new(vec![AffinePair { g1: Some(g1), g2: Some(g2) }; pairs], verdict)
 }
 
 #[test]

@@ -9,17 +9,17 @@ const BN: Prime = Prime {
 };
 
 /// Its bytes count up from 0, through both points.
-fn item(pairs: usize, verdict: bool) -> Item {
+fn item(pairs: usize, verdict: bool) -> Product {
     let pair = AffinePair { g1: Some((0..64).collect()), g2: Some((64..192).collect()) };
-    Item { pairs: vec![pair; pairs], verdict, shared_g2: None }
+    Product::new(vec![pair; pairs], verdict)
 }
 
 /// The number of items and of frames in each job.
 fn shapes(lengths: &[usize]) -> Vec<(usize, usize)> {
     let items: Vec<_> = lengths.iter().map(|&pairs| item(pairs, true)).collect();
     let jobs = BN.pack(&items);
-    assert!(jobs.iter().flat_map(|job| job.items.clone()).eq(0..items.len()));
-    jobs.iter().map(|job| (job.items.len(), job.frames.len())).collect()
+    assert!(jobs.iter().flat_map(|job| job.products.clone()).eq(0..items.len()));
+    jobs.iter().map(|job| (job.products.len(), job.frames.len())).collect()
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn only_the_last_frame_folds_and_finishes() {
     assert_eq!(frames[1].payload[392..], strides.concat());
 }
 
-fn sharing(points: &[(Option<usize>, usize)]) -> Vec<Item> {
-    let run = |&(shared_g2, count)| vec![Item { shared_g2, ..item(1, true) }; count];
+fn sharing(points: &[(Option<usize>, usize)]) -> Vec<Product> {
+    let run = |&(shared_g2, count)| vec![Product { shared_g2, ..item(1, true) }; count];
     points.iter().flat_map(run).collect()
 }
 
