@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from toolchain.synthesis import Area, SynthesisError, measure_area, measure_depth, synthesise
+from toolchain.synthesis import (
+    AT_300_MHZ,
+    Area,
+    SynthesisError,
+    measure_area,
+    measure_depth,
+    measure_timing,
+    synthesise,
+)
 
 DESIGNS = [Path(__file__).with_name("designs.sv")]
 
@@ -50,6 +58,25 @@ def test_a_design_at_the_limit_passes(design, name, deepest):
 def test_a_design_past_the_limit_fails(design, name, path):
     violations = measure_depth(design(name)).violations
     assert any(violation.startswith(f"{path} in ") for violation in violations), violations
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "eight_levels",
+        "full_carry",
+        "dsp_and_adder",
+        "lut_ram_and_two_levels",
+        "block_ram_and_two_levels",
+    ],
+)
+def test_each_clause_is_tighter_at_300_mhz(design, name):
+    assert measure_depth(design(name), AT_300_MHZ).violations
+
+
+def test_static_timing_follows_the_carry_chain():
+    timing = measure_timing("adder", DESIGNS, {"W": 64})
+    assert 16 * 100 < timing.slowest == timing.without_dsps < 3900
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a_latch", "LDCE"), ("a_loop", "combinational loop")])

@@ -7,7 +7,15 @@ from typing import Any, TypedDict
 from toolchain import REPOSITORY
 from toolchain.profiles import Profile, rtl_sources
 from toolchain.report.cycles import cycles_a_pairing
-from toolchain.synthesis import Netlist, measure_area, measure_depth, synthesise, synthesise_engine
+from toolchain.synthesis import (
+    Netlist,
+    measure_area,
+    measure_depth,
+    rule_for,
+    synthesise,
+    synthesise_engine,
+)
+from toolchain.synthesis.depth import AT_250_MHZ, Rule
 from toolchain.synthesis.gates import measure_gates
 
 SHELL = "shell"
@@ -33,7 +41,9 @@ def save(name: str, measurement: Measurement) -> None:
 
 
 def measure_profile(profile: Profile, with_area: bool) -> Measurement:
-    measurement = _of_netlist(synthesise_engine(profile)) if with_area else Measurement()
+    measurement = (
+        _of_netlist(synthesise_engine(profile), rule_for(profile)) if with_area else Measurement()
+    )
     measurement["cycles"] = {curve: cycles_a_pairing(profile, curve) for curve in profile.curves}
     if with_area and _ASIC_CURVE in profile.curves:
         measurement["gates"] = measure_gates(profile)
@@ -44,8 +54,8 @@ def measure_shell() -> Measurement:
     return _of_netlist(synthesise(SHELL, rtl_sources(SHELL), {"Engines": 1}))
 
 
-def _of_netlist(netlist: Netlist) -> Measurement:
-    depth = measure_depth(netlist)
+def _of_netlist(netlist: Netlist, rule: Rule = AT_250_MHZ) -> Measurement:
+    depth = measure_depth(netlist, rule)
     return Measurement(
         area=asdict(measure_area(netlist)),
         lut_levels=depth.lut_levels,

@@ -1,6 +1,7 @@
-"""The depth rule, which stands in for timing at 250 MHz on UltraScale+.
+"""The depth rules, which stand in for timing on UltraScale+.
 
-Between registers, or a register and a port of the top module, there is at most one of `CLAUSES`.
+Between registers, or a register and a port of the top module, there is at most one of a rule's
+clauses.
 """
 
 from dataclasses import dataclass
@@ -8,17 +9,22 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from operator import add, le
 
+from toolchain.profiles import Profile
 from toolchain.synthesis.graph import WIRE, Delay, Graph
 from toolchain.synthesis.netlist import Netlist
 from toolchain.synthesis.yosys import SynthesisError
 
-CLAUSES = (
+Rule = tuple[Delay, ...]
+
+AT_250_MHZ: Rule = (
     Delay(luts=8),
     Delay(luts=2, carry_bits=128),
     # Yosys leaves a DSP's 48-bit adder in the fabric, as a LUT and a carry chain.
     Delay(dsps=1, luts=1, carry_bits=48),
     Delay(ram_reads=1, luts=2),
 )
+# A DSP or a RAM has a register on each side, where it has stages of its own.
+AT_300_MHZ: Rule = (Delay(luts=5), Delay(luts=1, carry_bits=64), Delay(dsps=1), Delay(ram_reads=1))
 
 # The delays of the paths to a net, less any that another exceeds in every respect.
 Arrivals = frozenset[Delay]
@@ -38,12 +44,16 @@ class Depth:
         return "; ".join(map(str, sorted(self.worst, reverse=True)))
 
 
-def measure_depth(netlist: Netlist) -> Depth:
+def rule_for(profile: Profile) -> Rule:
+    return AT_300_MHZ if profile.parameters.get("Multiplier") == "systolic" else AT_250_MHZ
+
+
+def measure_depth(netlist: Netlist, rule: Rule = AT_250_MHZ) -> Depth:
     graph = Graph(netlist)
     arrivals = _arrivals(graph)
     broken: dict[tuple[str, tuple[bool, ...]], tuple[Delay, int]] = {}
     for net, delays in arrivals.items():
-        for delay in _forbidden(delays):
+        for delay in _forbidden(delays, rule):
             kind = graph.instance(net), tuple(map(bool, delay))
             broken[kind] = max(broken.get(kind, (delay, net)), (delay, net))
     violations = [
@@ -76,8 +86,8 @@ def _after(step: Delay, inputs: frozenset[Arrivals]) -> Arrivals:
 
 
 @cache
-def _forbidden(delays: Arrivals) -> list[Delay]:
-    return [delay for delay in delays if not any(_within(delay, clause) for clause in CLAUSES)]
+def _forbidden(delays: Arrivals, rule: Rule) -> list[Delay]:
+    return [delay for delay in delays if not any(_within(delay, clause) for clause in rule)]
 
 
 def _route(graph: Graph, arrivals: dict[int, Arrivals], net: int, delay: Delay) -> str:

@@ -39,21 +39,26 @@ def synthesise(
     parameters: Mapping[str, Parameter] | None = None,
     command: str = SYNTHESIS,
 ) -> Netlist:
-    """Maps a design, or finds it in the cache if it elaborates as it did before."""
-    design = _merge_equal_modules(_elaborate(top, sources, parameters or {}))
-
-    def make(folder: Path) -> None:
-        (folder / "design.il").write_text(design)
-        mapping = (
-            f"read_rtlil design.il; hierarchy -top {top}; {_NO_PROOF}; {command}; opt_clean -purge"
-        )
-        _yosys("-q", "-p", f"{mapping}; write_json netlist.json", folder=folder)
-
-    folder = cached(f"netlist-{top}", [_yosys("-V"), command, design], make)
+    writing = f"{command}; opt_clean -purge; write_json netlist.json"
+    folder = map_design(f"netlist-{top}", top, sources, parameters or {}, writing)
     modules = json.loads((folder / "netlist.json").read_text())["modules"]
     library = {"blackbox", "whitebox"}
     own = {name: body for name, body in modules.items() if not library & body["attributes"].keys()}
     return Netlist(top, own)
+
+
+def map_design(
+    name: str, top: str, sources: Sequence[Path], parameters: Mapping[str, Parameter], command: str
+) -> Path:
+    """The folder of what the command wrote. It is cached while the design elaborates the same."""
+    design = _merge_equal_modules(_elaborate(top, sources, parameters))
+
+    def make(folder: Path) -> None:
+        (folder / "design.il").write_text(design)
+        reading = f"read_rtlil design.il; hierarchy -top {top}; {_NO_PROOF}"
+        _yosys("-q", "-p", f"{reading}; {command}", folder=folder)
+
+    return cached(name, [_yosys("-V"), command, design], make)
 
 
 def _elaborate(top: str, sources: Sequence[Path], parameters: Mapping[str, Parameter]) -> str:
