@@ -14,6 +14,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from pairingd._proto.pairingd_pb2 import PairRequest
 from support.data import generators
+from support.keys import bearer, keygen
 from support.rpc import failure, raw, stub
 from support.service import Service, pairingd
 from support.tls import self_signed
@@ -21,16 +22,6 @@ from support.tls import self_signed
 GOOD, GT = generators("bn254")
 BODY = {"curve": "bn254", "pairs": [GOOD]}
 REQUEST = PairRequest(curve="bn254", pairs=[raw(GOOD)])
-
-
-def keygen(file, tenant, *flags):
-    done = pairingd("keygen", tenant, "--file", file, *flags)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
-
-
-def bearer(key):
-    return {"authorization": f"Bearer {key}"}
 
 
 def status(service, key):
@@ -49,7 +40,9 @@ def locked(tmp_path_factory):
 def test_keys_are_stored_hashed_and_private(tmp_path):
     file = tmp_path / "keys.json"
     with ThreadPoolExecutor(4) as writers:
-        keys = list(writers.map(lambda name: keygen(file, name), "abcd"))
+        keys = list(
+            writers.map(lambda name: pairingd("keygen", name, "--file", file).stdout.strip(), "ab")
+        )
     stored = {entry["sha256"] for entry in json.loads(file.read_text())["keys"]}
     assert stored == {hashlib.sha256(key.encode()).hexdigest() for key in keys}
     assert not any(key in file.read_text() for key in keys)

@@ -1,13 +1,12 @@
 """The key file's versions, and the commands that edit it."""
 
-import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from click.testing import CliRunner
 
 from pairingd._cli import main
+from support.keys import id_of, run
 
 ENTRY = {"tenant": "old", "sha256": "ab" * 32, "admin": False, "created": "2026-12-25T00:00:00"}
 
@@ -19,18 +18,8 @@ def file(tmp_path):
     return path
 
 
-def run(file, *words, status=0):
-    result = CliRunner().invoke(main, [*words, "--file", str(file)], catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.stdout.strip() if status == 0 else result.output
-
-
 def listed(file):
     return json.loads(run(file, "keys", "list", "--json"))
-
-
-def id_of(key):
-    return hashlib.sha256(key.encode()).hexdigest()[:12]
 
 
 def is_version_1(file):

@@ -76,6 +76,36 @@ def test_no_point_or_result_reaches_a_log_or_a_metric(used):
             assert not [window for window in windows if window in said]
 
 
+def test_error_series_start_at_zero(used):
+    text = used.http.get(f"{used.admin_url}/metrics").text
+    for series in (
+        'requests_total{code="internal",protocol="rest",route="checks"}',
+        'requests_total{code="overloaded",protocol="grpc",route="stream"}',
+        'refusals_total{code="rate_limited"}',
+        'pairings_total{curve="bn254",device="card0",outcome="invalid"}',
+        'tenant_requests_total{code="overloaded",tenant="anonymous"}',
+        'card_faults_total{device="card0",kind="audit"}',
+        'card_needs_operator{device="card0"}',
+        "log_lines_dropped_total",
+    ):
+        assert f"\npairingd_{series} 0.0\n" in text
+
+
+def test_a_computed_reply_says_where_its_time_went(service):
+    def parts(header):
+        timings = (part.split(";dur=") for part in header.split(", "))
+        return {name: float(milliseconds) for name, milliseconds in timings}
+
+    response = service.post("pairings", curve="ss163", pairs=[POINTS] * 200)
+    with stub(service) as rpc:
+        _, call = rpc.Pair.with_call(PairRequest(curve="ss163", pairs=[raw(POINTS)] * 200))
+    rest = parts(response.headers["server-timing"])
+    assert sum(rest.values()) <= 1000 * response.elapsed.total_seconds()
+    for timing in (rest, parts(dict(call.trailing_metadata())["server-timing"])):
+        assert list(timing) == ["read", "queue", "compute"]
+        assert min(timing["read"], timing["compute"]) > 0
+
+
 def test_every_line_is_json(used):
     for line in used.log().splitlines():
         assert {"time", "level", "event"} <= json.loads(line).keys()

@@ -3,45 +3,16 @@
 import json
 import socket
 import threading
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 
 import pytest
 
 from pairingd._proto.pairingd_pb2 import PairRequest
-from support.data import generators
+from support.peers import GOOD, GT, LONG, ONE, WORDY, posted, wait_for_batches, wait_for_cut_offs
 from support.rpc import failure, raw, stub
 from support.service import Service, pairingd, wait_for
 
-GOOD, GT = generators("bls12-381")
-ONE = {"curve": "bls12-381", "pairs": [GOOD]}
-# Tens of seconds of work.
-LONG = {"curve": "ss1223", **generators("ss1223")[0], "pairs": [{}] * 65536}
-# Megabytes of errors, for next to no work.
-WORDY = {"curve": "bls12-381", "pairs": [{"g1": "00"}] * 65536}
 SMALL_BUDGET = ["--max-body-bytes=4000000", "--transfer-bytes=4000000"]
-
-
-@contextmanager
-def posted(service, body, length=None, key=""):
-    """A request on a connection of its own, whose reply is never read."""
-    content = body if isinstance(body, bytes) else json.dumps(body).encode()
-    head = f"POST /v1/pairings HTTP/1.1\r\nhost: t\r\nauthorization: Bearer {key}\r\n"
-    with socket.create_connection(("127.0.0.1", service.port), timeout=60) as peer:
-        with suppress(ConnectionError):
-            peer.sendall(
-                f"{head}content-length: {length or len(content)}\r\n\r\n".encode() + content
-            )
-        yield peer
-
-
-def wait_for_batches(service, count):
-    wait_for(lambda: service.metric("pairingd_queue_batches") == count, f"{count} batches", 60)
-
-
-def wait_for_cut_offs(service, count):
-    wait_for(
-        lambda: service.metric("pairingd_refusals_total", code="slow_peer") >= count, seconds=90
-    )
 
 
 def test_a_full_queue_refuses_large_work_and_takes_small():

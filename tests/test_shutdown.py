@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from pairingd._proto.pairingd_pb2 import PairRequest
 from support.data import generators
+from support.peers import posted, read_reply
 from support.rpc import failure, raw, stub
 from support.service import Service, wait_for
 
@@ -29,10 +31,12 @@ def message(pairs):
 def test_readiness_drops_while_the_service_still_answers():
     with Service("--drain-delay=600") as service, stub(service) as rpc:
         assert service.http.get("/readyz").status_code == 200
+        watch = HealthStub(rpc.channel).Watch(HealthCheckRequest(service="pairingd.v1.Pairings"))
+        assert next(watch).status == HealthCheckResponse.SERVING
         service.process.terminate()
         wait_for(lambda: service.http.get("/readyz").status_code == 503)
         health = HealthStub(rpc.channel).Check(HealthCheckRequest())
-        assert health.status == HealthCheckResponse.NOT_SERVING
+        assert health.status == next(watch).status == HealthCheckResponse.NOT_SERVING
         assert service.http.get("/healthz").status_code == 200
         assert rest(service, 1).headers["connection"] == "close"
         assert rpc.Pair(message(1)).results[0].gt.hex() == GT
@@ -78,6 +82,35 @@ def test_work_that_outlasts_the_drain_is_told_why():
         assert service.process.wait(60) == 0
 
 
+def test_an_upload_that_outlasts_the_drain_is_told_why():
+    with (
+        Service("--drain-timeout=0.2") as service,
+        posted(service, b"{", length=99) as peer,
+        stub(service) as rpc,
+    ):
+        over = threading.Event()
+        called = rpc.channel.stream_unary("/pairingd.v1.Pairings/Pair").future(
+            iter(over.wait, True)
+        )
+        rpc.Pair(message(1))  # On the same connection, so the silent call has arrived.
+        wait_for(lambda: service.metric("pairingd_transfer_bytes") == 1)
+        service.process.terminate()
+        status, _, body = read_reply(peer.makefile("rb"))
+        assert (status, b'"shutting_down"' in body) == (503, True)
+        assert failure(called.result) == ("UNAVAILABLE", "shutting_down")
+        over.set()
+
+
+def test_no_later_signal_kills_it():
+    with Service() as service:
+        while service.process.poll() is None:
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                service.process.send_signal(number)
+            time.sleep(0.002)
+        assert service.process.returncode == 0
+        assert service.events("stopped")
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -99,7 +132,12 @@ def test_no_emulator_is_left_behind(how, tmp_path_factory):
         service.process.send_signal(how)
         service.process.wait(60)
         wait_for(lambda: all(map(is_gone, emulators)), seconds=60)
-        assert how == signal.SIGKILL or not Path(sockets[0].removeprefix("unix:")).exists()
+    folder = Path(sockets[0].removeprefix("unix:")).parent
+    if how == signal.SIGKILL:
+        with Service("--emulate=eta163", env=scratch) as living, Service(env=scratch):
+            assert living.wait_for_cards()
+            assert len(list(folder.parent.iterdir())) == 1
+    assert not folder.exists()
 
 
 def test_a_compiler_is_not_left_behind_either(tmp_path):

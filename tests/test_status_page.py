@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support.data import generators
+from support.keys import keygen
 from support.programs import program
-from support.service import Service, pairingd
+from support.service import Service
 
 expect.set_options(timeout=60_000)
 
@@ -39,6 +40,12 @@ def test_it_shows_the_cards_plots_their_work_and_runs_a_batch(browser, tmp_path)
         expect(page.locator("#answer")).to_contain_text("60 answered by card1")
         expect(page.locator("#answer")).to_contain_text(generators("ss163")[1])
         expect(page.locator("#devices tr:last-child td:nth-child(5)")).to_have_text("60")
+        expect(page.locator("#plot .legend")).to_contain_text("card1")
+        service.post("pairings", curve="none")
+        expect(page.locator("#refusals .legend")).to_contain_text("bad_request")
+        expect(page.locator("#totals")).to_have_text("2 requests, 1 refused")
+        expect(page.locator("#latency polyline")).to_have_count(2)
+        expect(page.locator("#queue polyline")).to_have_count(1)
         points = page.locator("#plot polyline").last.get_attribute("points").split()
         assert len({point.split(",")[1] for point in points}) > 1
         page.screenshot(path=os.environ.get("PAIRINGD_SCREENSHOT", tmp_path / "status.png"))
@@ -47,15 +54,42 @@ def test_it_shows_the_cards_plots_their_work_and_runs_a_batch(browser, tmp_path)
         page.close()
 
 
-def test_it_asks_for_a_key(browser, tmp_path):
-    key = pairingd("keygen", "ops", "--file", tmp_path / "keys").stdout.strip()
-    with Service("--api-keys", tmp_path / "keys") as service:
+def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file(browser, tmp_path):
+    file = tmp_path / "keys"
+    user, admin = keygen(file, "alice"), keygen(file, "ops", "--admin")
+    with Service("--api-keys", file, key=user) as service:
+        service.answer("pairings", curve="bn254", pairs=[generators("bn254")[0]] * 3)
         page = browser.new_page()
         page.goto(service.url)
         expect(page.locator("#problem")).to_contain_text("unauthenticated")
-        page.fill("#key", key)
+        page.fill("#key", user)
         expect(page.locator("#devices")).to_contain_text("cpu")
+        expect(page.locator("#tenant-section")).to_be_hidden()
+        assert "ops" not in service.http.get("/v1/activity").text
+        page.fill("#key", admin)
+        expect(page.locator("#tenants td:nth-child(1)")).to_have_text(["alice", "ops"])
+        expect(page.locator("#tenants td:nth-child(3)")).to_have_text(["3", "0"])
+
+        good = file.read_text()
+        file.write_text(good.replace('"tenant"', '"<b>tenant"'))
+        expect(page.locator("#banners")).to_contain_text("keys.0.<b>tenant")
+        file.write_text(good)
+        expect(page.locator("#banners")).to_be_empty()
         page.close()
+
+
+def test_the_docs_need_no_other_site(browser, service):
+    page, requests = browser.new_page(), []
+
+    def pass_only_ours(route):
+        requests.append(route.request.url)
+        route.continue_() if route.request.url.startswith(service.url) else route.abort()
+
+    page.route("**/*", pass_only_ours)
+    page.goto(f"{service.url}/docs")
+    expect(page.locator('[data-path="/v1/pairings"]')).to_be_visible()
+    assert all(url.startswith(service.url) for url in requests)
+    page.close()
 
 
 def test_a_page_from_another_origin_cannot_drain_a_card(browser, service, tmp_path):

@@ -104,5 +104,5 @@ def test_a_plain_call_loads_no_server_code(service, kind, other):
         "from pairingd import AsyncClient, Client\n"
         f"assert Client({url_of(kind, service)!r}).pairings('bn254', [(b'', b'')]).errors"
     )
-    server = {"pairingd._server", "pairingd._emulator", "pairingd._native", "fastapi", "uvicorn"}
+    server = {"pairingd._server", "pairingd._emulator", "pairingd._native", "fastapi"}
     assert not loaded & {other, "pydantic", *server}

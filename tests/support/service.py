@@ -42,9 +42,10 @@ class Service:
 
     def __init__(self, *flags, env=None, key=None, verify=True, command=PAIRINGD):
         self._log = tempfile.NamedTemporaryFile("w+", suffix=".log")  # noqa: SIM115
+        self._data = tempfile.TemporaryDirectory()  # For the default index store.
         self.process = subprocess.Popen(
             [*command, "serve", "--port=0", "--grpc-port=0", "--no-discover", *map(str, flags)],
-            env=environment(**env or {}),
+            env=environment(**{"XDG_DATA_HOME": self._data.name, **(env or {})}),
             stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,
@@ -81,6 +82,7 @@ class Service:
             self.process.kill()
         bugs = [line for line in self.log().splitlines() if "raceback" in line or "panic" in line]
         self._log.close()
+        self._data.cleanup()
         assert not bugs, "\n".join(bugs)
 
     def _listening(self):
@@ -89,6 +91,9 @@ class Service:
 
     def log(self):
         return Path(self._log.name).read_text()
+
+    def open_log(self):
+        return Path(self._log.name).open()
 
     def events(self, name):
         lines = (line for line in self.log().split("\n")[:-1] if line.startswith("{"))
@@ -118,7 +123,9 @@ class Service:
 
     def metric(self, name, **labels):
         """The sum of the samples that have this name and these labels."""
-        families = text_string_to_metric_families(self.http.get(f"{self.admin_url}/metrics").text)
+        lines = self.http.get(f"{self.admin_url}/metrics").text.splitlines(keepends=True)
+        # Parsing all of them at each poll would take more CPU than most tests do.
+        families = text_string_to_metric_families("".join(x for x in lines if x.startswith(name)))
         samples = (sample for family in families for sample in family.samples)
         return sum(
             s.value for s in samples if s.name == name and labels.items() <= s.labels.items()

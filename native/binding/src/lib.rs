@@ -3,6 +3,7 @@
 mod catalogue;
 mod failure;
 mod group;
+mod http2;
 mod memory;
 mod pool;
 mod reply;
@@ -20,6 +21,8 @@ mod _native {
     use crate::failure::Refused;
     #[pymodule_export]
     use crate::group::{Arithmetic, Points};
+    #[pymodule_export]
+    use crate::http2::Http2;
     #[pymodule_export]
     use crate::memory::{Memory, Permit};
     #[pymodule_export]

@@ -2,10 +2,12 @@
 
 import math
 import os
+import signal
 import socket
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -59,6 +61,34 @@ def _profiles(_context: object, _option: object, values: tuple[str, ...]) -> tup
 
 def _hosts(_context: object, _option: object, values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(host.lower() for host in _split(values))
+
+
+def _origins(_context: object, _option: object, values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(text if text == "*" else _origin(text) for text in _split(values))
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it: in lower case and ASCII, with no default port and no slash."""
+    try:
+        url = urlsplit(text.lower())
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+        extras = url.path.strip("/") or url.query or url.fragment or url.username
+        if not (url.scheme and host) or extras or "*" in host:
+            raise ValueError
+    except ValueError:
+        message = f"{text} is not an origin; write a scheme and a host, as in https://app.example"
+        raise click.BadParameter(message) from None
+    is_default = port in (None, {"http": 80, "https": 443}.get(url.scheme))
+    return (
+        f"{url.scheme}://{f'[{host}]' if ':' in host else host}{'' if is_default else f':{port}'}"
+    )
+
+
+def _fill_standard_streams() -> None:
+    """A closed one would be given to a socket, and log lines would go to its peer."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
 
 
 def _cores() -> int:
@@ -123,6 +153,12 @@ def _cores() -> int:
     help="Seconds before a stalled or idle peer is dropped.",
 )
 @_option(
+    "--max-connection-age",
+    type=_SECONDS,
+    default=300.0,
+    help="Seconds before a client is asked to reconnect, and so finds new replicas. 0 for never.",
+)
+@_option(
     "--audit-rate",
     type=_Number(0, 1),
     default=0.005,
@@ -142,6 +178,13 @@ def _cores() -> int:
     callback=_hosts,
     metavar="NAME",
     help="Without keys, a name under which browsers may use the service's pages. Repeatable.",
+)
+@_option(
+    "--cors-origin",
+    multiple=True,
+    callback=_origins,
+    metavar="ORIGIN",
+    help="Let pages from this origin call the computing and index routes. Repeatable.",
 )
 @_option("--tls-cert", type=_FILE, help="A PEM certificate chain, for TLS on every port.")
 @_option("--tls-key", type=_FILE, help="Its private key.")
@@ -168,9 +211,12 @@ def _cores() -> int:
 )
 def serve(**options: Any) -> None:
     """Serve pairings over REST and gRPC."""
+    _fill_standard_streams()
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until there is something to reload.
+
     import uvloop
 
-    from pairingd._server import logs, run
+    from pairingd._server import heap, logs, run
     from pairingd._server.settings import Settings, SetupError
 
     if options["transfer_bytes"] is None:
@@ -178,6 +224,9 @@ def serve(**options: Any) -> None:
     try:
         settings = Settings(**options)
         logs.configure(settings.log_level)
+        heap.keep_small()
         uvloop.run(run.serve(settings))
     except SetupError as error:
         raise click.ClickException(str(error)) from None
+    finally:
+        logs.flush(seconds=1)

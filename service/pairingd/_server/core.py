@@ -1,21 +1,27 @@
-"""What both protocols share: keys, limits, the pool, deadlines and the drain."""
+"""What both protocols share: keys, limits, memory, the pool and the drain."""
 
 import asyncio
-import itertools
 import logging
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from typing import TypeAlias
 
 from pairingd import _native
 from pairingd._server.errors import RequestError, shutting_down
 from pairingd._server.exchange import Exchange
+from pairingd._server.jobs import Jobs, Submit
 from pairingd._server.keys import ANYONE, Caller, Keyring
 from pairingd._server.logs import log
+from pairingd._server.memory import Budget, Lease
 from pairingd._server.metrics import Metrics
+from pairingd._server.rates import Rates
 from pairingd._server.settings import Settings
-from pairingd._server.transfers import Budget
+from pairingd._server.tls import Certificate
+
+# Answers a route that is more than one batch. Both messages are Protocol Buffers.
+Handler: TypeAlias = Callable[[Exchange, bytes], Awaitable[bytes]]
 
 
 class Core:
@@ -23,10 +29,12 @@ class Core:
 
     def __init__(self, settings: Settings, cards: Sequence[str]) -> None:
         self.settings = settings
-        self._keys = Keyring(settings.api_keys) if settings.api_keys else None
+        self.keys = Keyring(settings.api_keys) if settings.api_keys else None
+        self.certificate = None
+        if settings.tls_cert and settings.tls_key:
+            self.certificate = Certificate(settings.tls_cert, settings.tls_key)
         self.limits = _native.Limits(settings.max_pairs, settings.max_body_bytes)
-        self.transfers = Budget(settings.transfer_bytes, settings.peer_timeout)
-        self._memory = _native.Memory(settings.queue_bytes + settings.transfer_bytes)
+        self.budget = Budget(settings.queue_bytes, settings.transfer_bytes)
         self.pool = _native.Pool(
             threads=settings.threads,
             cards=list(cards),
@@ -37,55 +45,91 @@ class Core:
             probe_interval=timedelta(seconds=settings.probe_interval),
         )
         self.metrics = Metrics(
-            self.pool, lambda: self.transfers.held, tenants=settings.admin_port is not None
+            self.pool, self.budget, self.problems, tenants=settings.admin_port is not None
         )
+        self._rates = Rates()
+        self.jobs = Jobs(self.pool, self.metrics, self._rates)
+        self.handlers: dict[str, Handler] = {}
+        """By the route's name. Filled in before the ports open."""
         self.ready = True
         self.refusing = asyncio.Event()
-        self._loop = asyncio.get_running_loop()
-        self._job_ids = itertools.count()
-        self._jobs: dict[int, tuple[Exchange, asyncio.Future[_native.Reply]]] = {}
-        self._callers = 0
-        self._idle = asyncio.Event()
-        self._idle.set()
-        self._closed = False
-        self._loop.add_reader(self.pool.fileno(), self._take_events)
+        self._serving: set[Exchange] = set()
+        self._drained = asyncio.Event()
 
-    def identify(self, authorization: str | None) -> Caller:
-        return self._keys.identify(authorization) if self._keys else ANYONE
+    def problems(self) -> dict[str, str | None]:
+        """For each file that is reloaded, why its last change did not take effect."""
+        files = {"keys": self.keys, "certificate": self.certificate}
+        return {name: file.problem if file else None for name, file in files.items()}
 
-    @contextmanager
-    def serving(self) -> Iterator[None]:
-        """Spans a request from before its body until after its reply. The drain waits for it."""
+    def identify(self, exchange: Exchange, authorization: str | None) -> Caller:
+        exchange.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
+        caller.check_scope(exchange.route)
+        return caller
+
+    def admit(self, exchange: Exchange) -> None:
+        """Accepts a request before its body is read. The drain waits until it is finished."""
         if self.refusing.is_set():
             raise shutting_down()
-        self._callers += 1
-        self._idle.clear()
-        try:
-            yield
-        finally:
-            self._callers -= 1
-            if not self._callers:
-                self._idle.set()
+        self._serving.add(exchange)
 
-    async def compute(
-        self, exchange: Exchange, route: str, body: _native.Upload | bytes
-    ) -> _native.Reply:
-        """Runs a batch. Cancelling this drops whatever of it has not begun."""
-        if self._closed:
-            raise shutting_down()
-        job, permit = next(self._job_ids), self._memory.permit()
-        elapsed = time.monotonic() - exchange.began
-        self.pool.submit(job, exchange.tenant, route, body, self.limits, permit, elapsed=elapsed)
-        future: asyncio.Future[_native.Reply] = self._loop.create_future()
-        self._jobs[job] = (exchange, future)
+    def check_batch(self, exchange: Exchange, size: int) -> None:
+        """Refuses a batch of so many bytes before they are read, if it is sure to be refused."""
+        assert exchange.caller
+        self.limits.check_bytes(size)
+        self._rates.check(exchange.caller)
+        self.pool.check_room(exchange.caller.tenant, size)
+
+    def compute(
+        self,
+        exchange: Exchange,
+        route: str,
+        body: _native.Upload | bytes,
+        lease: Lease,
+        accepted: asyncio.Event | None = None,
+    ) -> Awaitable[_native.Reply]:
+        """Runs a batch, as JSON or as Protocol Buffers, and leaves `lease` holding its reply."""
+
+        def submit(job: int, permit: _native.Permit, weight: float, elapsed: float) -> None:
+            tenant = exchange.tenant
+            self.pool.submit(job, tenant, route, body, self.limits, permit, weight, elapsed)
+
+        lease.set_in_transit(0)
+        return self.jobs.run(exchange, lease, submit, accepted=accepted)
+
+    async def run(self, exchange: Exchange, submit: Submit) -> _native.Reply:
+        """Runs one of a handler's jobs, under a permit of its own."""
+        lease = Lease(self.budget)
         try:
-            reply = await future
+            return await self.jobs.run(exchange, lease, submit, starts_request=not exchange.jobs)
         finally:
-            permit.release()
-            if self._jobs.pop(job, None):
-                self.pool.cancel(job)
-        self.metrics.count_wait(reply.queue_seconds)
-        return reply
+            lease.release()
+
+    def finish(self, exchange: Exchange, routine: bool = False) -> None:
+        """Counts and logs a request. A `routine` one, such as a probe, only if it failed."""
+        if exchange.lease:
+            exchange.lease.release()
+        self._serving.discard(exchange)
+        if not self._serving and self.refusing.is_set():
+            self._drained.set()
+        seconds = time.monotonic() - exchange.began
+        quiet = routine and exchange.code == "ok"
+        tenant = exchange.caller.tenant if exchange.caller else None
+        if not quiet:
+            self.metrics.count_request(
+                exchange.protocol, exchange.route, tenant, exchange.code, seconds
+            )
+        log(
+            logging.DEBUG if quiet else logging.INFO,
+            "request",
+            request_id=exchange.id,
+            protocol=exchange.protocol,
+            route=exchange.route,
+            tenant=tenant,
+            curve=exchange.curve,
+            pairs=exchange.pairs,
+            code=exchange.code,
+            seconds=round(seconds, 6),
+        )
 
     def card_index(self, device: str) -> int:
         cards = [card["id"] for card in self.pool.status()["cards"]]
@@ -100,34 +144,12 @@ class Core:
     async def drain(self) -> None:
         """Refuses new requests, and waits a while for the accepted ones."""
         self.refusing.set()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._idle.wait(), self.settings.drain_timeout)
+        if self._serving:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._drained.wait(), self.settings.drain_timeout)
 
     def close(self) -> None:
         """Fails whatever is left, and stops the workers."""
-        self._closed = True
+        self.ready = False
         self.refusing.set()
-        self.pool.close()
-        self._loop.remove_reader(self.pool.fileno())
-        for _, future in self._jobs.values():
-            if not future.done():
-                future.set_exception(shutting_down())
-
-    def _take_events(self) -> None:
-        accepted, jobs, usage, cards = self.pool.events()
-        for job, curve, pairs in accepted:
-            if waiting := self._jobs.get(job):
-                waiting[0].curve, waiting[0].pairs = curve, pairs
-        for used in usage:
-            self.metrics.count_usage(*used)
-        for device, state, fault in cards:
-            level = logging.WARNING if state in ("quarantined", "offline") else logging.INFO
-            log(level, "card", device=device, state=state, fault=fault)
-        for job, outcome in jobs:
-            _, future = self._jobs.pop(job, (None, None))
-            if future is None or future.done():
-                continue
-            if isinstance(outcome, Exception):
-                future.set_exception(outcome)
-            else:
-                future.set_result(outcome)
+        self.jobs.close()

@@ -5,7 +5,6 @@ import logging
 import os
 import signal
 import sys
-import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from subprocess import PIPE
@@ -13,6 +12,7 @@ from typing import Self
 
 from pairingd import _emulator, _native
 from pairingd._server.logs import log
+from pairingd._server.scratch import ScratchFolder
 from pairingd._server.settings import SetupError
 
 _RESTART_SECONDS = 1.0
@@ -27,9 +27,8 @@ class Emulators:
                 raise SetupError(f"--emulate {profile}: {error}") from None
         self._profiles = profiles
         self._tasks: list[asyncio.Task[None]] = []
-        # The sockets carry points, so they go in a folder that only this user can enter.
-        self._folder = tempfile.TemporaryDirectory(prefix="pairingd-") if profiles else None
-        folder = self._folder.name if self._folder else ""
+        self._folder = ScratchFolder() if profiles else None
+        folder = self._folder.path if self._folder else ""
         self.addresses = [f"unix:{folder}/card{index}" for index in range(len(profiles))]
 
     async def __aenter__(self) -> Self:
@@ -40,7 +39,7 @@ class Emulators:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         if self._folder:
-            self._folder.cleanup()
+            self._folder.remove()
 
     def start(self, pool: _native.Pool, first_index: int) -> None:
         """Runs them in the background, as the pool's cards from `first_index` on."""
@@ -58,9 +57,12 @@ async def _keep_running(pool: _native.Pool, index: int, profile: str, address: s
         while True:
             async with _child(command) as emulator:
                 log(logging.INFO, "emulator started", profile=profile, pid=emulator.pid)
-                assert emulator.stdout
+                assert emulator.stdout and emulator.stderr
                 await emulator.stdout.readline()  # Its one line says that it listens.
                 pool.start_card(index)
+                while words := await emulator.stderr.read(4096):
+                    said = words.decode(errors="replace").strip()
+                    log(logging.WARNING, "emulator complained", profile=profile, text=said)
                 status = await emulator.wait()
             log(logging.WARNING, "emulator ended", profile=profile, status=status)
             await asyncio.sleep(_RESTART_SECONDS)
@@ -71,7 +73,7 @@ async def _keep_running(pool: _native.Pool, index: int, profile: str, address: s
 async def _compile(profile: str, address: str) -> list[str]:
     """The emulator's command. Compiling is a process of its own, so that a shutdown can end it."""
     log(logging.INFO, "preparing an emulator; the first time takes minutes", profile=profile)
-    async with _child([sys.executable, "-m", "pairingd._emulator", profile], PIPE) as compiler:
+    async with _child([sys.executable, "-m", "pairingd._emulator", profile]) as compiler:
         _, complaint = await compiler.communicate()
     if compiler.returncode:
         raise _emulator.EmulatorError(complaint.decode(errors="replace").strip()[-2000:])
@@ -79,15 +81,13 @@ async def _compile(profile: str, address: str) -> list[str]:
 
 
 @asynccontextmanager
-async def _child(
-    command: Sequence[str], stderr: int | None = None
-) -> AsyncIterator[asyncio.subprocess.Process]:
+async def _child(command: Sequence[str]) -> AsyncIterator[asyncio.subprocess.Process]:
     """A process that ends, with all it started, when the block does.
 
     It has its own session, so that Ctrl-C does not kill a card under the work being drained.
     """
     process = await asyncio.create_subprocess_exec(
-        *command, stdin=PIPE, stdout=PIPE, stderr=stderr, start_new_session=True
+        *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
     )
     try:
         yield process

@@ -54,14 +54,24 @@ class RequestError(Exception):
         self.retry_after = retry_after
         self.statuses = STATUSES[code]
 
+    def as_json(self) -> dict[str, dict[str, str]]:
+        return {"error": {"code": self.code, "message": self.message}}
+
     @classmethod
     def of(cls, error: Exception) -> "RequestError":
-        """What the caller may know of any exception."""
+        """What the caller may know of any exception.
+
+        It is always a new one, since a traceback would keep a request's points alive.
+        """
         if isinstance(error, RequestError):
-            return error
+            return cls(error.code, error.message, error.retry_after)
         if isinstance(error, Refused):
             return cls(*error.args)
         return cls("internal", "the service ran into a bug; its log has this request's id")
+
+
+def slow_peer() -> RequestError:
+    return RequestError("slow_peer", "the transfer stalled, and was cut off")
 
 
 def shutting_down() -> RequestError:

@@ -8,13 +8,25 @@ import time
 from pairingd._server.errors import RequestError
 from pairingd._server.keys import Caller
 from pairingd._server.logs import log
-from pairingd._server.metrics import Metrics
+from pairingd._server.memory import Lease
 
 # Room for a UUID, but not for the shortest point.
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,36}")
 
 
 class Exchange:
+    caller: Caller | None = None
+    lease: Lease | None = None
+    code = "ok"
+    curve: str | None = None
+    encoding = "hex"
+    """Of the bytes in a handler's reply, when that is JSON."""
+    jobs = 0
+    pairs = 0
+    read_seconds = 0.0
+    queue_seconds = 0.0
+    compute_seconds = 0.0
+
     def __init__(self, protocol: str, route: str, request_id: str | None) -> None:
         self.protocol = protocol
         self.route = route
@@ -22,15 +34,23 @@ class Exchange:
             request_id if request_id and _REQUEST_ID.fullmatch(request_id) else secrets.token_hex(8)
         )
         self.began = time.monotonic()
-        self.caller: Caller | None = None
-        self.code = "ok"
-        self.curve: str | None = None
-        self.pairs = 0
 
     @property
     def tenant(self) -> str:
         assert self.caller, "work is accepted only from a caller who was identified"
         return self.caller.tenant
+
+    def reserve(self, size: int) -> None:
+        """Grows the request's permit to `size` bytes, or raises `overloaded`."""
+        assert self.lease, "a handler runs under a lease"
+        self.lease.resize(max(size, self.lease.permit.size))
+
+    def server_timing(self) -> str:
+        """As the header of that name has it, in milliseconds."""
+        return (
+            f"read;dur={1000 * self.read_seconds:.3f}, queue;dur={1000 * self.queue_seconds:.3f}, "
+            f"compute;dur={1000 * self.compute_seconds:.3f}"
+        )
 
     def fail(self, exception: Exception) -> RequestError:
         """Records an exception, and returns what the caller may know of it."""
@@ -39,23 +59,3 @@ class Exchange:
         if error.code == "internal":
             log(logging.ERROR, "bug", exception, request_id=self.id)
         return error
-
-    def close(self, metrics: Metrics, routine: bool = False) -> None:
-        """Counts and logs it. A `routine` one, such as a probe, is logged only if it failed."""
-        seconds = time.monotonic() - self.began
-        quiet = routine and self.code == "ok"
-        tenant = self.caller.tenant if self.caller else None
-        if not quiet:
-            metrics.count_request(self.protocol, self.route, tenant, self.code, seconds)
-        log(
-            logging.DEBUG if quiet else logging.INFO,
-            "request",
-            request_id=self.id,
-            protocol=self.protocol,
-            route=self.route,
-            tenant=tenant,
-            curve=self.curve,
-            pairs=self.pairs,
-            code=self.code,
-            seconds=round(seconds, 6),
-        )

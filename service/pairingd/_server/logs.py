@@ -1,43 +1,111 @@
 """Logs, as one JSON object a line on standard error.
 
+A thread does the writing, so a reader that falls behind costs lines and never holds up serving.
 Nothing that a caller wrote is logged but a short request id, since even a path could hold a point.
 """
 
 import json
 import logging
+import os
+import select
+import threading
+import time
 import traceback
 from datetime import UTC, datetime
 
-_logger = logging.getLogger("pairingd")
+_STDERR = 2
+_BACKLOG_BYTES = 1 << 20
+# Lines gather for this long, so that a busy service does not wake the thread for each.
+_GATHER_SECONDS = 0.01
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.level = logging.CRITICAL
+        self.dropped = 0
+        self._reported = 0
+        self._lines: list[str] = []
+        self._backlog = 0
+        self._changed = threading.Condition()
+
+    def put(self, line: str) -> None:
+        with self._changed:
+            if self._backlog + len(line) > _BACKLOG_BYTES:
+                self.dropped += 1
+                return
+            if not self._backlog:
+                self._changed.notify_all()
+            self._lines.append(line)
+            self._backlog += len(line)
+
+    def flush(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._backlog, seconds)
+
+    def run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._lines)
+                text, self._lines = "".join(self._lines), []
+            unwritten = _write(text.encode())
+            with self._changed:
+                self._backlog -= len(text)
+                self.dropped += unwritten.count(b"\n")
+                unreported = self.dropped - self._reported
+                self._changed.notify_all()
+            if unreported and not unwritten:
+                self._reported += unreported
+                log(logging.WARNING, "log lines dropped", lines=unreported)
+            time.sleep(_GATHER_SECONDS)
+
+
+def _write(data: bytes) -> bytes:
+    """Returns what could not be written."""
+    while data:
+        try:
+            data = data[os.write(_STDERR, data) :]
+        except BlockingIOError:
+            select.select([], [_STDERR], [])
+        except OSError:
+            break
+    return data
+
+
+_writer = _Writer()
 
 
 def log(level: int, event: str, error: BaseException | None = None, **fields: object) -> None:
-    _logger.log(level, event, exc_info=error, extra={"fields": fields})
+    if level < _writer.level:
+        return
+    line = {
+        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "level": logging.getLevelName(level).lower(),
+        "event": event,
+        **fields,
+    }
+    if error:
+        # An exception's own text may quote the input that caused it.
+        line["exception"] = type(error).__name__
+        line["traceback"] = "".join(traceback.format_tb(error.__traceback__))
+    _writer.put(json.dumps(line) + "\n")
+
+
+class _Libraries(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        log(record.levelno, record.getMessage(), record.exc_info[1] if record.exc_info else None)
 
 
 def configure(level: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_JsonFormatter())
-    handler.addFilter(_is_worth_telling)
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    _logger.setLevel(level.upper())
+    _writer.level = logging.getLevelNamesMapping()[level.upper()]
+    threading.Thread(target=_writer.run, name="log", daemon=True).start()
+    logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
+    logging.captureWarnings(True)
 
 
-def _is_worth_telling(record: logging.LogRecord) -> bool:
-    """grpcio reports an exception whenever a peer leaves just before its call's status is sent."""
-    return not record.exc_info or type(record.exc_info[1]).__name__ != "ExecuteBatchError"
+def dropped_lines() -> int:
+    return _writer.dropped
 
 
-class _JsonFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname.lower(),
-            "event": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
-        if record.exc_info and (error := record.exc_info[1]):
-            # An exception's own text may quote the input that caused it.
-            line["exception"] = type(error).__name__
-            line["traceback"] = "".join(traceback.format_tb(error.__traceback__))
-        return json.dumps(line)
+def flush(seconds: float) -> None:
+    """Waits, for so long at most, until every line is written."""
+    _writer.flush(seconds)

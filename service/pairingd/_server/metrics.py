@@ -1,11 +1,12 @@
 """What Prometheus sees. Every label comes from a fixed set or from the operator, never a caller."""
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 
 from prometheus_client import (
     CollectorRegistry,
     Counter,
-    Gauge,
     Histogram,
     Metric,
     ProcessCollector,
@@ -15,69 +16,123 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from pairingd import _native
+from pairingd._server.activity import Activity
 from pairingd._server.errors import STATUSES
+from pairingd._server.logs import dropped_lines
+from pairingd._server.memory import Budget
+from pairingd._server.routes import routes
 
 _CARD_STATES = ("starting", "ready", "draining", "quarantined", "offline")
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
+_TENANT_CODES = ("ok", "overloaded", "rate_limited", "deadline_exceeded", "forbidden")
+
+Problems = Callable[[], Mapping[str, str | None]]
 
 
 class Metrics:
+    """A series that could count an error starts at 0, or `increase` would miss its first."""
+
     def __init__(
-        self, pool: _native.Pool, transfer_bytes: Callable[[], int], tenants: bool
+        self, pool: _native.Pool, budget: Budget, problems: Problems, tenants: bool
     ) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
+        self.activity = Activity()
         self.registry = registry = CollectorRegistry()
         registry.register(_PoolCollector(pool))
+        registry.register(_ServiceCollector(budget, problems))
         ProcessCollector(namespace="pairingd", registry=registry)
 
-        def counter(name: str, text: str, *labels: str, shown: bool = True) -> Counter:
-            return Counter(f"pairingd_{name}", text, labels, registry=registry if shown else None)
+        # Each of these gives the series for its labels, sooner than the library's own look-up.
+        def counter(
+            name: str, text: str, *labels: str, shown: bool = True
+        ) -> Callable[..., Counter]:
+            family = Counter(f"pairingd_{name}", text, labels, registry=registry if shown else None)
+            return cache(family.labels)
 
         def histogram(name: str, text: str, *labels: str) -> Histogram:
             name = f"pairingd_{name}_duration_seconds"
             return Histogram(name, text, labels, buckets=_SECONDS, registry=registry)
 
-        self._pairings = counter(
-            "pairings", "Pairs in finished batches.", "curve", "device", "outcome"
-        )
+        self._pairings = counter("pairings", "Pairs computed.", "curve", "device", "outcome")
         self._requests = counter("requests", "Requests that ended.", "protocol", "route", "code")
         self._refusals = counter("refusals", "Requests that failed as a whole.", "code")
         self._tenant_requests = counter(
             "tenant_requests", "Requests for work.", "tenant", "code", shown=tenants
         )
         self._tenant_pairings = counter(
-            "tenant_pairings", "Pairs in finished batches.", "tenant", shown=tenants
+            "tenant_pairings", "Pairs computed, delivered or not.", "tenant", shown=tenants
         )
-        self._queue_time = histogram("queue", "A batch's wait for its first device.")
-        self._device_time = histogram("device", "A batch's time on one device.", "device")
-        self._request_time = histogram("request", "A request's whole time.", "protocol", "route")
-        Gauge(
-            "pairingd_transfer_bytes", "Bytes being uploaded or read.", registry=registry
-        ).set_function(transfer_bytes)
+        self.queue_time = histogram("queue", "A batch's wait for its first device.")
+        self._device_time = cache(
+            histogram("device", "A batch's time on one device.", "device").labels
+        )
+        self._request_time = cache(
+            histogram("request", "A request's whole time.", "protocol", "route").labels
+        )
         for code in STATUSES:
-            self._refusals.labels(code)
+            self._refusals(code)
+        for route in routes():
+            protocols = ("rest", "grpc") if route.path else ("grpc",)
+            name = "other" if route.name == "limits" else route.name
+            for protocol, code in itertools.product(protocols, ("ok", "cancelled", *STATUSES)):
+                self._requests(protocol, name, code)
+        for code in STATUSES:
+            self._requests("rest", "other", code)
+        devices = ["cpu", *(card["id"] for card in pool.status()["cards"])]
+        for curve, device in itertools.product(_native.curves(), devices):
+            self._pairings(curve["name"], device, "invalid")
 
-    def count_wait(self, seconds: float) -> None:
-        self._queue_time.observe(seconds)
+    def start_tenants(self, tenants: Iterable[str]) -> None:
+        for tenant in tenants:
+            self._tenant_pairings(tenant)
+            for code in _TENANT_CODES:
+                self._tenant_requests(tenant, code)
 
     def count_usage(
         self, tenant: str, curve: str, device: str, answered: int, failed: int, seconds: float
     ) -> None:
-        self._pairings.labels(curve, device, "ok").inc(answered)
+        self._pairings(curve, device, "ok").inc(answered)
         if failed:
-            self._pairings.labels(curve, device, "invalid").inc(failed)
-        self._tenant_pairings.labels(tenant).inc(answered + failed)
-        self._device_time.labels(device).observe(seconds)
+            self._pairings(curve, device, "invalid").inc(failed)
+        self._tenant_pairings(tenant).inc(answered + failed)
+        self._device_time(device).observe(seconds)
+        self.activity.count_pairs(tenant, device, answered + failed)
 
     def count_request(
         self, protocol: str, route: str, tenant: str | None, code: str, seconds: float
     ) -> None:
-        self._requests.labels(protocol, route, code).inc()
-        self._request_time.labels(protocol, route).observe(seconds)
-        if code in STATUSES:
-            self._refusals.labels(code).inc()
+        self._requests(protocol, route, code).inc()
+        self._request_time(protocol, route).observe(seconds)
+        refusal = code if code in STATUSES else None
+        if refusal:
+            self._refusals(code).inc()
         if tenant:
-            self._tenant_requests.labels(tenant, code).inc()
+            self._tenant_requests(tenant, code).inc()
+        # A stream lasts as long as its caller likes.
+        is_timed = code == "ok" and route != "stream"
+        self.activity.count_request(tenant, refusal, seconds if is_timed else None)
+
+
+class _ServiceCollector(Collector):
+    def __init__(self, budget: Budget, problems: Problems) -> None:
+        self._budget = budget
+        self._problems = problems
+
+    def collect(self) -> Iterator[Metric]:
+        for name, text, value in (
+            ("transfer_bytes", "Bytes being uploaded or read.", self._budget.in_transit),
+            ("request_memory_bytes", "What all requests' permits hold.", self._budget.memory.held),
+        ):
+            yield GaugeMetricFamily(f"pairingd_{name}", text, value)
+        yield CounterMetricFamily(
+            "pairingd_log_lines_dropped", "Lines that standard error did not take.", dropped_lines()
+        )
+        failing = GaugeMetricFamily(
+            "pairingd_reload_failing", "1 while a changed file cannot be loaded.", labels=["file"]
+        )
+        for name, problem in self._problems().items():
+            failing.add_metric([name], problem is not None)
+        yield failing
 
 
 class _PoolCollector(Collector):
@@ -104,17 +159,20 @@ class _PoolCollector(Collector):
 
         states = gauge("card_state", "1 for the state that a card is in.", "device", "state")
         info = gauge("card_info", "What a card says it is.", "device", "profile", "emulated")
+        held = gauge("card_needs_operator", "1 from a failed audit until a resume.", "device")
         busy = gauge("card_utilisation_ratio", "Recent time in which a card had work.", "device")
         cycles = counter("card_busy_cycles", "Its engines' busy cycles, from the card.", "device")
         pairings = counter("card_pairings", "All that a card computed, from the card.", "device")
         faults = counter("card_faults", "Faults that took a card out.", "device", "kind")
         audits = counter("audits", "A card's items that the CPU recomputed.", "device", "outcome")
+        audit_time = counter("audit_seconds", "Workers' time spent on its audits.", "device")
         fallbacks = counter("fallback_pairs", "Pairs that a card's absence moved.", "reason")
         for card in status["cards"]:
             device = card["id"]
             for state in _CARD_STATES:
                 states.add_metric([device, state], card["state"] == state)
             info.add_metric([device, card["profile"] or "", str(card["emulated"]).lower()], 1)
+            held.add_metric([device], card["needs_operator"])
             busy.add_metric([device], card["utilisation"])
             cycles.add_metric([device], card["busy_cycles"])
             pairings.add_metric([device], card["pairings"])
@@ -122,6 +180,8 @@ class _PoolCollector(Collector):
                 faults.add_metric([device, kind], count)
             audits.add_metric([device, "match"], card["audits_passed"])
             audits.add_metric([device, "mismatch"], card["audits_failed"])
+            audit_time.add_metric([device], card["audit_seconds"])
         fallbacks.add_metric(["requeued"], sum(card["requeued"] for card in status["cards"]))
         fallbacks.add_metric(["no_card"], status["fallback_pairs"])
-        yield from (states, info, busy, cycles, pairings, faults, audits, fallbacks)
+        yield from (states, info, held, busy, cycles, pairings, faults, audits)
+        yield from (audit_time, fallbacks)

@@ -1,72 +1,107 @@
 """The life of the service, from opening its ports to its last answer."""
 
 import asyncio
+import gc
 import logging
 import signal
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from functools import partial
+from typing import Any
 
 from pairingd import _native
+from pairingd._server import scratch
 from pairingd._server.core import Core
 from pairingd._server.emulators import Emulators
 from pairingd._server.logs import log
-from pairingd._server.rest.listener import RestListener
-from pairingd._server.rpc.listener import RpcListener
+from pairingd._server.ports import Ports
+from pairingd._server.rest import connection as rest
+from pairingd._server.rest.app import create_app
+from pairingd._server.rest.router import Router
+from pairingd._server.rpc import connection as rpc
+from pairingd._server.rpc.methods import Methods
 from pairingd._server.settings import Settings
+from pairingd._server.upkeep import Upkeep
 from pairingd._version import VERSION
 
 
 async def serve(settings: Settings) -> None:
     """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain."""
-    signals: asyncio.Queue[int] = asyncio.Queue()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+    asyncio.get_running_loop().set_exception_handler(_log_bug)
+    stops: asyncio.Queue[None] = asyncio.Queue()
+    scratch.remove_abandoned()
 
     async with AsyncExitStack() as stack:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            stack.enter_context(_handling(number, partial(stops.put_nowait, None)))
         emulators = await stack.enter_async_context(Emulators(settings.emulate))
         found = _native.discover_cards() if settings.discover else []
         # One card under two drivers would fail both, so each address counts once.
         cards = list(dict.fromkeys([*settings.card, *found]))
         core = Core(settings, [*cards, *emulators.addresses])
+        upkeep = Upkeep(core)
+        stack.callback(upkeep.log_usage)
         stack.callback(core.close)
+        stack.enter_context(_handling(signal.SIGHUP, upkeep.reload))
 
-        rest = RestListener(core, settings.port, operated=settings.admin_port is None)
-        stack.push_async_callback(rest.stop)
-        admin = None
+        ports, methods = Ports(core), Methods(core)
+        stack.push_async_callback(ports.close)
+        port = await _open_rest(core, ports, settings.port, operated=settings.admin_port is None)
+        admin_port = None
         if settings.admin_port is not None:
-            admin = RestListener(core, settings.admin_port, operated=True)
-            stack.push_async_callback(admin.stop)
-        rpc = RpcListener(core)
-        await rpc.start()
-        stack.push_async_callback(rpc.stop)
+            admin_port = await _open_rest(core, ports, settings.admin_port, operated=True)
+        grpc_port = await ports.open(settings.grpc_port, "h2", partial(rpc.Connection, methods))
+        for task in map(asyncio.create_task, (ports.watch(), upkeep.run())):
+            stack.callback(task.cancel)
 
         for index in range(len(cards)):
             core.pool.start_card(index)
         emulators.start(core.pool, first_index=len(cards))
+        gc.freeze()  # What exists now lives to the end, and would only make collections long.
         log(
             logging.INFO,
             "listening",
             version=VERSION,
             host=settings.host,
-            port=rest.port,
-            grpc_port=rpc.port,
-            admin_port=admin.port if admin else None,
+            port=port,
+            grpc_port=grpc_port,
+            admin_port=admin_port,
             tls=settings.tls_cert is not None,
         )
 
-        await signals.get()
-        draining = asyncio.ensure_future(_drain(core, rpc))
-        impatience = asyncio.ensure_future(signals.get())
-        impatience.add_done_callback(lambda _: draining.cancel())
-        with suppress(asyncio.CancelledError):
-            await draining
-        impatience.cancel()
+        await stops.get()
+        waits = [asyncio.create_task(_drain(core, methods)), asyncio.create_task(stops.get())]
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        for wait in waits:
+            wait.cancel()
         core.close()  # Before the ports close, so that any callers left hear why.
     log(logging.INFO, "stopped")
 
 
-async def _drain(core: Core, rpc: RpcListener) -> None:
+async def _open_rest(core: Core, ports: Ports, port: int, operated: bool) -> int:
+    router = Router(core, create_app(core, operated))
+    return await ports.open(port, "http/1.1", partial(rest.Connection, router))
+
+
+async def _drain(core: Core, methods: Methods) -> None:
     log(logging.INFO, "draining")
     core.ready = False
-    await rpc.stop_being_ready()
+    methods.standard.stop_serving()
     await asyncio.sleep(core.settings.drain_delay)
     await core.drain()
+
+
+@contextmanager
+def _handling(number: signal.Signals, act: Callable[[], None]) -> Iterator[None]:
+    """Afterwards the signal is ignored. The loop's own handlers would leave it able to kill."""
+    loop = asyncio.get_running_loop()
+    signal.signal(number, lambda *_: loop.call_soon_threadsafe(act))
+    try:
+        yield
+    finally:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _log_bug(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The loop's own report quotes a callback's arguments, which could be a request's body."""
+    log(logging.ERROR, "bug", context.get("exception"))

@@ -26,11 +26,13 @@ class Settings:
     queue_bytes: int
     transfer_bytes: int
     peer_timeout: float
+    max_connection_age: float
     audit_rate: float
     probe_interval: float
     api_keys: Path | None
     no_auth: bool
     allow_host: tuple[str, ...]
+    cors_origin: tuple[str, ...]
     tls_cert: Path | None
     tls_key: Path | None
     drain_delay: float
@@ -46,6 +48,8 @@ class Settings:
                 f"--host {self.host!r} lets other machines in: "
                 "give --api-keys FILE, or --no-auth to let anyone use and operate the service"
             )
+        if "*" in self.cors_origin and not self.api_keys:
+            raise SetupError("--cors-origin '*' lets every site's pages in, so it needs --api-keys")
         if (self.tls_cert is None) != (self.tls_key is None):
             raise SetupError("--tls-cert and --tls-key go together")
         if self.transfer_bytes < self.max_body_bytes:

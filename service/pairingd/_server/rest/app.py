@@ -6,11 +6,11 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
 
 from pairingd._server.core import Core
 from pairingd._server.errors import RequestError
-from pairingd._server.rest import computing, looking, operating
-from pairingd._server.rest.gate import Gate, error_response
+from pairingd._server.rest import computing, describing, explorer, operating
 from pairingd._version import VERSION
 
 
@@ -20,13 +20,13 @@ class _Application(FastAPI):
             title="pairingd",
             version=VERSION,
             summary="Pairings as a service, on FPGA cards and tuned CPU code.",
+            docs_url=None,
             redoc_url=None,
-            swagger_ui_oauth2_redirect_url=None,
             redirect_slashes=False,
             generate_unique_id_function=lambda route: route.name,
             exception_handlers={HTTPException: _no_route},
         )
-        for router in (computing.router, looking.router, looking.probes):
+        for router in (computing.router, describing.router, describing.probes, explorer.router):
             self.include_router(router)
         if operated:
             self.include_router(operating.router)
@@ -53,8 +53,6 @@ def create_app(core: Core, operated: bool) -> FastAPI:
     """The application for one port. Only an `operated` one has the operator's routes."""
     app = _Application(operated)
     app.state.core = core
-    app.add_middleware(computing.Shortcut, core=core)
-    app.add_middleware(Gate, core=core)  # The last one added runs first.
     return app
 
 
@@ -63,9 +61,8 @@ async def _no_route(request: Request, exception: HTTPException) -> Response:
         error = RequestError("method_not_allowed", f"use {exception.headers['Allow']} here")
     else:
         error = RequestError("not_found", "no such route; /docs lists them")
-    response = error_response(request.state.exchange.fail(error))
-    response.headers.update(exception.headers or {})
-    return response
+    request.state.exchange.fail(error)
+    return JSONResponse(error.as_json(), error.statuses.http, exception.headers)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,12 @@
-"""The routes that compute."""
+"""The routes that compute, for the OpenAPI document. `router.py` serves them."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter
 from pydantic import BaseModel
-from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pairingd._server.core import Core
 from pairingd._server.errors import STATUSES
 from pairingd._server.rest import schema
-from pairingd._server.rest.batch import BatchResponse
 from pairingd._server.rest.examples import examples
-from pairingd._server.rest.routing import core_of, failures
+from pairingd._server.rest.routing import failures
 
 # For each route: its summary, its request and its response.
 ROUTES: dict[str, tuple[str, type[BaseModel], type[BaseModel]]] = {
@@ -27,27 +24,14 @@ ROUTES: dict[str, tuple[str, type[BaseModel], type[BaseModel]]] = {
     ),
 }
 
-_NEVER = ("not_found", "method_not_allowed", "internal", "missing_point", "empty")
+_NEVER: tuple[str, ...] = ("not_found", "method_not_allowed", "internal", "missing_point", "empty")
 _NEVER += ("conflict", "quota_exceeded", "store_unavailable", "store_damaged")
 
 router = APIRouter(prefix="/v1", tags=["Computing"])
 
 
-class Shortcut:
-    """ASGI middleware that takes a batch past FastAPI's routing, which a single pair would feel."""
-
-    def __init__(self, app: ASGIApp, core: Core) -> None:
-        self._app = app
-        self._batches = BatchResponse(core)
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_batch = scope["method"] == "POST" and scope["path"] in schema.COMPUTE_PATHS
-        await (self._batches if is_batch else self._app)(scope, receive, send)
-
-
-async def _compute(request: Request) -> Response:
+async def _described() -> None:
     """A bad item fails alone, with an error in its place. The rest are answered."""
-    return BatchResponse(core_of(request))
 
 
 for _route, (_summary, _request, _response) in ROUTES.items():
@@ -57,7 +41,7 @@ for _route, (_summary, _request, _response) in ROUTES.items():
     }
     router.add_api_route(
         f"/{_route}",
-        _compute,
+        _described,
         methods=["POST"],
         name=_route,
         summary=_summary,

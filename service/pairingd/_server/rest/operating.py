@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import asdict
 from importlib.resources import files
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 from prometheus_client.exposition import choose_encoder
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 
 from pairingd import _native
-from pairingd._server.errors import RequestError
+from pairingd._server.activity import Tenant
 from pairingd._server.exchange import Exchange
+from pairingd._server.keys import ANYONE
 from pairingd._server.logs import log
-from pairingd._server.rest.looking import Card, describe_card
-from pairingd._server.rest.routing import core_of, failures
+from pairingd._server.rest.describing import Card, describe_card
+from pairingd._server.rest.routing import caller_of, core_of, failures
 
 router = APIRouter(tags=["Operating"])
 
@@ -28,8 +30,7 @@ def _order(request: Request, device: str, act: Callable[[_native.Pool, int], Non
     core = core_of(request)
     exchange: Exchange = request.state.exchange
     exchange.route = act.__name__
-    if not (exchange.caller and exchange.caller.admin):
-        raise RequestError("forbidden", "this needs a key made with `pairingd keygen --admin`")
+    caller_of(request).check_admin()
     index = core.card_index(device)
     act(core.pool, index)
     log(logging.INFO, exchange.route, request_id=exchange.id, device=device)
@@ -54,6 +55,33 @@ async def metrics(request: Request) -> Response:
     return Response(encode(core_of(request).metrics.registry), media_type=media_type)
 
 
+@router.get("/v1/activity", include_in_schema=False)
+async def activity(request: Request) -> Response:
+    """What the status page draws. Only an admin key sees tenants, or why a file did not load."""
+    core, is_admin = core_of(request), caller_of(request).admin
+    recent = core.metrics.activity
+    known = core.keys.tenants() if core.keys else {}
+    tenants = [
+        {
+            "name": name,
+            "rate": known.get(name, ANYONE).rate,
+            "weight": known.get(name, ANYONE).weight,
+            "pairs_per_second": recent.recent_rate(name),
+            **asdict(recent.tenants.get(name, Tenant())),
+        }
+        for name in sorted({*known, *recent.tenants})
+    ]
+    problems = {name: why if is_admin else "" for name, why in core.problems().items() if why}
+    return JSONResponse(
+        {
+            "samples": list(recent.samples),
+            "problems": problems,
+            "tenants": tenants if is_admin else None,
+        },
+        headers={"cache-control": "no-store"},
+    )
+
+
 def _serve_file(path: str, name: str, media_type: str) -> None:
     content = files("pairingd._server").joinpath("status", name).read_bytes()
     headers = {"content-security-policy": _PAGE_POLICY, "cache-control": "no-cache"}
@@ -65,4 +93,5 @@ def _serve_file(path: str, name: str, media_type: str) -> None:
 
 _serve_file("/", "index.html", "text/html")
 _serve_file("/status.js", "status.js", "text/javascript")
+_serve_file("/plot.js", "plot.js", "text/javascript")
 _serve_file("/status.css", "status.css", "text/css")

@@ -6,12 +6,18 @@ from fastapi import Request
 
 from pairingd._server.core import Core
 from pairingd._server.errors import STATUSES
+from pairingd._server.keys import Caller
 from pairingd._server.rest.schema import ErrorResponse
 
 
 def core_of(request: Request) -> Core:
     core: Core = request.app.state.core
     return core
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.exchange.caller
+    return caller
 
 
 def failures(*codes: str) -> dict[int | str, dict[str, Any]]:

@@ -1,16 +1,19 @@
 // The status page. Everything that the service says goes in as text, never as markup.
 
-const SAMPLES = 60;
-const PLOT = { left: 60, right: 895, top: 10, bottom: 190 };
-const COLOURS = ["#3b82f6", "#ea7317", "#16a085", "#b455d6", "#d64570", "#8a9a1b"];
+import { colour, number, plot } from "./plot.js";
+
+const STALE = {
+  keys: "The key file cannot be loaded. The earlier keys still work, revoked or not.",
+  certificate: "The certificate cannot be loaded. The earlier one is still in use.",
+};
+// The store's totals are counted in the database, so they are asked for less often.
+const STORE_SECONDS = 5;
 
 const byId = (id) => document.getElementById(id);
-const colour = (index) => COLOURS[index % COLOURS.length];
-const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 });
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** For each device: its last count, when that was read, and its recent rates. */
-const history = new Map();
 let curves = [];
+let lastStore = null;
 
 async function call(path, body) {
   const key = byId("key").value.trim();
@@ -25,60 +28,88 @@ async function call(path, body) {
   return answer;
 }
 
-function record(device) {
-  const now = performance.now() / 1000;
-  const past = history.get(device.id);
-  const rate = past ? Math.max(0, device.answered - past.answered) / (now - past.now) : 0;
-  const rates = [...(past?.rates ?? []), rate].slice(-SAMPLES);
-  history.set(device.id, { answered: device.answered, now, rates });
-  return rate;
-}
-
 function describe(device) {
   if (device.kind === "cpu") return `CPU, ${device.threads} thread${device.threads > 1 ? "s" : ""}`;
   const what = `${device.profile ?? device.address}${device.emulated ? ", emulated" : ""}`;
   return device.fault ? `${what}: ${device.fault}` : what;
 }
 
-function showDevices(devices) {
-  const body = byId("devices");
+/** Each row is a list of cells: a number, a text, or a text and its class. */
+function fill(id, rows) {
+  const body = byId(id);
   body.replaceChildren();
-  devices.forEach((device, index) => {
+  for (const cells of rows) {
     const row = body.insertRow();
-    const cell = (textContent, className = "") =>
+    for (const cell of cells) {
+      const [textContent, className = ""] =
+        typeof cell === "number" ? [number(cell), "number"] : [cell].flat();
       Object.assign(row.insertCell(), { textContent, className });
-    cell(device.id).style.color = colour(index);
-    cell(device.state, device.state);
-    cell(describe(device));
-    cell(device.curves.join(", "));
-    cell(number(device.answered), "number");
-    cell(number(record(device)), "number");
-  });
+    }
+  }
+  return [...body.rows];
 }
 
-function shape(name, attributes, text = "") {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.textContent = text;
-  return element;
-}
-
-function showPlot() {
-  const series = [...history.values()].map((device) => device.rates);
-  const peak = Math.max(1, ...series.flat());
-  const decade = 10 ** Math.floor(Math.log10(peak));
-  const top = [1, 2, 5, 10].map((step) => step * decade).find((value) => value >= peak);
-  const x = (age) => PLOT.right - (age * (PLOT.right - PLOT.left)) / (SAMPLES - 1);
-  const y = (rate) => PLOT.bottom - (rate * (PLOT.bottom - PLOT.top)) / top;
-  const grid = [0, top / 2, top].flatMap((rate) => [
-    shape("line", { x1: PLOT.left, x2: PLOT.right, y1: y(rate), y2: y(rate) }),
-    shape("text", { x: PLOT.left - 8, y: y(rate) }, number(rate)),
+function showDevices(devices, samples) {
+  const last = samples.at(-1);
+  const rows = devices.map((device) => [
+    device.id,
+    [device.state, device.state],
+    describe(device),
+    device.curves.join(", "),
+    device.answered,
+    last ? (last.pairs[device.id] ?? 0) / last.seconds : 0,
   ]);
-  const lines = series.map((rates, index) => {
-    const points = rates.map((rate, i) => `${x(rates.length - 1 - i)},${y(rate)}`);
-    return shape("polyline", { points: points.join(" "), stroke: colour(index) });
+  fill("devices", rows).forEach((row, index) => (row.cells[0].style.color = colour(index)));
+}
+
+function showPlots(devices, samples) {
+  const rates = (field, name) => samples.map((each) => (each[field][name] ?? 0) / each.seconds);
+  const milliseconds = (field) => samples.map((each) => each[field] && 1000 * each[field]);
+  const codes = [...new Set(samples.flatMap((each) => Object.keys(each.refusals)))].sort();
+  plot(byId("plot"), new Map(devices.map(({ id }) => [id, rates("pairs", id)])));
+  plot(byId("latency"), new Map([["median", milliseconds("median")], ["99th percentile", milliseconds("p99")]]));
+  plot(byId("queue"), new Map([["waiting", samples.map((each) => each.waiting_pairs)]]));
+  plot(byId("refusals"), new Map(codes.map((code) => [code, rates("refusals", code)])));
+  const refused = sum(samples.flatMap((each) => Object.values(each.refusals)));
+  const requests = sum(samples.map((each) => each.requests));
+  byId("totals").textContent = `${number(requests)} requests, ${number(refused)} refused`;
+}
+
+function showBanners(problems) {
+  const banners = Object.entries(problems).map(([file, reason]) => {
+    const textContent = reason ? `${STALE[file]} Cause: ${reason}` : STALE[file];
+    return Object.assign(document.createElement("p"), { textContent });
   });
-  byId("plot").replaceChildren(...grid, ...lines);
+  // Replacing the same text would have a screen reader announce it again.
+  const text = banners.map((banner) => banner.textContent).join("");
+  if (byId("banners").textContent !== text) byId("banners").replaceChildren(...banners);
+}
+
+function showTenants(tenants) {
+  byId("tenant-section").hidden = !tenants;
+  const rows = (tenants ?? []).map((tenant) => [
+    tenant.name,
+    tenant.pairs_per_second,
+    tenant.pairs,
+    tenant.requests,
+    tenant.refusals,
+    [tenant.rate?.toLocaleString("en") ?? "none", "number"],
+    [tenant.weight.toLocaleString("en"), "number"],
+  ]);
+  fill("tenants", rows);
+}
+
+async function showStore(isAdmin) {
+  const now = performance.now() / 1000;
+  if (isAdmin && lastStore && now - lastStore.now < STORE_SECONDS) return;
+  const store = isAdmin ? await call("v1/store") : null;
+  byId("store-section").hidden = !store || store.kind === "none";
+  if (!store) return;
+  const searches = lastStore ? (store.searches - lastStore.searches) / (now - lastStore.now) : 0;
+  lastStore = { now, searches: store.searches };
+  const state = [store.error ?? store.state, store.state];
+  const size = [store.indexes, store.documents, store.entries, store.bytes / 2 ** 20];
+  fill("store", [[store.kind, state, ...size.map(Number), Math.max(0, searches), store.errors]]);
 }
 
 async function refresh() {
@@ -89,9 +120,12 @@ async function refresh() {
       byId("curve").replaceChildren(...curves.map((curve) => new Option(label(curve), curve.name)));
     }
     const { replica, devices } = await call("v1/devices");
+    const { samples, problems, tenants } = await call("v1/activity");
     byId("replica").textContent = replica;
-    showDevices(devices);
-    showPlot();
+    showBanners(problems);
+    showDevices(devices, samples);
+    showPlots(devices, samples);
+    showTenants(tenants);
     byId("problem").hidden = true;
   } catch (error) {
     Object.assign(byId("problem"), { textContent: error.message, hidden: false });

@@ -10,7 +10,7 @@ from pairingd._server.errors import shutting_down
 from pairingd._server.rest.routing import core_of, failures
 
 router = APIRouter(
-    prefix="/v1", tags=["Looking"], responses=failures("unauthenticated", "forbidden")
+    prefix="/v1", tags=["Describing"], responses=failures("unauthenticated", "forbidden")
 )
 probes = APIRouter(tags=["Probes"])
 

@@ -1,0 +1,28 @@
+"""Makes the C library give freed memory back to the system."""
+
+import ctypes
+import threading
+import time
+
+# From glibc's <malloc.h>.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# Smaller blocks are reused, which spares an ordinary batch its page faults. Larger ones go back as
+# they are freed. Left alone, glibc raises this to 32 MiB, and each thread keeps what it once used.
+_LARGE_BYTES = 2 << 20
+_TRIM_SECONDS = 0.5
+
+
+def keep_small() -> None:
+    """Only glibc has these calls, and only glibc needs them."""
+    libc = ctypes.CDLL(None)
+    if not hasattr(libc, "malloc_trim"):
+        return
+    libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+    libc.mallopt(_M_TRIM_THRESHOLD, 4 * _LARGE_BYTES)
+
+    def trim() -> None:
+        while True:
+            time.sleep(_TRIM_SECONDS)
+            libc.malloc_trim(ctypes.c_size_t(0))
+
+    threading.Thread(target=trim, name="trim", daemon=True).start()

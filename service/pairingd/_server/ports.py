@@ -1,0 +1,77 @@
+"""The listening sockets, and the connections that they have accepted."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+
+from pairingd._server.core import Core
+from pairingd._server.pace import Inspection
+from pairingd._server.peer import Peer
+from pairingd._server.settings import SetupError
+
+_BACKLOG = 2048
+_KEEPALIVE_SECONDS = 60
+_INSPECTION_SECONDS = 0.25
+# The core has drained before the ports close, so this is only for writing the last errors.
+_LAST_WORDS_SECONDS = 1.0
+
+
+class Ports:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._servers: list[asyncio.Server] = []
+        self._peers: set[Peer] = set()
+
+    async def open(
+        self, port: int, protocol: str, connect: Callable[[Core, set[Peer]], Peer]
+    ) -> int:
+        """Returns the port that it got. `protocol` is the name that TLS negotiates."""
+        settings, certificate = self._core.settings, self._core.certificate
+        listener = _listen(settings.host, port)
+        bound: int = listener.getsockname()[1]
+        server = await asyncio.get_running_loop().create_server(
+            lambda: connect(self._core, self._peers),
+            sock=listener,
+            backlog=_BACKLOG,
+            ssl=certificate.context(protocol) if certificate else None,
+            ssl_handshake_timeout=settings.peer_timeout if certificate else None,
+        )
+        self._servers.append(server)
+        return bound
+
+    async def watch(self) -> None:
+        """Cuts off the peers that stall. Time that the event loop lost is not held against them."""
+        timeout = self._core.settings.peer_timeout
+        seconds = min(_INSPECTION_SECONDS, timeout / 4)
+        while True:
+            await asyncio.sleep(seconds)
+            inspection = Inspection(seconds, timeout)
+            for peer in list(self._peers):
+                peer.inspect(inspection)
+            inspection.make_room(self._core.budget)
+
+    async def close(self) -> None:
+        for server in self._servers:
+            server.close()
+        for peer in list(self._peers):
+            peer.shut_down()
+        for _ in range(100):
+            if self._peers:
+                await asyncio.sleep(_LAST_WORDS_SECONDS / 100)
+        for peer in list(self._peers):
+            peer.transport.abort()
+        await asyncio.sleep(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::"
+        )
+    except OSError as error:
+        raise SetupError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+    # Connections inherit these. They find the peer of an open stream that vanished without a word.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, _KEEPALIVE_SECONDS)
+    return listener
