@@ -121,3 +121,6 @@ fn split(curve: Curve, products: usize, mut shares: Vec<Share>) -> (Frames, Mani
     }
     (Frames { curve, sequences }, Manifest { curve, products, shares })
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,5 @@
-//! The real scheduler, in virtual time, against 256 cards of mixed speeds that fail and return.
+//! 256 cards of mixed speeds that fail and return. Some fail in mid-chunk, and some when a chunk
+//! that they have ended fails its known answers or its audit.
 //!
 //! A card's true speed is hidden from the scheduler, whose first guess is wrong by up to 3 times.
 //! Throughput is the pairs delivered, over what the cards could have done while they were up,
@@ -18,6 +19,8 @@ const CLASS: Class = Class { curve: Curve::Bls12_381, kind: "values", on_cards: 
 const RUN: Seconds = 5.0;
 /// A card fails this often, on average.
 const UPTIME: Seconds = 5.0;
+/// One chunk in this many is found to be wrong.
+const WRONG_ONE_IN: u32 = 2000;
 const OPEN_JOBS: usize = 96;
 const TENANTS: u64 = 8;
 /// How often a worker that the policy refused asks again, as in the real pool.
@@ -29,7 +32,9 @@ enum Happening {
     ChunkEnds {
         life: u32,
     },
-    Fails,
+    Fails {
+        life: u32,
+    },
     Returns,
     AsksAgain,
 }
@@ -60,6 +65,7 @@ struct World {
     jobs: HashMap<JobId, Vec<bool>>,
     next_job: JobId,
     computed: usize,
+    wrong_chunks: usize,
     possible: f64,
 }
 
@@ -85,6 +91,7 @@ impl World {
             jobs: HashMap::new(),
             next_job: 0,
             computed: 0,
+            wrong_chunks: 0,
             possible: 0.0,
         }
     }
@@ -124,6 +131,7 @@ impl World {
 
     fn feed(&mut self, id: ProcessorId) {
         while let Some(chunk) = self.scheduler.pull(id, self.now) {
+            assert!(self.cards[id].up_since.is_some(), "a card that is out was given work");
             self.cards[id].held.push_back(chunk);
             if self.cards[id].held.len() == 1 {
                 self.start_chunk(id);
@@ -138,17 +146,33 @@ impl World {
 
     fn end_chunk(&mut self, id: ProcessorId) {
         let chunk = self.cards[id].held.pop_front().unwrap();
+        self.scheduler.end_chunk(id, chunk.pairs, self.now);
+        if self.random.u32(..WRONG_ONE_IN) == 0 {
+            self.fail(id);
+            assert!(self.scheduler.put_back(&chunk).is_empty());
+            self.wrong_chunks += 1;
+            return;
+        }
         for slice in &chunk.slices {
             let units = &mut self.jobs.get_mut(&slice.job).unwrap()[slice.units.clone()];
             assert!(!units.contains(&true), "computed twice");
             units.fill(true);
         }
         self.computed += chunk.pairs;
-        self.scheduler.end_chunk(id, chunk.pairs, self.now);
         for job in self.scheduler.complete(&chunk) {
             assert!(!self.jobs.remove(&job).unwrap().contains(&false), "finished with a gap");
         }
         self.start_chunk(id);
+    }
+
+    fn fail(&mut self, id: ProcessorId) {
+        let card = &mut self.cards[id];
+        self.possible += card.potential(self.now);
+        (card.up_since, card.life) = (None, card.life + 1);
+        card.held.clear();
+        assert!(self.scheduler.fail(id).is_empty());
+        let repair = self.random.f64();
+        self.plan(repair, id, Happening::Returns);
     }
 
     fn step(&mut self) {
@@ -157,22 +181,15 @@ impl World {
         let card = &mut self.cards[id];
         match happening {
             Happening::ChunkEnds { life } if life == card.life => self.end_chunk(id),
-            Happening::ChunkEnds { .. } => {}
             Happening::AsksAgain => card.asking = false,
-            Happening::Fails => {
-                self.possible += card.potential(self.now);
-                (card.up_since, card.life) = (None, card.life + 1);
-                card.held.clear();
-                assert!(self.scheduler.fail(id).is_empty());
-                let repair = self.random.f64();
-                self.plan(repair, id, Happening::Returns);
-            }
+            Happening::Fails { life } if life == card.life => self.fail(id),
+            Happening::ChunkEnds { .. } | Happening::Fails { .. } => {}
             Happening::Returns => {
                 card.up_since = Some(self.now);
                 let guess = card.pace * 3f64.powf(2.0 * self.random.f64() - 1.0);
                 self.scheduler.enlist(id, card.geometry, &[(CLASS.curve, guess)]);
                 let uptime = -UPTIME * (1.0 - self.random.f64()).ln();
-                self.plan(uptime, id, Happening::Fails);
+                self.plan(uptime, id, Happening::Fails { life: self.cards[id].life });
             }
         }
         self.feed(id);
@@ -190,7 +207,7 @@ fn simulate(policy: Policy) {
     let faults: u32 = world.cards.iter().map(|card| card.life).sum();
     let share = world.computed as f64 / possible;
     println!("{policy:?}: {:.1}% of {possible:.0} pairs, {faults} faults", 100.0 * share);
-    assert!(share >= 0.95 && faults > 100);
+    assert!(share >= 0.95 && faults > 100 && world.wrong_chunks > 10);
 
     // With no more callers, every accepted job must end.
     while !world.jobs.is_empty() {
