@@ -1,0 +1,46 @@
+//! Answers one request body, read from standard input, with another library in this process.
+//!
+//! It prints `{"seconds", "results"}`. The clock covers hashing, decompressing, validating and
+//! computing, but no JSON, no hex and no decimal numbers. A shared key is validated once.
+
+mod bls;
+mod entries;
+mod groth16;
+mod kzg;
+
+use std::{error::Error, io, time::Instant};
+
+use serde_json::{Value, json};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let body: Value = serde_json::from_reader(io::stdin().lock())?;
+    let answer = match std::env::args().nth(1).as_deref() {
+        Some("blst-verify") => bls::one_by_one(&body),
+        Some("blst-batch") => bls::together(&body),
+        Some("blst-entries") => entries::make(&body),
+        Some("arkworks") => groth16::verify(&body),
+        Some("c-kzg") => kzg::verify(&body),
+        _ => return Err("name blst-verify, blst-batch, blst-entries, arkworks or c-kzg".into()),
+    };
+    println!("{answer}");
+    Ok(())
+}
+
+fn timed<T: Into<Value>>(work: impl FnOnce() -> Vec<T>) -> Value {
+    let start = Instant::now();
+    let results = work();
+    let seconds = start.elapsed().as_secs_f64();
+    json!({"seconds": seconds, "results": Value::from(results)})
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().expect("a string")
+}
+
+fn bytes(value: &Value) -> Vec<u8> {
+    hex::decode(text(value)).expect("hexadecimal")
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().expect("a list").iter()
+}
