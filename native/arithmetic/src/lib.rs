@@ -8,6 +8,8 @@ pub mod binary;
 mod cpu;
 mod curve;
 pub mod field;
+pub mod hash;
+pub mod multiples;
 mod named;
 pub mod pairing;
 pub mod prime;

@@ -1,15 +1,12 @@
-//! Inversion modulo the group order, in constant time.
+//! Scalars modulo the group order, in constant time. All numbers here are big-endian bytes.
 
 use crate::secret::Mask;
 
-/// The inverse of `scalar` modulo the odd prime `order`, or `None` for a multiple of it. All three
-/// are big-endian. This is the binary extended gcd, run for the most steps that it could need.
+/// The inverse of `scalar` modulo the odd prime `order`, or `None` for a multiple of it. This is
+/// the binary extended gcd, run for the most steps that it could need.
 pub fn invert(scalar: &[u8], order: &[u8]) -> Option<Vec<u8>> {
     let words = scalar.len().max(order.len()) / 8 + 1;
-    let number = |bytes: &[u8]| {
-        let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        bytes.rchunks(8).map(word).chain(std::iter::repeat(0)).take(words).collect::<Vec<_>>()
-    };
+    let number = |bytes: &[u8]| to_words(bytes, words);
     let modulus = number(order);
     // Throughout, a = u·scalar and b = v·scalar modulo the order, and b is odd.
     let (mut a, mut u) = (number(scalar), number(&[1]));
@@ -26,9 +23,41 @@ pub fn invert(scalar: &[u8], order: &[u8]) -> Option<Vec<u8>> {
         halve(&mut u);
     }
     b[0] ^= 1;
-    let bytes: Vec<u8> = v.iter().rev().flat_map(|word| word.to_be_bytes()).collect();
     let coprime = Mask::is_zero(b.iter().fold(0, |any, word| any | word));
-    coprime.reveal().then(|| bytes[bytes.len() - order.len()..].to_vec())
+    coprime.reveal().then(|| to_bytes(&v, order.len()))
+}
+
+/// Whether `scalar` is less than `order`.
+pub fn is_below(scalar: &[u8], order: &[u8]) -> Mask {
+    let words = scalar.len().max(order.len()).div_ceil(8);
+    subtract_if(Mask::from_bit(1), &mut to_words(scalar, words), &to_words(order, words))
+}
+
+/// `scalar` modulo `order`, in as many bytes as that has, by long division.
+pub fn reduce(scalar: &[u8], order: &[u8]) -> Vec<u8> {
+    let words = order.len() / 8 + 1;
+    // A number of fewer bytes than the order is less than it.
+    let (high, low) = scalar.split_at(scalar.len().min(order.len() - 1));
+    let (mut remainder, modulus) = (to_words(high, words), to_words(order, words));
+    for bit in low.iter().flat_map(|byte| (0..8).rev().map(move |place| byte >> place & 1)) {
+        let mut below = u64::from(bit);
+        for word in &mut remainder {
+            (*word, below) = (*word << 1 | below, *word >> 63);
+        }
+        add_if(subtract_if(Mask::from_bit(1), &mut remainder, &modulus), &mut remainder, &modulus);
+    }
+    to_bytes(&remainder, order.len())
+}
+
+/// Least significant word first.
+fn to_words(bytes: &[u8], words: usize) -> Vec<u64> {
+    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    bytes.rchunks(8).map(word).chain(std::iter::repeat(0)).take(words).collect()
+}
+
+fn to_bytes(words: &[u64], length: usize) -> Vec<u8> {
+    let bytes = words.iter().rev().flat_map(|word| word.to_be_bytes());
+    bytes.skip(8 * words.len() - length).collect()
 }
 
 fn add_if(condition: Mask, a: &mut [u64], b: &[u64]) {

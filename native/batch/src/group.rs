@@ -7,8 +7,9 @@
 use pairingd_arithmetic::{
     Curve, Group,
     abelian::{Abelian, secret_combination},
+    field::Field,
     pairing::{Gt, PairingCurve},
-    prime, scalar, with_curve, with_point,
+    scalar, with_curve, with_point,
 };
 pub use pairingd_encoding::PointError as Error;
 use pairingd_encoding::{
@@ -132,9 +133,25 @@ pub fn convert_gt(
     })
 }
 
-/// Hashes to BLS12-381 by RFC 9380's `XMD:SHA-256_SSWU_RO_` suites, under the domain tag `dst`.
-pub fn hash_to_curve(group: Group, message: &[u8], dst: &[u8]) -> Vec<u8> {
-    prime::hash_to_bls12_381(group, message, dst)
+/// The product of each two values, which need not be in GT, for two services' shares of a pairing.
+///
+/// # Errors
+/// If a value is badly encoded, or is zero, which would hide the other share.
+pub fn multiply_answers(
+    curve: Curve,
+    halves: &[(&[u8], &[u8])],
+    format: GtFormat,
+) -> Result<Vec<Vec<u8>>, Error> {
+    with_curve!(curve, S => {
+        let product = |&(a, b): &(&[u8], &[u8])| {
+            let product = field_element::<S>(a, format)? * field_element::<S>(b, format)?;
+            if product.is_zero().reveal() {
+                return Err(Error::new(Code::NotInSubgroup, "is zero"));
+            }
+            Ok(lay_out::<S>(&Gt(product), format))
+        };
+        halves.iter().map(product).collect()
+    })
 }
 
 fn checked<P: PointCodec>(
@@ -178,17 +195,21 @@ fn offers(curve: Curve, format: GtFormat) -> Result<(), Error> {
 
 /// The element that the bytes spell out. The group's law is the same whatever the format's power.
 fn member<S: GtCodec>(bytes: &[u8], format: GtFormat) -> Result<Gt<S::Target>, Error> {
+    let element = field_element::<S>(bytes, format)?;
+    S::in_gt(&element)
+        .then_some(Gt(element))
+        .ok_or_else(|| Error::new(Code::NotInSubgroup, "is not in GT"))
+}
+
+fn field_element<S: GtCodec>(bytes: &[u8], format: GtFormat) -> Result<S::Target, Error> {
     offers(S::CURVE, format)?;
     let (found, size) = (bytes.len(), S::CURVE.gt_bytes());
     if found != size {
         let cause = format!("has {found} bytes, but a value on {} has {size}", S::CURVE);
         return Err(Error::bad_encoding(cause));
     }
-    match S::read_gt(bytes, format) {
-        None => Err(Error::bad_encoding("has a coefficient that is too large for the field")),
-        Some(element) if S::in_gt(&element) => Ok(Gt(element)),
-        Some(_) => Err(Error::new(Code::NotInSubgroup, "is not in GT")),
-    }
+    S::read_gt(bytes, format)
+        .ok_or_else(|| Error::bad_encoding("has a coefficient that is too large for the field"))
 }
 
 /// The inverse of [`member`].

@@ -6,21 +6,26 @@
 mod checks;
 mod compressed;
 mod context;
+pub mod elements;
 mod error;
 mod evaluator;
 pub mod group;
 mod indexes;
+mod inputs;
 mod item;
 mod lowered;
 mod products;
 pub mod samples;
+pub mod senders;
 mod tables;
 mod tags;
+pub mod verify;
 mod work;
 
 pub use context::{Context, Part, compute_together};
 pub use error::ItemError;
 pub use indexes::{PointCheck, StoredEntries};
+pub use inputs::{RawBytes, SetupError};
 pub use item::{Answer, Outcome, Pair, Piece, Want};
 pub use lowered::{Abilities, Lowered, Product, Reading, TagRequest, compute_products};
 pub use products::{Goal, Products};

@@ -87,7 +87,7 @@ struct Unit {
 /// A list of items, each a product of pairings.
 pub struct Products {
     context: Arc<Context>,
-    goal: Goal,
+    goal: Arc<Goal>,
     pairs: Vec<Pair>,
     units: Vec<Unit>,
     checked: bool,
@@ -116,7 +116,7 @@ impl Products {
             }));
             start = end;
         }
-        Self { context, goal, pairs, units, checked: false }
+        Self { context, goal: Arc::new(goal), pairs, units, checked: false }
     }
 
     /// Says that the pairs' own points have passed the subgroup check before, so that they may
@@ -124,6 +124,21 @@ impl Products {
     #[must_use]
     pub fn with_checked_points(self) -> Self {
         Self { checked: true, ..self }
+    }
+
+    /// The pairs of one or more units, and where they lie among all the pairs.
+    pub(crate) fn pairs_in(&self, units: Range<usize>) -> (&[Pair], Range<usize>) {
+        let span = self.units[units.start].pairs.start..self.units[units.end - 1].pairs.end;
+        (&self.pairs[span.clone()], span)
+    }
+
+    /// Those units alone, with other pairs in the place of theirs.
+    pub(crate) fn excerpt(&self, units: Range<usize>, pairs: Vec<Pair>, checked: bool) -> Self {
+        let start = self.units[units.start].pairs.start;
+        let moved =
+            |unit: &Unit| Unit { pairs: unit.pairs.start - start..unit.pairs.end - start, ..*unit };
+        let units = self.units[units].iter().map(moved).collect();
+        Self { context: self.context.clone(), goal: self.goal.clone(), pairs, units, checked }
     }
 
     fn pairs_of(&self, unit: &Unit) -> &[Pair] {
@@ -162,7 +177,7 @@ impl Products {
 
 impl Work for Products {
     fn class(&self) -> Class {
-        let kind = if matches!(self.goal, Goal::Verdicts) { "checks" } else { "values" };
+        let kind = if matches!(*self.goal, Goal::Verdicts) { "checks" } else { "values" };
         Class { curve: self.context.options().curve, kind, on_cards: true }
     }
 
@@ -177,7 +192,7 @@ impl Work for Products {
             _ => 0,
         };
         let points: usize = self.pairs.iter().map(|pair| size(&pair.g1) + size(&pair.g2)).sum();
-        let holds_values = matches!(self.goal, Goal::Values);
+        let holds_values = matches!(*self.goal, Goal::Values);
         let value = if holds_values { self.context.options().curve.gt_bytes() } else { 0 };
         points + self.pairs.len() * PAIR_BYTES + self.units.len() * (OUTCOME_BYTES + value)
     }

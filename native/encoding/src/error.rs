@@ -17,6 +17,8 @@ named_enum! {
         MissingPoint = "missing_point",
         /// A product or check with no pairs.
         Empty = "empty",
+        /// A scalar or a public input that is not below the order r.
+        BadScalar = "bad_scalar",
     }
 }
 

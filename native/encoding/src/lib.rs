@@ -9,6 +9,7 @@ mod options;
 mod parse;
 mod prime_points;
 mod raw_point;
+mod raw_scalar;
 pub mod read;
 mod text;
 
@@ -17,4 +18,5 @@ pub use error::{Code, PointError};
 pub use gt::GtCodec;
 pub use options::{GtFormat, Options, PointFormat};
 pub use raw_point::RawPoint;
+pub use raw_scalar::RawScalar;
 pub use text::Encoding;

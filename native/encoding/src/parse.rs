@@ -13,6 +13,7 @@ use crate::{
 
 /// More decimal digits than any field element has. Parsing is quadratic, so it needs a bound.
 const MAX_DECIMAL_DIGITS: usize = 400;
+pub const TOO_LARGE: &str = "is too large for the field";
 
 /// Each point, which is `None` at infinity. The compressed ones share the lanes.
 pub fn points<P: PointCodec>(
@@ -97,8 +98,7 @@ fn coordinate(
 }
 
 /// A number as `size` big-endian bytes. Hex takes constant time; decimal is for public points.
-fn number(text: &str, size: usize) -> Result<Vec<u8>, String> {
-    const TOO_LARGE: &str = "is too large for the field";
+pub fn number(text: &str, size: usize) -> Result<Vec<u8>, String> {
     let bytes = match text::hex_number(text.as_bytes()) {
         Some(bytes) => bytes?,
         None => {

@@ -2,6 +2,7 @@
 
 use pairingd_arithmetic::Group;
 
+pub use crate::raw_scalar::scalar;
 use crate::{
     codec::PointCodec,
     error::{Code, PointError},

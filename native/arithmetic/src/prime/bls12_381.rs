@@ -1,4 +1,4 @@
-//! BLS12-381: its constants, and the subgroup checks and hashing that blst has for it.
+//! BLS12-381: its constants, and the subgroup checks that blst has for it.
 #![allow(unsafe_code)]
 
 use std::{ptr, sync::LazyLock};
@@ -11,7 +11,7 @@ use super::{
     constants::Constants,
     point::{Affine, G1, G2},
 };
-use crate::{Curve, Group, secret::Mask};
+use crate::{Curve, secret::Mask};
 
 /// The curve `bls12-381`.
 #[derive(Clone, Copy)]
@@ -54,32 +54,5 @@ impl PrimeCurve for Bls12_381 {
     fn in_g2(point: &Affine<G2<Self>>) -> Mask {
         // SAFETY: the point is laid out as a `blst_p2_affine`, and is only read.
         Mask::from_bit(unsafe { blst_p2_affine_in_g2(ptr::from_ref(point).cast()) }.into())
-    }
-}
-
-/// RFC 9380's hash, in uncompressed ZCash bytes.
-pub fn hash_to_curve(group: Group, message: &[u8], dst: &[u8]) -> Vec<u8> {
-    macro_rules! hash {
-        ($hash:ident, $serialize:ident, $size:literal) => {{
-            let (mut point, mut bytes) = (Default::default(), vec![0; $size]);
-            // SAFETY: each pointer comes with its slice's length, and `bytes` holds one point.
-            unsafe {
-                $hash(
-                    &raw mut point,
-                    message.as_ptr(),
-                    message.len(),
-                    dst.as_ptr(),
-                    dst.len(),
-                    ptr::null(),
-                    0,
-                );
-                $serialize(bytes.as_mut_ptr(), &raw const point);
-            }
-            bytes
-        }};
-    }
-    match group {
-        Group::G1 => hash!(blst_hash_to_g1, blst_p1_serialize, 96),
-        Group::G2 => hash!(blst_hash_to_g2, blst_p2_serialize, 192),
     }
 }

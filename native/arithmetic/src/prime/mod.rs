@@ -26,17 +26,19 @@ mod tower;
 
 use std::marker::PhantomData;
 
-pub use bls12_381::{Bls12_381, hash_to_curve as hash_to_bls12_381};
+pub use bls12_381::Bls12_381;
 pub use bn254::Bn254;
 pub use bn254a::Bn254a;
 use num_bigint::BigUint;
 pub use point::{Affine, G1, G2, Side};
+pub(crate) use projective::Projective;
+pub(crate) use tower::{Fp2, Tower};
 
 #[cfg(not(target_arch = "x86_64"))]
 use self::PrimeCurve as Radix;
 #[cfg(target_arch = "x86_64")]
 use self::lanes::Radix;
-use self::{constants::Constants, fp12::Fp12, lines::Lines, tower::Tower};
+use self::{constants::Constants, fp12::Fp12, lines::Lines};
 use crate::{
     Curve,
     abelian::Abelian,

@@ -1,7 +1,9 @@
 //! The group operations, and bilinearity.
 
 use num_bigint::BigUint;
+use pairingd_arithmetic::hash::Dst;
 use pairingd_arithmetic::{Curve, Group};
+use pairingd_batch::elements::Elements;
 use pairingd_batch::{group::*, *};
 use pairingd_encoding::{Code, GtFormat, GtFormat::Standard, Options};
 
@@ -123,7 +125,13 @@ fn hashing_follows_rfc_9380() {
     for (group, start) in Group::ALL.into_iter().zip(starts) {
         let suite = group.name().to_uppercase();
         let dst = format!("QUUX-V01-CS02-with-BLS12381{suite}_XMD:SHA-256_SSWU_RO_");
-        let point = hash_to_curve(group, b"", dst.as_bytes());
+        let elements = Elements {
+            curve: Curve::Bls12_381,
+            group,
+            format: pairingd_encoding::PointFormat::Standard,
+        };
+        let point =
+            elements.hash_all(&[b""], &Dst::new(dst.as_bytes()).unwrap()).unwrap().remove(0);
         assert_eq!(hex(&point[..16]), start);
         assert_eq!(validate(Curve::Bls12_381, group, &point), Ok(true));
     }

@@ -21,4 +21,6 @@ mod decoders;
 mod fixtures;
 mod groups;
 mod hints;
+mod multiples;
 mod vectors;
+mod verifiers;
