@@ -10,9 +10,9 @@ import typing as _typing
 from pairingd import errors
 
 if _typing.TYPE_CHECKING:
-    from pairingd._client.call import Pair
+    from pairingd._client.arguments import Message, Multiple, Pair
     from pairingd._client.clients import AsyncClient, Client
-    from pairingd._client.groups import Curve, Group, TargetGroup
+    from pairingd._client.groups import Curve, Group, Point, TargetGroup
     from pairingd._client.results import Matches, Results
 
 __all__ = [
@@ -21,7 +21,10 @@ __all__ = [
     "Curve",
     "Group",
     "Matches",
+    "Message",
+    "Multiple",
     "Pair",
+    "Point",
     "Results",
     "TargetGroup",
     "errors",
@@ -33,7 +36,10 @@ _HOMES = {
     "Curve": "groups",
     "Group": "groups",
     "Matches": "results",
-    "Pair": "call",
+    "Message": "arguments",
+    "Multiple": "arguments",
+    "Pair": "arguments",
+    "Point": "groups",
     "Results": "results",
     "TargetGroup": "groups",
 }

@@ -60,6 +60,12 @@ class EmptyError(ItemError):
     code = "empty"
 
 
+class BadScalarError(ItemError):
+    """A scalar or a public input that is not below the group's order."""
+
+    code = "bad_scalar"
+
+
 class BadJsonError(PairingdError):
     """The request's body was not JSON."""
 

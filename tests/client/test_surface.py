@@ -16,7 +16,8 @@ from pairingd._server.errors import ITEM_CODES, STATUSES
 from support.clients import BLS, url_of
 from support.service import ROOT, environment
 
-ROUTES = ["checks", "pairings", "products", "search"]
+ROUTES = ["checks", "pairings", "products", "search", "tags", "product_tags", "points"]
+ROUTES += ["verify_bls", "verify_groth16", "verify_kzg"]
 
 
 def public(thing):
@@ -36,7 +37,10 @@ def test_the_names(service):
         "Curve",
         "Group",
         "Matches",
+        "Message",
+        "Multiple",
         "Pair",
+        "Point",
         "Results",
         "TargetGroup",
     ]
@@ -49,8 +53,11 @@ def test_the_names(service):
     assert Pair._fields == ("g1", "g2", "negate")
 
     curve = Curve(BLS)
-    assert " ".join(public(curve)) == "g1 g2 gt invert_scalar name order pair random_scalar"
-    operations = "add combine compress generator hash infinity multiply negate uncompress"
+    assert " ".join(public(curve)) == "g1 g2 gt invert_scalar name order pair pair_all random_scalar"
+    operations = (
+        "add combine compress decode decode_all generator hash hash_all infinity multiples "
+        "multiply multiply_all negate sum uncompress"
+    )
     assert public(curve.g1) == operations.split()
     assert public(curve.gt) == ["combine", "multiply", "one", "power"]
     with Client(service.url) as client:
@@ -64,8 +71,8 @@ def test_the_keywords():
     assert list(inspect.signature(Client).parameters) == settings.split()
     common = {"g1", "g2", "pairing", "backend", "infinity", "point_format", "gt_format"}
     assert call.Options.__optional_keys__ == common
-    assert call.ProductOptions.__optional_keys__ == common | {"blind"}
-    assert call.PairingOptions.__optional_keys__ == common | {"blind", "verify"}
+    assert call.ProductOptions.__optional_keys__ == common | {"blind", "dst"}
+    assert call.PairingOptions.__optional_keys__ == common | {"blind", "dst", "verify"}
     assert call.SearchOptions.__optional_keys__ == common | {"hash", "prefix", "tag_bytes"}
 
 

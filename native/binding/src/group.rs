@@ -2,17 +2,20 @@
 
 use std::str::FromStr;
 
-use pairingd_arithmetic::{Curve, Group};
+use pairingd_arithmetic::{Curve, Group, hash::Dst};
+use pairingd_batch::elements::{self, Elements, Given};
 use pairingd_batch::group::{self, Error};
-use pairingd_batch::{Answer, Context, Pair, Want};
+use pairingd_batch::{Answer, Context, ItemError, Pair, Want};
 use pairingd_encoding::{GtFormat, Options, PointFormat, RawPoint};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::failure::Refused;
 
-/// Elements, each with its scalar.
-type Terms = Vec<(PyBackedBytes, PyBackedBytes)>;
+/// Pairs of byte strings: a value and its scalar, or two values.
+type Couples = Vec<(PyBackedBytes, PyBackedBytes)>;
+/// Points, each with its scalar.
+type Terms = Vec<(Py<Element>, PyBackedBytes)>;
 
 fn bad_request(message: String) -> PyErr {
     Refused::new_err(("bad_request", message, None::<u32>))
@@ -22,7 +25,24 @@ fn detached<T: Send>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    py.detach(work).map_err(|error| Refused::new_err((error.code.name(), error.cause, None::<u32>)))
+    py.detach(work).map_err(|error| refused(error, None))
+}
+
+/// The last argument is the index of the item at fault.
+fn refused(error: Error, index: Option<usize>) -> PyErr {
+    Refused::new_err((error.code.name(), error.cause, index))
+}
+
+fn slices(list: &[PyBackedBytes]) -> Vec<&[u8]> {
+    list.iter().map(|bytes| &**bytes).collect()
+}
+
+fn couples(list: &Couples) -> Vec<(&[u8], &[u8])> {
+    list.iter().map(|(first, second)| (&**first, &**second)).collect()
+}
+
+fn borrowed(list: &Terms) -> Vec<(&elements::Element, &[u8])> {
+    list.iter().map(|(element, scalar)| (&element.get().0, &**scalar)).collect()
 }
 
 /// The value that `given` names among those that the curve offers, whose first is the default.
@@ -72,24 +92,45 @@ impl Arithmetic {
 
     fn points(&self, group: &str) -> PyResult<Points> {
         let Options { curve, point_format: format, .. } = self.0;
-        Ok(Points { curve, group: group.parse().map_err(bad_request)?, format })
+        Ok(Points(Elements { curve, group: group.parse().map_err(bad_request)?, format }))
     }
 
     fn invert_scalar(&self, py: Python<'_>, scalar: &[u8]) -> PyResult<Vec<u8>> {
         detached(py, || group::invert_scalar(self.0.curve, scalar))
     }
 
-    fn pair(&self, py: Python<'_>, g1: &[u8], g2: &[u8]) -> PyResult<Vec<u8>> {
-        let [g1, g2] = [g1, g2].map(|point| Some(RawPoint::Bytes(point.to_vec())));
-        let item = [Pair { g1, g2, negate: false }];
-        let compute = || Context::new(self.0, None, None)?.compute(&[&item], Want::Value).remove(0);
-        detached(py, || match compute() {
-            Ok(Answer::Value(value)) => Ok(value),
-            Ok(_) => unreachable!("a value was asked for"),
-            Err(error) => {
-                let point = error.group.map_or("the pair", Group::name);
-                Err(Error { code: error.code, cause: format!("{point} {}", error.cause) })
-            }
+    fn pair_all(
+        &self,
+        py: Python<'_>,
+        pairs: Vec<[Option<PyBackedBytes>; 2]>,
+        g1: Option<&[u8]>,
+        g2: Option<&[u8]>,
+    ) -> PyResult<Vec<Vec<u8>>> {
+        /// Enough pairs to share their inversions. It bounds the memory of their Miller values.
+        const BLOCK: usize = 512;
+        let raw = |point: Option<&[u8]>| point.map(|bytes| RawPoint::Bytes(bytes.to_vec()));
+        let named = |error: ItemError, prefix: &str, index| {
+            let point = error.group.map_or("the pair", Group::name);
+            refused(Error::new(error.code, format!("{prefix}{point} {}", error.cause)), index)
+        };
+        py.detach(|| {
+            let context = Context::new(self.0, raw(g1).as_ref(), raw(g2).as_ref());
+            let context = context.map_err(|error| named(error, "the shared ", None))?;
+            let pair = |[g1, g2]: &[Option<PyBackedBytes>; 2]| Pair {
+                g1: raw(g1.as_deref()),
+                g2: raw(g2.as_deref()),
+                negate: false,
+            };
+            let outcomes = pairs.chunks(BLOCK).flat_map(|block| {
+                let pairs: Vec<Pair> = block.iter().map(pair).collect();
+                context.compute(&pairs.chunks(1).collect::<Vec<_>>(), Want::Value)
+            });
+            let value = |(index, outcome)| match outcome {
+                Ok(Answer::Value(value)) => Ok(value),
+                Ok(_) => unreachable!("a value was asked for"),
+                Err(error) => Err(named(error, "", Some(index))),
+            };
+            outcomes.enumerate().map(value).collect()
         })
     }
 
@@ -101,73 +142,101 @@ impl Arithmetic {
         detached(py, || group::gt_multiply(self.0.curve, a, b, self.0.gt_format))
     }
 
-    fn gt_combine(&self, py: Python<'_>, terms: Terms) -> PyResult<Vec<u8>> {
-        let terms: Vec<_> = terms.iter().map(|(value, scalar)| (&**value, &**scalar)).collect();
-        detached(py, || group::gt_combine(self.0.curve, &terms, self.0.gt_format))
+    fn gt_combine(&self, py: Python<'_>, terms: Couples) -> PyResult<Vec<u8>> {
+        detached(py, || group::gt_combine(self.0.curve, &couples(&terms), self.0.gt_format))
+    }
+
+    fn multiply_answers(&self, py: Python<'_>, halves: Couples) -> PyResult<Vec<Vec<u8>>> {
+        detached(py, || group::multiply_answers(self.0.curve, &couples(&halves), self.0.gt_format))
     }
 }
 
-/// G1 or G2. The operations work on `standard` bytes, so other formats are converted around them.
+/// A point that has been checked.
 #[pyclass(frozen, module = "pairingd._native")]
-pub struct Points {
-    curve: Curve,
-    group: Group,
-    format: PointFormat,
-}
+pub struct Element(elements::Element);
 
-impl Points {
-    fn convert(&self, point: &[u8], from: PointFormat, to: PointFormat) -> Result<Vec<u8>, Error> {
-        if from == to {
-            return Ok(point.to_vec());
-        }
-        group::convert_point(self.curve, self.group, point, from, to, false)
+#[pymethods]
+impl Element {
+    fn neg(&self) -> Self {
+        Self(self.0.neg())
     }
 
-    fn read(&self, point: &[u8]) -> Result<Vec<u8>, Error> {
-        self.convert(point, self.format, PointFormat::Standard)
+    fn equals(&self, other: &Self) -> bool {
+        self.0.equals(&other.0)
     }
 
-    fn write(&self, point: &[u8]) -> Result<Vec<u8>, Error> {
-        self.convert(point, PointFormat::Standard, self.format)
+    fn standard_bytes(&self) -> Vec<u8> {
+        self.0.standard_bytes()
     }
 }
+
+enum GivenPoint {
+    Bytes(PyBackedBytes),
+    Decoded(Py<Element>),
+}
+
+/// G1 or G2.
+#[pyclass(frozen, module = "pairingd._native")]
+pub struct Points(Elements);
 
 #[pymethods]
 impl Points {
-    fn generator(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        detached(py, || self.write(&pairingd_encoding::generator(self.curve, self.group)))
+    fn generator(&self) -> Element {
+        Element(self.0.generator())
     }
 
-    /// To BLS12-381, whatever the curve: the caller checks.
-    fn hash(&self, py: Python<'_>, message: &[u8], dst: &[u8]) -> Vec<u8> {
-        py.detach(|| group::hash_to_curve(self.group, message, dst))
+    fn decode_all(&self, py: Python<'_>, points: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<Element>> {
+        let read = |point: &Bound<'_, PyAny>| match point.cast::<Element>() {
+            Ok(element) => Ok(GivenPoint::Decoded(element.clone().unbind())),
+            Err(_) => Ok(GivenPoint::Bytes(point.extract()?)),
+        };
+        let points = points.iter().map(read).collect::<PyResult<Vec<_>>>()?;
+        let given = points.iter().map(|point| match point {
+            GivenPoint::Bytes(bytes) => Given::Bytes(bytes),
+            GivenPoint::Decoded(element) => Given::Decoded(&element.get().0),
+        });
+        let given: Vec<_> = given.collect();
+        let decoded = py.detach(|| self.0.decode_all(&given));
+        let decoded = decoded.map_err(|(index, error)| refused(error, Some(index)))?;
+        Ok(decoded.into_iter().map(Element).collect())
     }
 
-    fn add(&self, py: Python<'_>, a: &[u8], b: &[u8]) -> PyResult<Vec<u8>> {
-        detached(py, || {
-            self.write(&group::add(self.curve, self.group, &self.read(a)?, &self.read(b)?)?)
+    fn encode(&self, py: Python<'_>, element: &Element, compressed: bool) -> PyResult<Vec<u8>> {
+        detached(py, || self.0.encode(&element.0, compressed))
+    }
+
+    fn hash_all(
+        &self,
+        py: Python<'_>,
+        messages: Vec<PyBackedBytes>,
+        dst: &[u8],
+    ) -> PyResult<Vec<Vec<u8>>> {
+        let dst = Dst::new(dst)
+            .ok_or_else(|| bad_request("dst is empty, which RFC 9380 forbids".into()))?;
+        py.detach(|| self.0.hash_all(&slices(&messages), &dst)).ok_or_else(|| {
+            bad_request(format!("there is no hash to {}, only to bls12-381", self.0.curve))
         })
     }
 
-    fn negate(&self, py: Python<'_>, point: &[u8]) -> PyResult<Vec<u8>> {
-        detached(py, || self.write(&group::negate(self.curve, self.group, &self.read(point)?)?))
+    fn sum(&self, py: Python<'_>, elements: Vec<Py<Element>>) -> Element {
+        let elements: Vec<_> = elements.iter().map(|element| &element.get().0).collect();
+        Element(py.detach(|| self.0.sum(&elements)))
     }
 
-    fn combine(&self, py: Python<'_>, terms: Terms) -> PyResult<Vec<u8>> {
-        detached(py, || {
-            let points = terms.iter().map(|(point, _)| self.read(point));
-            let points = points.collect::<Result<Vec<_>, _>>()?;
-            let terms: Vec<_> = points
-                .iter()
-                .zip(&terms)
-                .map(|(point, (_, scalar))| (&**point, &**scalar))
-                .collect();
-            self.write(&group::combine(self.curve, self.group, &terms)?)
-        })
+    fn combine(&self, py: Python<'_>, terms: Terms) -> Element {
+        Element(py.detach(|| self.0.combine(&borrowed(&terms))))
     }
 
-    fn rewrite(&self, py: Python<'_>, point: &[u8], compressed: bool) -> PyResult<Vec<u8>> {
-        let Self { curve, group, format } = *self;
-        detached(py, || group::convert_point(curve, group, point, format, format, compressed))
+    fn multiply_all(&self, py: Python<'_>, terms: Terms) -> Vec<Vec<u8>> {
+        py.detach(|| self.0.multiply_all(&borrowed(&terms)))
+    }
+
+    fn multiples(
+        &self,
+        py: Python<'_>,
+        element: &Element,
+        scalars: Vec<PyBackedBytes>,
+    ) -> Vec<Vec<u8>> {
+        py.detach(|| self.0.multiples(&element.0, &slices(&scalars)))
     }
 }

@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::failure::Refused;
     #[pymodule_export]
-    use crate::group::{Arithmetic, Points};
+    use crate::group::{Arithmetic, Element, Points};
     #[pymodule_export]
     use crate::http2::Http2;
     #[pymodule_export]

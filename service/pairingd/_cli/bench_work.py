@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from pairingd._client.call import Call, Item, Pair, Route
+from pairingd._client.arguments import Pair
+from pairingd._client.call import Call, Item, Route
 
 if TYPE_CHECKING:
     from pairingd._client.groups import Curve

@@ -5,7 +5,8 @@ import math
 from typing import Any, NamedTuple
 
 from pairingd._cli.connection import CannotFinishError
-from pairingd._client.call import Item, Pair, Slot
+from pairingd._client.arguments import Pair
+from pairingd._client.call import Item, Slot
 from pairingd._client.rest import Verbatim
 from pairingd.errors import BadJsonError, BadRequestError
 

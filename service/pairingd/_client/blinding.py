@@ -7,7 +7,8 @@ raised to 1/r, or a part of small order would let the service learn r by watchin
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pairingd._client.call import Answer, Call, Item, Outcome, Pair, Slot
+from pairingd._client.arguments import Pair
+from pairingd._client.call import Answer, Call, Item, Outcome, Slot
 from pairingd._client.groups import Curve, Group, curve_of
 from pairingd._client.script import Script, Stage, forward
 from pairingd.errors import ItemError, VerificationError
@@ -48,7 +49,7 @@ def _hide(call: Call, group: Group, item: Item, scalar: bytes) -> Slot:
     """A secret point that is bad cannot be blinded, so its item is not sent."""
     pairs: list[Pair] = []
     for index, pair in enumerate(item.pairs):
-        point = pair.g1 if call.blind == "g1" else pair.g2
+        point = getattr(pair, str(call.blind))
         try:
             hidden = None if point is None else group.multiply(point, scalar)
         except ItemError as error:

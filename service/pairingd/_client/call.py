@@ -1,42 +1,72 @@
-"""What the caller asks for, checked and brought to one shape for all four routes."""
+"""What the caller asks for, checked and brought to one shape for all the computing routes."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
-from pairingd.errors import BadRequestError, PairingdError
+from pairingd._client.arguments import (
+    Message,
+    Multiple,
+    Pair,
+    PointLike,
+    Side,
+    as_bytes,
+    read_argument,
+    read_pair,
+)
+from pairingd.errors import BadRequestError, BadScalarError, PairingdError
 
-Route: TypeAlias = Literal["pairings", "products", "checks", "search"]
-Side: TypeAlias = Literal["g1", "g2"]
+Route: TypeAlias = Literal[
+    "pairings",
+    "products",
+    "checks",
+    "search",
+    "tags",
+    "product_tags",
+    "points",
+    "verify_bls",
+    "verify_groth16",
+    "verify_kzg",
+]
 
 
-class Pair(NamedTuple):
-    """The arguments of one pairing. A point that is `None` is the call's shared one."""
-
-    g1: bytes | None = None
-    g2: bytes | None = None
-    negate: bool = False
-    """In a product or check: divide by this pairing instead of multiplying."""
-
-    def __repr__(self) -> str:
-        g1, g2 = ("None" if point is None else "..." for point in (self.g1, self.g2))
-        return f"Pair(g1={g1}, g2={g2}, negate={self.negate})"
-
-
-PairLike: TypeAlias = Pair | tuple[bytes | None, bytes | None] | bytes
-
-
-class Options(TypedDict, total=False):
-    g1: bytes | None
-    g2: bytes | None
-    pairing: str | None
+class BackendOptions(TypedDict, total=False):
     backend: str | None
+
+
+class VerifierOptions(BackendOptions, total=False):
+    curve: str | None
+    point_format: str | None
+
+
+class BlsOptions(VerifierOptions, total=False):
+    signature_group: Side | None
+    dst: str | bytes | None
+    public_key: PointLike | None
+
+
+class _SharedOptions(BackendOptions, total=False):
+    g1: PointLike | None
+    g2: PointLike | None
     infinity: str | None
     point_format: str | None
+
+
+class PointOptions(_SharedOptions, total=False):
+    dst: str | bytes | None
+    compress: bool
+
+
+class Options(_SharedOptions, total=False):
+    pairing: str | None
     gt_format: str | None
 
 
-class ProductOptions(Options, total=False):
+class CheckOptions(Options, total=False):
+    dst: str | bytes | None
+
+
+class ProductOptions(CheckOptions, total=False):
     blind: Side | None
 
 
@@ -50,14 +80,22 @@ class SearchOptions(Options, total=False):
     tag_bytes: int | None
 
 
+class TagOptions(SearchOptions, CheckOptions, total=False):
+    pass
+
+
 class Item(NamedTuple):
     pairs: tuple[Pair, ...]
     tag: bytes | None = None
+    fields: Mapping[str, Any] | None = None
+    """A verifier's item, which has these in place of pairs."""
+    weight: int = 1
+    """How many pairs the service counts an item as, if it has none."""
 
 
 class Answer(NamedTuple):
     value: Any
-    """Bytes of GT, a check's verdict, or whether an entry matches."""
+    """Bytes of GT, of a tag or of a point; a verdict; or whether an entry matches."""
     devices: tuple[str, ...]
     """The one that finished the item. A search names only those of its whole request."""
 
@@ -69,17 +107,30 @@ Slot: TypeAlias = Item | PairingdError
 _OPTIONS: dict[Route, frozenset[str]] = {
     "pairings": PairingOptions.__optional_keys__,
     "products": ProductOptions.__optional_keys__,
-    "checks": Options.__optional_keys__,
+    "checks": CheckOptions.__optional_keys__,
     "search": SearchOptions.__optional_keys__,
+    "tags": TagOptions.__optional_keys__,
+    "product_tags": TagOptions.__optional_keys__,
+    "points": PointOptions.__optional_keys__,
+    "verify_bls": BlsOptions.__optional_keys__ | {"scheme"},
+    "verify_groth16": BackendOptions.__optional_keys__ | {"verification_key"},
+    "verify_kzg": VerifierOptions.__optional_keys__ | {"tau_g2"},
 }
 _REFUSALS = {
     ("blind", "search"): "the service hashes each value, so the blinding could not be undone",
     ("blind", "checks"): "checks are for public points; blind a product, and compare it with 1",
+    ("split_with", "search"): "each service would hash only its share of a value",
+    ("split_with", "checks"): "checks are for public points; split a product, and compare it",
     ("verify", "search"): "it returns no values to combine",
     ("verify", "checks"): "they return no values to combine",
     ("verify", "products"): "only single pairings with one shared point can be verified",
 }
-_TYPES = {"g1": bytes, "g2": bytes, "prefix": bytes, "tag_bytes": int}
+_TYPES = {
+    **dict.fromkeys(["g1", "g2", "prefix", "public_key", "tau_g2"], bytes),
+    "tag_bytes": int,
+    "compress": bool,
+    "verification_key": dict,
+}
 
 
 @dataclass(frozen=True)
@@ -88,11 +139,12 @@ class Call:
     fields: Mapping[str, Any] = field(repr=False)
     """The top of each request: the curve, the service's options and the shared points."""
     blind: Side | None = None
+    """The side of the secret points, which are blinded, or split if there is a second service."""
     verify: bool = False
 
     @classmethod
-    def of(cls, route: Route, curve: str, options: Mapping[str, Any]) -> "Call":
-        fields = {"curve": curve}
+    def of(cls, route: Route, curve: str | None, options: Mapping[str, Any]) -> "Call":
+        fields: dict[str, Any] = {} if curve is None else {"curve": curve}
         for name, value in options.items():
             if value is None or value is False:
                 continue
@@ -101,7 +153,9 @@ class Call:
             if name not in _OPTIONS[route]:
                 raise TypeError(f"{route}() got an unexpected keyword argument {name!r}")
             fields[name] = value
-        blind: Any = fields.pop("blind", None)
+        if route in ("tags", "product_tags"):
+            fields.setdefault("hash", "sha256")
+        blind = fields.pop("blind", None)
         if blind not in (None, "g1", "g2"):
             raise BadRequestError('blind names the secret point: "g1" or "g2"')
         verify = bool(fields.pop("verify", False))
@@ -119,48 +173,60 @@ class Call:
             return None
         return "g2" if "g1" in self.fields else "g1"
 
-    def items(self, given: Iterable[Any]) -> Iterator[Item]:
-        """Reads the caller's items as they are needed."""
+    @property
+    def rejects_infinity(self) -> bool:
+        return str(self.fields.get("infinity")).strip().lower() == "reject"
+
+    def items(self, given: Iterable[Any]) -> Iterator[Slot]:
+        """Reads the caller's pairs, lists of pairs or entries as they are needed."""
         side = self.own_side
         for item in given:
-            if self.route == "pairings":
-                pair = _pair(item, side)
+            if self.route in ("pairings", "tags"):
+                pair = read_pair(item, side)
                 if pair.negate:
                     raise BadRequestError("negate is for the pairs of a product or a check")
-                yield Item((pair,))
+                yield self._slot((pair,))
             elif self.route == "search":
                 if not isinstance(item, tuple | list) or len(item) != 2:
                     raise TypeError("an entry is (point, tag)")
-                yield Item((_pair(as_bytes("a point", item[0]), side),), as_bytes("a tag", item[1]))
+                pair = read_pair(as_bytes("a point", item[0]), side)
+                yield Item((pair,), as_bytes("a tag", item[1]))
             else:
-                yield Item(tuple(_pair(pair, side) for pair in item))
+                yield self._slot(tuple(read_pair(pair, side) for pair in item))
 
+    def points(self, side: Side, given: Iterable[Any]) -> Iterator[Slot]:
+        """Reads the items of a call for points, each as a pair with one side."""
+        if side not in ("g1", "g2"):
+            raise BadRequestError('the group of the points is "g1" or "g2"')
+        if self.fields.keys() & {"g1", "g2"} - {side}:
+            raise BadRequestError(f"the points are in {side}, so only {side} can be shared")
+        for item in given:
+            point = read_argument(side, item)
+            yield self._slot((Pair(point, None) if side == "g1" else Pair(None, point),))
 
-def as_bytes(name: str, value: object) -> bytes:
-    if isinstance(value, bytes | bytearray | memoryview):
-        return bytes(value)
-    hint = "; bytes.fromhex reads hexadecimal" if isinstance(value, str) else ""
-    raise TypeError(f"{name} must be bytes, not {type(value).__name__}{hint}")
+    def _slot(self, pairs: tuple[Pair, ...]) -> Slot:
+        for pair in pairs:
+            for side, point in ("g1", pair.g1), ("g2", pair.g2):
+                if not isinstance(point, (Message, Multiple)):
+                    continue
+                if self.verify or side == self.blind:
+                    cause = "verified" if self.verify else "hidden"
+                    raise BadRequestError(f"a Message or Multiple cannot be {cause}; give a point")
+                scalar = getattr(point, "scalar", 0)
+                if isinstance(scalar, int) and scalar < 0:
+                    return BadScalarError("scalar is negative")
+        return Item(pairs)
 
 
 def _typed(name: str, value: object) -> object:
     kind = _TYPES.get(name, str)
     if kind is bytes:
         return as_bytes(name, value)
+    if name == "dst" and isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            raise BadRequestError("dst travels as text, so its bytes must be UTF-8") from None
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be {kind.__name__}, not {type(value).__name__}")
     return value
-
-
-def _pair(given: object, own_side: Side | None) -> Pair:
-    if isinstance(given, Pair) or (isinstance(given, tuple | list) and len(given) == 2):
-        g1, g2, negate = Pair(*given)
-        return Pair(
-            None if g1 is None else as_bytes("g1", g1),
-            None if g2 is None else as_bytes("g2", g2),
-            bool(negate),
-        )
-    if own_side is None or isinstance(given, tuple | list):
-        raise TypeError("a pair is (g1, g2) or a Pair; it may be one point if the other is shared")
-    point = as_bytes(own_side, given)
-    return Pair(point, None) if own_side == "g1" else Pair(None, point)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Protocol
 
 from pairingd._client.call import Call, Item, Outcome, Slot
 from pairingd._client.endpoint import Endpoint
@@ -44,15 +45,21 @@ class Core:
         if part:
             yield part
 
-    def compute(self, call: Call, part: Sequence[Slot]) -> Script[list[Outcome]]:
-        """Blinds first, so that what is verified is what the service saw."""
+    def compute(
+        self, call: Call, part: Sequence[Slot], second: "SecondService | None" = None
+    ) -> Script[list[Outcome]]:
+        """What is verified is what the service saw if blinded, and the joined answer if split."""
         stage: Stage = self._request
-        # These two load the native module, which a plain call does not need.
+        # These three load the native module, which a plain call does not need.
+        if second:
+            from pairingd._client.splitting import split
+
+            stage = partial(split, stage, second.core._request, second.transport)
         if call.verify:
             from pairingd._client.verification import verified
 
             stage = partial(verified, stage)
-        if call.blind:
+        if call.blind and not second:
             from pairingd._client.blinding import blinded
 
             stage = partial(blinded, stage)
@@ -95,6 +102,16 @@ class Core:
         return (yield request)
 
 
+class SecondService(Protocol):
+    """The driver of the client that gets the other share of each secret point."""
+
+    @property
+    def core(self) -> Core: ...
+
+    @property
+    def transport(self) -> object: ...
+
+
 def wait_after(error: PairingdError, attempt: int) -> float | None:
     """The seconds before the next try, if there should be one. Jitter keeps clients out of step."""
     asked = error.retry_after or 0.0
@@ -105,8 +122,7 @@ def wait_after(error: PairingdError, attempt: int) -> float | None:
 
 
 def _pairs(slot: Slot) -> int:
-    """The service counts an item with no pairs as one."""
-    return len(slot.pairs) or 1 if isinstance(slot, Item) else 1
+    return len(slot.pairs) or slot.weight if isinstance(slot, Item) else 1
 
 
 def _check_size(size: int, most: int, unit: str) -> None:

@@ -8,14 +8,14 @@ import asyncio
 import itertools
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
 
 from pairingd._client.call import Call, Outcome, Slot
-from pairingd._client.core import Core
+from pairingd._client.core import Core, SecondService
 from pairingd._client.endpoint import Endpoint
-from pairingd._client.protocol import Send
-from pairingd._client.script import Done, Script, T, advance
+from pairingd._client.protocol import AsyncTransport, Send, Transport
+from pairingd._client.script import Both, Done, Script, T, advance
 from pairingd.errors import PairingdError
 
 # Requests read ahead for each one in flight, so that a slow one does not idle the others.
@@ -29,18 +29,25 @@ class ThreadDriver:
         self.core = Core(endpoint)
         self.transport = self.core.wire.connect()
 
-    def outcomes(self, call: Call, slots: Iterable[Slot]) -> Iterator[Outcome]:
+    def outcomes(
+        self, call: Call, slots: Iterable[Slot], second: SecondService | None = None
+    ) -> Iterator[Outcome]:
         core, abandoned = self.core, threading.Event()
         parts = core.parts(self.play(core.limits(), abandoned), slots)
         first = list(itertools.islice(parts, 2))
         if len(first) == 1:
-            yield from self.play(core.compute(call, first[0]), abandoned)
+            try:
+                yield from self.play(core.compute(call, first[0], second), abandoned)
+            finally:
+                abandoned.set()
             return
         threads = ThreadPoolExecutor(core.endpoint.concurrency, thread_name_prefix="pairingd")
         pending: deque[Future[list[Outcome]]] = deque()
         try:
             for part in itertools.chain(first, parts):
-                pending.append(threads.submit(self.play, core.compute(call, part), abandoned))
+                pending.append(
+                    threads.submit(self.play, core.compute(call, part, second), abandoned)
+                )
                 if len(pending) >= _READ_AHEAD * core.endpoint.concurrency:
                     yield from pending.popleft().result()
             while pending:
@@ -65,15 +72,31 @@ class ThreadDriver:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def play(self, script: Script[T], abandoned: threading.Event) -> T:
-        event: bytes | PairingdError | None = None
-        while not isinstance(step := advance(script, event), Done):
-            if abandoned.wait(0 if isinstance(step, Send) else step):
-                raise CancelledError
-            try:
-                event = self.transport.send(step) if isinstance(step, Send) else None
-            except PairingdError as error:
-                event = error
-        return step.value
+        return _play_here(script, self.transport, abandoned)
+
+
+def _play_here(script: Script[T], transport: Transport, abandoned: threading.Event) -> T:
+    event: object = None
+    while not isinstance(step := advance(script, event), Done):
+        if abandoned.wait(0 if isinstance(step, Send | Both) else step):
+            raise CancelledError
+        try:
+            if isinstance(step, Both):
+                event = _play_both(step, transport, abandoned)
+            else:
+                event = transport.send(step) if isinstance(step, Send) else None
+        except PairingdError as error:
+            event = error
+    return step.value
+
+
+def _play_both(both: Both, transport: Transport, abandoned: threading.Event) -> list[object]:
+    thread = ThreadPoolExecutor(1, thread_name_prefix="pairingd")
+    try:
+        second = thread.submit(_play_here, both.second, both.transport, abandoned)
+        return [_play_here(both.first, transport, abandoned), second.result()]
+    finally:
+        thread.shutdown(wait=False)
 
 
 class LoopDriver:
@@ -81,14 +104,16 @@ class LoopDriver:
         self.core = Core(endpoint)
         self.transport = self.core.wire.connect_async()
 
-    async def outcomes(self, call: Call, slots: Iterable[Slot]) -> list[Outcome]:
+    async def outcomes(
+        self, call: Call, slots: Iterable[Slot], second: SecondService | None = None
+    ) -> list[Outcome]:
         core, outcomes = self.core, []
         turns = asyncio.Semaphore(core.endpoint.concurrency)
 
         async def compute(part: list[Slot]) -> list[Outcome]:
             heavy = bool(call.blind or call.verify) or len(part) > _INLINE_ITEMS
             async with turns:
-                return await self._play(core.compute(call, part), heavy)
+                return await self._play(core.compute(call, part, second), heavy)
 
         pending: deque[asyncio.Task[list[Outcome]]] = deque()
         try:
@@ -106,26 +131,35 @@ class LoopDriver:
 
     async def run(self, scripts: Sequence[Script[T]], heavy: bool = False) -> list[T]:
         """Plays scripts side by side, off the loop if `heavy`. The first to fail ends the rest."""
-        tasks = [asyncio.create_task(self._play(script, heavy)) for script in scripts]
-        try:
-            return await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        return await _all([self._play(script, heavy) for script in scripts])
 
     async def _play(self, script: Script[T], heavy: bool) -> T:
-        event: bytes | PairingdError | None = None
-        while True:
-            step = (
-                await asyncio.to_thread(advance, script, event) if heavy else advance(script, event)
-            )
-            if isinstance(step, Done):
-                return step.value
-            try:
-                action = (
-                    self.transport.send(step) if isinstance(step, Send) else asyncio.sleep(step)
-                )
-                event = await action
-            except PairingdError as error:
-                event = error
+        return await _play_on_loop(script, self.transport, heavy)
+
+
+async def _play_on_loop(script: Script[T], transport: AsyncTransport, heavy: bool) -> T:
+    event: object = None
+    while True:
+        step = await asyncio.to_thread(advance, script, event) if heavy else advance(script, event)
+        if isinstance(step, Done):
+            return step.value
+        try:
+            if isinstance(step, Both):
+                sides = (step.first, transport), (step.second, step.transport)
+                event = await _all([_play_on_loop(*side, heavy) for side in sides])
+            elif isinstance(step, Send):
+                event = await transport.send(step)
+            else:
+                event = await asyncio.sleep(step, None)
+        except PairingdError as error:
+            event = error
+
+
+async def _all(work: Sequence[Coroutine[object, object, T]]) -> list[T]:
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -50,5 +50,13 @@ class Endpoint:
         return urlsplit(self.url).netloc
 
     @property
+    def origin(self) -> tuple[str, int]:
+        """The host and port, the same however the URL spells them."""
+        parts = urlsplit(self.url)
+        host = str(parts.hostname).removesuffix(".")
+        host = "localhost" if host in ("127.0.0.1", "::1") else host
+        return host, parts.port or (443 if self.is_secure else 80)
+
+    @property
     def credentials(self) -> dict[str, str]:
         return {"authorization": f"Bearer {self.api_key.strip()}"} if self.api_key else {}

@@ -1,11 +1,37 @@
 """What REST and gRPC have in common: a request's fields, and what each must provide."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from pairingd._client.call import Answer, Call, Item, Outcome, Pair
+from pairingd._client.arguments import Message, Multiple, Pair, Scalar
+from pairingd._client.call import Answer, Call, Item, Outcome
 from pairingd._client.codes import error_of
 from pairingd._client.endpoint import Endpoint
+
+
+class RouteNames(NamedTuple):
+    path: str
+    """Under `/v1/`."""
+    rpc: str
+    items: str = ""
+    """The request's field that lists the items."""
+    answer: str = ""
+    """Each result's field that holds its answer."""
+
+
+ROUTES = {
+    "pairings": RouteNames("pairings", "Pair", "pairs", "gt"),
+    "products": RouteNames("products", "Product", "products", "gt"),
+    "tags": RouteNames("pairings", "Pair", "pairs", "tag"),
+    "product_tags": RouteNames("products", "Product", "products", "tag"),
+    "checks": RouteNames("checks", "Check", "checks", "ok"),
+    "search": RouteNames("search", "Search", "entries"),
+    "points": RouteNames("points", "Points", "points", "point"),
+    "verify_bls": RouteNames("verify/bls", "VerifyBls", "signatures", "ok"),
+    "verify_groth16": RouteNames("verify/groth16", "VerifyGroth16", "proofs", "ok"),
+    "verify_kzg": RouteNames("verify/kzg", "VerifyKzg", "openings", "ok"),
+    "limits": RouteNames("limits", "Limits"),
+}
 
 
 class Send(NamedTuple):
@@ -64,24 +90,37 @@ def wire_for(endpoint: Endpoint) -> Wire:
     return Rest(endpoint)
 
 
-def request_fields(call: Call, items: Sequence[Item]) -> dict[str, Any]:
+def request_fields(
+    call: Call, items: Sequence[Item], write_scalar: Callable[[bytes], object]
+) -> dict[str, Any]:
     """A request under the names that JSON and protobuf share."""
-    if call.route == "pairings":
-        return {**call.fields, "pairs": [_pair_fields(item.pairs[0]) for item in items]}
-    if call.route == "search":
-        entries = [{**_pair_fields(item.pairs[0]), "tag": item.tag} for item in items]
-        return {**call.fields, "entries": entries}
-    lists = [{"pairs": list(map(_pair_fields, item.pairs))} for item in items]
-    return {**call.fields, call.route: lists}
+    name = ROUTES[call.route].items
+
+    def pair_fields(pair: Pair) -> dict[str, Any]:
+        fields: dict[str, Any] = {"negate": True} if pair.negate else {}
+        for side, point in ("g1", pair.g1), ("g2", pair.g2):
+            if isinstance(point, Multiple):
+                fields["scalar"], point = write_scalar(_big_endian(point.scalar)), point.point
+            if isinstance(point, Message):
+                fields[f"{side}_message"] = point.data
+            elif point is not None:
+                fields[side] = point
+        return fields
+
+    listed: list[Any]
+    if name in ("pairs", "points"):
+        listed = [pair_fields(item.pairs[0]) for item in items]
+    elif name == "entries":
+        listed = [{**pair_fields(item.pairs[0]), "tag": item.tag} for item in items]
+    elif name in ("products", "checks"):
+        listed = [{"pairs": list(map(pair_fields, item.pairs))} for item in items]
+    else:
+        listed = [item.fields for item in items]
+    return {**call.fields, name: listed}
 
 
-def _pair_fields(pair: Pair) -> dict[str, Any]:
-    fields: dict[str, Any] = {"negate": True} if pair.negate else {}
-    if pair.g1 is not None:
-        fields["g1"] = pair.g1
-    if pair.g2 is not None:
-        fields["g2"] = pair.g2
-    return fields
+def _big_endian(scalar: Scalar) -> bytes:
+    return scalar.to_bytes(scalar.bit_length() // 8 + 1) if isinstance(scalar, int) else scalar
 
 
 def search_outcomes(

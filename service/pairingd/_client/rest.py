@@ -17,7 +17,14 @@ import httpx
 from pairingd._client.call import Answer, Call, Item, Outcome
 from pairingd._client.codes import error_of, unreachable
 from pairingd._client.endpoint import Endpoint
-from pairingd._client.protocol import MALFORMED, Limits, Send, request_fields, search_outcomes
+from pairingd._client.protocol import (
+    MALFORMED,
+    ROUTES,
+    Limits,
+    Send,
+    request_fields,
+    search_outcomes,
+)
 from pairingd.errors import DeadlineExceededError, PairingdError
 
 _CONNECT_SECONDS = 10.0
@@ -50,7 +57,7 @@ class Rest:
         self._endpoint = endpoint
 
     def write(self, call: Call, items: Sequence[Item]) -> bytes:
-        fields = request_fields(call, items)
+        fields = request_fields(call, items, lambda scalar: f"0x{scalar.hex()}")
         if self._endpoint.timeout is not None:
             fields.setdefault("timeout_ms", math.ceil(self._endpoint.timeout * 1000))
         return json.dumps(fields, default=_point_text, separators=(",", ":")).encode()
@@ -61,9 +68,12 @@ class Rest:
             errors = map(operator.itemgetter("index", "code", "message"), fields["errors"])
             return search_outcomes(count, fields["matches"], errors, fields["devices"])
         decode = base64.b64decode if is_base64(call) else bytes.fromhex
-        name, read = ("ok", _verdict) if call.route == "checks" else ("gt", decode)
+        name = ROUTES[call.route].answer
+        read = _verdict if name == "ok" else decode
+        # Only the CPU computes points, so their results name no device.
+        device = (lambda _: "cpu") if name == "point" else operator.itemgetter("device")
         return [
-            _error(result) if "error" in result else Answer(read(result[name]), (result["device"],))
+            _error(result) if "error" in result else Answer(read(result[name]), (device(result),))
             for result in fields["results"]
         ]
 
@@ -109,8 +119,12 @@ def is_base64(call: Call) -> bool:
     return str(call.fields.get("encoding")).strip().lower() == "base64"
 
 
-def _point_text(point: bytes | Verbatim) -> object:
-    return point.hex() if isinstance(point, bytes) else point.value
+def _point_text(point: object) -> object:
+    if isinstance(point, bytes):
+        return point.hex()
+    if isinstance(point, Verbatim):
+        return point.value
+    raise TypeError(f"JSON cannot hold {type(point).__name__}")
 
 
 def _verdict(value: object) -> bool:
@@ -137,7 +151,7 @@ def _settings(endpoint: Endpoint) -> dict[str, Any]:
 
 def _arguments(request: Send) -> dict[str, Any]:
     method = "GET" if request.route == "limits" else "POST"
-    method, url = (request.target or f"{method} /v1/{request.route}").split()
+    method, url = (request.target or f"{method} /v1/{ROUTES[request.route].path}").split()
     return {"method": method, "url": url, "content": request.body}
 
 

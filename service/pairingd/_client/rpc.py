@@ -1,5 +1,6 @@
 """Protobuf over gRPC. The channels carry bytes, which the shared code has written and will read."""
 
+import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,17 +13,11 @@ from google.protobuf.message import DecodeError
 from pairingd._client.call import Answer, Call, Item, Outcome
 from pairingd._client.codes import error_of, unreachable
 from pairingd._client.endpoint import Endpoint
-from pairingd._client.protocol import Limits, Send, request_fields, search_outcomes
+from pairingd._client.protocol import ROUTES, Limits, Send, request_fields, search_outcomes
 from pairingd._proto import pairingd_pb2 as messages
 from pairingd.errors import BadRequestError, PairingdError
 
-_METHODS: dict[str, tuple[str, Any, Any]] = {
-    "pairings": ("Pair", messages.PairRequest, messages.ValueResponse),
-    "products": ("Product", messages.ProductRequest, messages.ValueResponse),
-    "checks": ("Check", messages.CheckRequest, messages.CheckResponse),
-    "search": ("Search", messages.SearchRequest, messages.SearchResponse),
-    "limits": ("Limits", messages.LimitsRequest, messages.LimitsResponse),
-}
+_SERVICE = messages.DESCRIPTOR.services_by_name["Pairings"]
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
     ("grpc.max_send_message_length", -1),
@@ -31,6 +26,8 @@ _CHANNEL_OPTIONS = [
     # A call fails at once while its channel backs off, which by default outlasts every retry.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # By default, a channel sends every call to the first of a name's addresses.
+    ("grpc.lb_policy_name", "round_robin"),
 ]
 # What a status means without the service's trailer. Any other is a broken connection: a peer that
 # dies in mid-call shows as UNAVAILABLE, CANCELLED, INTERNAL or UNKNOWN, by the moment it chose.
@@ -50,9 +47,16 @@ class Grpc:
         self._endpoint = endpoint
 
     def write(self, call: Call, items: Sequence[Item]) -> bytes:
-        _, request, _ = _METHODS[call.route]
+        request = getattr(messages, _method(call.route).input_type.name)
+        fields = request_fields(call, items, bytes)
+        if call.route == "verify_groth16":
+            fields["verification_key"] = json.dumps(fields["verification_key"])
+            fields["proofs"] = [
+                {name: json.dumps(value) for name, value in proof.items()}
+                for proof in fields["proofs"]
+            ]
         try:
-            return bytes(request(**request_fields(call, items)).SerializeToString())
+            return bytes(request(**fields).SerializeToString())
         except ValueError as error:
             raise BadRequestError(f"an option does not fit its field: {error}") from None
 
@@ -61,7 +65,8 @@ class Grpc:
         if call.route == "search":
             errors = ((error.index, error.code, error.message) for error in message.errors)
             return search_outcomes(count, message.matches, errors, message.devices)
-        return list(map(_outcome, message.results))
+        answer = ROUTES[call.route].answer
+        return [_outcome(result, answer) for result in message.results]
 
     def read_limits(self, reply: bytes) -> Limits:
         message = _parse("limits", reply)
@@ -87,7 +92,7 @@ class _Channel:
             self._channel = library.insecure_channel(endpoint.address, _CHANNEL_OPTIONS)
 
     def start(self, request: Send) -> Any:
-        target = request.target or f"/pairingd.v1.Pairings/{_METHODS[request.route][0]}"
+        target = request.target or f"/{_SERVICE.full_name}/{ROUTES[request.route].rpc}"
         method = self._channel.unary_unary(target)
         metadata = tuple(self._endpoint.credentials.items())
         return method(request.body, timeout=self._endpoint.timeout, metadata=metadata)
@@ -130,20 +135,24 @@ class _AsyncTransport:
         await self._channel.close()
 
 
+def _method(route: str) -> Any:
+    return _SERVICE.methods_by_name[ROUTES[route].rpc]
+
+
 def _parse(route: str, reply: bytes) -> Any:
     try:
-        return _METHODS[route][2].FromString(reply)
+        return getattr(messages, _method(route).output_type.name).FromString(reply)
     except DecodeError as error:
         raise ValueError("not the method's message") from error
 
 
-def _outcome(result: Any) -> Outcome:
+def _outcome(result: Any, answer: str) -> Outcome:
     kind = result.WhichOneof("outcome")
-    if kind is None:
-        raise ValueError("a result with no outcome")
     if kind == "error":
         return error_of(result.error.code, result.error.message)
-    return Answer(getattr(result, kind), (result.device,))
+    if kind != answer:
+        raise ValueError("a result with no outcome, or with that of another method")
+    return Answer(getattr(result, answer), ("cpu" if answer == "point" else result.device,))
 
 
 def _failure(endpoint: Endpoint, error: grpc.RpcError) -> PairingdError:
@@ -151,7 +160,13 @@ def _failure(endpoint: Endpoint, error: grpc.RpcError) -> PairingdError:
     trailers = dict(tuple(cast(Any, error.trailing_metadata() or ())))
     code = trailers.get("pairingd-error-code") or _BARE_STATUSES.get(error.code())
     message = error.details() or error.code().name
-    if code is None:
-        return unreachable(endpoint.address, message)
-    wait = trailers.get("retry-after", "")
-    return error_of(code, message, float(wait) if wait.isdecimal() else None)
+    failure = unreachable(endpoint.address, message) if code is None else error_of(code, message)
+    wait, pushback = trailers.get("retry-after", ""), trailers.get("grpc-retry-pushback-ms")
+    if pushback is None:
+        failure.retry_after = float(wait) if wait.isdecimal() else None
+    elif pushback.isdecimal():
+        failure.retry_after = float(pushback) / 1000
+    else:
+        # gRFC A6: a pushback that is negative or no number means that the call is not retried.
+        failure.retryable = False
+    return failure

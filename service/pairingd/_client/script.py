@@ -1,12 +1,13 @@
 """The client's logic does no input or output. It is written as scripts, which a driver plays.
 
 A script is a generator. It yields a request, and is resumed with the reply's body or with the
-error; or it yields a number of seconds, and is resumed after them.
+error; or it yields a number of seconds, and is resumed after them; or it yields two scripts, and is
+resumed with what both returned.
 """
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from pairingd._client.call import Call, Item, Outcome, Slot
 from pairingd._client.protocol import Send
@@ -14,7 +15,18 @@ from pairingd.errors import PairingdError
 
 T = TypeVar("T")
 
-Script: TypeAlias = Generator[Send | float, bytes, T]
+
+@dataclass(frozen=True, repr=False)
+class Both:
+    """Two scripts to play side by side, the second over another client's transport."""
+
+    first: "Script[Any]"
+    second: "Script[Any]"
+    transport: Any
+
+
+Step: TypeAlias = Send | Both | float
+Script: TypeAlias = Generator[Step, Any, T]
 # One step on the way to the service. It gives an outcome for each item.
 Stage: TypeAlias = Callable[[Call, Sequence[Item]], Script[list[Outcome]]]
 
@@ -24,7 +36,7 @@ class Done(Generic[T]):
     value: T
 
 
-def advance(script: Script[T], event: bytes | PairingdError | None) -> Send | float | Done[T]:
+def advance(script: Script[T], event: object) -> Step | Done[T]:
     """Tells a script what came of its last step, and gives its next."""
     try:
         if event is None:

@@ -51,8 +51,7 @@ def _check_point(call: Call, curve: Curve, side: str, point: bytes | None) -> No
     if point is None:
         raise MissingPointError(f"{side} is missing, and the request has no shared {side}")
     group = getattr(curve, side)
-    rejects = call.fields.get("infinity", "").strip().lower() == "reject"
-    if group.uncompress(point) == group.infinity and rejects:
+    if group.uncompress(point) == group.infinity and call.rejects_infinity:
         raise InfinityError(f"{side} is the point at infinity, which this request rejects")
 
 
