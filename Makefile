@@ -11,7 +11,7 @@ export PYTHONPATH := $(CURDIR)/hw
 MANIFEST := --manifest-path native/Cargo.toml
 PYTEST := python -m pytest -n 2 --dist loadfile
 TO_RUN := native .tools/run.done
-TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done
+TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-client report native help
@@ -48,10 +48,12 @@ soak: $(TO_RUN) ## Inject a thousand faults into cards under load
 fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz)
 	native/fuzz/run.sh $(ARGS)
 
-lint: $(TO_RUN) ## Run the linters and the type checker, and look for stale files
+lint: $(TO_RUN) .tools/javascript.done ## Run the linters and the type checker, and look for stale files
 	ruff check
 	ruff format --check
 	mypy service hw/builder hw/toolchain scripts bench examples
+	biome ci --error-on-warnings
+	tsc --project clients/javascript
 	python -m mypy.stubtest pairingd._native
 	for manifest in native/Cargo.toml native/fuzz/Cargo.toml native/peers/Cargo.toml; do \
 		cargo fmt --manifest-path $$manifest --all --check || exit; done

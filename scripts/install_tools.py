@@ -20,6 +20,11 @@ SETS: dict[str, dict[str, list[str]]] = {
         "grpcurl==1.9.3": ["grpcurl"],
     },
     "postgres": {"postgresql==18.6": ["pg_config"]},
+    "javascript": {
+        "biome==2.4.10": ["biome"],
+        "nodejs=22": ["node", "npm"],
+        "typescript==5.9.3": ["tsc"],
+    },
     "deploy": {
         "docker-buildx==0.34.1": ["docker-buildx"],
         "docker-compose==2.40.1": ["docker-compose"],
@@ -39,12 +44,13 @@ async def install(folder: Path, name: str) -> None:
     await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
     (folder / "bin").mkdir(exist_ok=True)
     own = shlex.quote(str(prefix / "bin"))
+    variables = f'CONDA_PREFIX={shlex.quote(str(prefix))} PATH="$PATH":{own}'
     for package, programs in packages.items():
         for program in programs:
             if not (prefix / "bin" / program).exists():
                 sys.exit(f"conda-forge's {package} has no program called {program}")
             launcher = folder / "bin" / program
-            launcher.write_text(f'#!/bin/sh\nPATH="$PATH":{own} exec {own}/{program} "$@"\n')
+            launcher.write_text(f'#!/bin/sh\n{variables} exec {own}/{program} "$@"\n')
             launcher.chmod(0o755)
 
 

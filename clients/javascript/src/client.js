@@ -1,0 +1,97 @@
+// The computing and verifying routes. types.d.ts describes each method.
+
+import { Batcher, gatherDevices, gatherErrors } from "./batches.js";
+import { PairingdError } from "./errors.js";
+import { Indexes } from "./indexes.js";
+import { Transport } from "./transport.js";
+
+/** @typedef {import("./types.js").Client} Api */
+
+/** @implements {Api} */
+export class Client {
+  #batcher;
+  #concurrency;
+
+  /**
+   * @param {string | URL} url
+   * @param {import("./types.js").Settings} settings
+   */
+  constructor(url = "http://127.0.0.1:8080", settings = {}) {
+    const { batchSize = 1024, concurrency = 4 } = settings;
+    for (const [name, value] of Object.entries({ batchSize, concurrency })) {
+      if (!Number.isInteger(value) || value < 1) throw new RangeError(`${name} must be 1 or more`);
+    }
+    const transport = new Transport(url, settings);
+    this.#batcher = new Batcher(transport, batchSize);
+    this.#concurrency = concurrency;
+    /** @type {Api["indexes"]} */
+    this.indexes = new Indexes(transport, this.#batcher, concurrency);
+  }
+
+  /** @type {Api["pairings"]} */
+  pairings(request, options) {
+    return this.#results("pairings", request, "pairs", options);
+  }
+
+  /** @type {Api["products"]} */
+  products(request, options) {
+    return this.#results("products", request, "products", options);
+  }
+
+  /** @type {Api["checks"]} */
+  checks(request, options) {
+    return this.#results("checks", request, "checks", options);
+  }
+
+  /** @type {Api["points"]} */
+  points(request, options) {
+    return this.#results("points", request, "points", options);
+  }
+
+  /** @type {Api["verifyBls"]} */
+  verifyBls(request, options) {
+    return this.#results("verify/bls", request, "signatures", options);
+  }
+
+  /** @type {Api["verifyGroth16"]} */
+  verifyGroth16(request, options) {
+    return this.#results("verify/groth16", request, "proofs", options);
+  }
+
+  /** @type {Api["verifyKzg"]} */
+  verifyKzg(request, options) {
+    return this.#results("verify/kzg", request, "openings", options);
+  }
+
+  /** @type {Api["search"]} */
+  async search(request, { signal } = {}) {
+    const parts = await this.#batcher.post("search", request, "entries", this.#concurrency, signal);
+    return {
+      matches: parts.flatMap(({ start, reply }) =>
+        (reply?.matches ?? []).map((/** @type {number} */ index) => start + index),
+      ),
+      errors: gatherErrors(parts),
+      devices: gatherDevices(parts.map(({ reply }) => reply)),
+    };
+  }
+
+  /** @type {Api["limits"]} */
+  limits({ signal } = {}) {
+    return this.#batcher.limits(signal);
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} request
+   * @param {string} field
+   * @param {import("./types.js").CallOptions} options
+   */
+  async #results(path, request, field, { signal } = {}) {
+    const parts = await this.#batcher.post(path, request, field, this.#concurrency, signal);
+    return parts.flatMap(({ count, reply, error }) => {
+      if (error) return [{ error }];
+      if (reply.results?.length === count) return reply.results;
+      throw new PairingdError("bad_reply", `the reply has no result for each of ${count} items`);
+    });
+  }
+}
