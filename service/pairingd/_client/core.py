@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Protocol
+from typing import Protocol, cast
 
 from pairingd._client.call import Call, Item, Outcome, Slot
 from pairingd._client.endpoint import Endpoint
@@ -93,13 +93,13 @@ class Core:
         """Sends until there is an answer. A request that arrives twice changes nothing more."""
         for attempt in range(self.endpoint.retries):
             try:
-                return (yield request)
+                return cast(bytes, (yield request))
             except PairingdError as error:
                 wait = wait_after(error, attempt)
                 if wait is None:
                     raise
             yield wait
-        return (yield request)
+        return cast(bytes, (yield request))
 
 
 class SecondService(Protocol):

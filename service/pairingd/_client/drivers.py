@@ -146,11 +146,12 @@ async def _play_on_loop(script: Script[T], transport: AsyncTransport, heavy: boo
         try:
             if isinstance(step, Both):
                 sides = (step.first, transport), (step.second, step.transport)
-                event = await _all([_play_on_loop(*side, heavy) for side in sides])
+                event = await _all([_play_on_loop(each, over, heavy) for each, over in sides])
             elif isinstance(step, Send):
                 event = await transport.send(step)
             else:
-                event = await asyncio.sleep(step, None)
+                event = None
+                await asyncio.sleep(step)
         except PairingdError as error:
             event = error
 

@@ -61,7 +61,9 @@ def _split_item(curve: Curve, call: Call, item: Item) -> tuple[Item, Item] | Ite
         except ItemError as error:
             place = f"pairs[{index}]." if call.route == "products" else ""
             return type(error)(place + error.message)
-        first[index], second[index] = (pair._replace(**{side: share}) for share in shares)
+        first[index], second[index] = (
+            pair._replace(g1=share) if side == "g1" else pair._replace(g2=share) for share in shares
+        )
     return Item(tuple(first)), Item(tuple(second))
 
 
