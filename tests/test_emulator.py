@@ -16,7 +16,7 @@ from pairingd._hw.builder.cache import cached
 from support.faulty_card import FaultyCard
 from support.service import wait_for
 
-READ_REGISTER, WRITE_REGISTER, READ_BLOCK, WRITE_BLOCK = 1, 2, 3, 4
+READ_REGISTER, WRITE_REGISTER, READ_BLOCK, WRITE_BLOCK, _, READ_HOST_RING = range(1, 7)
 MAGIC, STATE = 0x00, 0x0C
 
 
@@ -74,7 +74,8 @@ def test_a_bad_message_costs_only_its_connection(card):
         (READ_REGISTER, 2, 0),
         (WRITE_REGISTER, 4096, 0),
         (READ_BLOCK, 0, 0),
-        (READ_BLOCK, 0, 8192 + 64),
+        (READ_BLOCK, 0, 2**17 + 64),
+        (READ_HOST_RING, 2**17 - 64, 128),
         (READ_BLOCK, 2**32 - 64, 128),
         (WRITE_BLOCK, 4, 64),
         (WRITE_BLOCK, 0, 2**32 - 64),
@@ -143,7 +144,9 @@ def test_a_missing_or_old_tool_is_named(monkeypatch, tmp_path):
         ("engine = ", "cannot read"),
         ('engine = "binary"', "lacks the key 'curves'"),
         ('engine = "steam"\ncurves = []', "no engine called 'steam'"),
-        ('engine = "binary"\ncurves = []\nengines = 17', "from 1 to 16"),
+        ('engine = "binary"\ncurves = []\nengines = 33', "from 1 to 32"),
+        ('engine = "binary"\ncurves = []\nengines = 3\ndies = [1, 1]', "add up to `engines`"),
+        ('engine = "binary"\ncurves = []\nshell.Slot = 1', "not Slot"),
         ('engine = "binary"\ncurves = []\nname = "../x"', "lower-case letters"),
         ('engine = "binary"\ncurves = []\nparameters.M = 1.5', "parameter M must be"),
     ],

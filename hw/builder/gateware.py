@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .errors import EmulatorError
-from .profiles import Profile, rtl_sources
+from .profiles import RTL, Profile, rtl_sources
 from .verilator import literal
 
 _DESCRIPTION_BYTES = 128
@@ -12,6 +12,9 @@ _PACKAGE = """\
 // Generated from the profile {name}. Do not edit.
 package profile_pkg;
   localparam int unsigned Engines = {engines};
+  localparam int unsigned Dies = {dies};
+  localparam logic [Dies-1:0][7:0] DieEngines = {{{die_engines}}};
+{shell}
   // "{text}", first letter lowest.
   localparam logic [{top_bit}:0] Description = {bits}'h{description:x};
 endpackage
@@ -34,10 +37,11 @@ module profile_engine (
     output logic        out_valid_o,
     output logic [31:0] out_data_o,
     output logic        pairing_o,
+    output logic        damaged_o,
     output logic        busy_o
 );
   {module} #({parameters}) u_engine (.*);
-endmodule
+{tie_off}endmodule
 """
 
 
@@ -47,17 +51,29 @@ def profile_files(profile: Profile) -> dict[str, str]:
     if len(text.encode()) > _DESCRIPTION_BYTES:
         raise EmulatorError(f"the names in profile {profile.name} do not fit the card's registers")
     parameters = ", ".join(f".{key}({literal(value)})" for key, value in profile.parameters.items())
+    shell = [
+        f"  localparam {'bit' if type(value) is bool else 'int unsigned'} {key} = {literal(value)};"
+        for key, value in profile.shell.items()
+    ]
+    # An engine that checks its own parity has one more port.
+    checks = "damaged_o" in (RTL / profile.engine / f"{profile.engine_module}.sv").read_text()
     return {
         "profile_pkg.sv": _PACKAGE.format(
             name=profile.name,
             engines=profile.engines,
+            dies=len(profile.die_engines),
+            die_engines=", ".join(f"8'd{count}" for count in reversed(profile.die_engines)),
+            shell="\n".join(shell),
             text=text,
             bits=8 * _DESCRIPTION_BYTES,
             top_bit=8 * _DESCRIPTION_BYTES - 1,
             description=int.from_bytes(text.encode(), "little"),
         ),
         "profile_engine.sv": _ENGINE.format(
-            name=profile.name, module=profile.engine_module, parameters=parameters
+            name=profile.name,
+            module=profile.engine_module,
+            parameters=parameters,
+            tie_off="" if checks else "  assign damaged_o = 1'b0;\n",
         ),
     }
 

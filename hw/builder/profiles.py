@@ -15,6 +15,20 @@ RTL = HW / "rtl"
 PROFILES = HW / "profiles"
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")
+MAX_ENGINES = 32
+
+# The parameters of module `shell` that a profile's table [shell] may set. The RTL checks them.
+_SHELL: dict[str, int] = {
+    "DataBytes": 64,
+    "RequestRingBytes": 65536,
+    "ReplyRingBytes": 131072,
+    "Slots": 2,
+    "RequestSlotWords": 2048,
+    "ReplySlotWords": 4096,
+    "HostRing": True,
+    "Digests": True,
+    "LeaseBits": 31,
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,17 @@ class Profile:
     parameters: Mapping[str, Parameter]
     document: Mapping[str, Any]
     """The whole file, for the tables that only one engine's tools read."""
+    dies: tuple[int, ...] = ()
+    """The engines on each die of a board. If it is empty, they share one."""
+
+    @property
+    def die_engines(self) -> tuple[int, ...]:
+        return self.dies or (self.engines,)
+
+    @property
+    def shell(self) -> Mapping[str, int]:
+        # Only the prime engine's results are ever hashed on the card.
+        return {**_SHELL, "Digests": self.engine == "prime", **self.document.get("shell", {})}
 
     @property
     def engine_module(self) -> str:
@@ -65,6 +90,7 @@ def load_profile(name: str) -> Profile:
             curves=tuple(document["curves"]),
             parameters=dict(document.get("parameters", {})),
             document=document,
+            dies=tuple(document.get("dies", ())),
         )
     except KeyError as error:
         raise EmulatorError(f"profile {path} lacks the key {error}") from error
@@ -80,8 +106,21 @@ def _problem(profile: Profile) -> str | None:
         return "its name must be at most 32 lower-case letters, digits and hyphens"
     if not (RTL / str(profile.engine) / f"{profile.engine_module}.sv").is_file():
         return f"there is no engine called {profile.engine!r}"
-    if type(profile.engines) is not int or not 1 <= profile.engines <= 16:
-        return "`engines` must be a number from 1 to 16"
+    if type(profile.engines) is not int or not 1 <= profile.engines <= MAX_ENGINES:
+        return f"`engines` must be a number from 1 to {MAX_ENGINES}"
+    counts = profile.die_engines
+    if (
+        any(type(count) is not int or count < 1 for count in counts)
+        or sum(counts) != profile.engines
+    ):
+        return "`dies` must list the engines on each die, and add up to `engines`"
+    if not isinstance(profile.document.get("shell", {}), dict):
+        return "`shell` must be a table"
+    for name, setting in profile.shell.items():
+        if type(setting) is not type(_SHELL.get(name)):
+            return (
+                f"[shell] takes HostRing and Digests as booleans, and sizes as integers; not {name}"
+            )
     for name, value in profile.parameters.items():
         if not isinstance(value, int | str):
             return f"parameter {name} must be an integer, a boolean or a string"

@@ -16,8 +16,8 @@
 
 class Connection {
  public:
-  Connection(int socket, Bridge& bridge, Faults& faults)
-      : socket_(socket), bridge_(bridge), faults_(faults) {
+  Connection(int socket, Bridge& bridge, Faults& faults, bool host_ring)
+      : socket_(socket), bridge_(bridge), faults_(faults), host_ring_(host_ring) {
     const timeval patience{5, 0};
     setsockopt(socket_, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     set(IPPROTO_TCP, TCP_NODELAY, 1);
@@ -30,7 +30,12 @@ class Connection {
 #endif
   }
   Connection(const Connection&) = delete;
-  ~Connection() { close(socket_); }
+
+  // The clocks stand still on an idle card, so a dead driver's lease would never run out.
+  ~Connection() {
+    close(socket_);
+    bridge_.clear();
+  }
 
   int socket() const { return socket_; }
 
@@ -65,10 +70,16 @@ class Connection {
       if (operation == card::kSocketReadRegister || operation == card::kSocketWriteRegister) {
         return offset % 4 == 0 && offset < card::kRegisterBytes;
       }
-      return (operation == card::kSocketReadBlock || operation == card::kSocketWriteBlock) &&
-             (offset | operand) % card::kLineBytes == 0 && operand > 0 &&
-             operand <= card::kReplySlotBytes &&
-             offset <= card::kMaxEngines * card::kEngineBytes - operand;
+      if (operation == card::kSocketReadHostRing) return within(card::kMaxRingBytes);
+      if (operation == card::kSocketReadBlock || operation == card::kSocketWriteBlock) {
+        return within(card::kWindowBytes);
+      }
+      return operation == card::kSocketFindHostRing;
+    }
+
+    bool within(uint32_t size) const {
+      return (offset | operand) % card::kLineBytes == 0 && operand > 0 &&
+             operand <= card::kMaxRingBytes && offset <= size - operand;
     }
   };
 
@@ -84,9 +95,18 @@ class Connection {
       return answer(&word, sizeof word);
     }
     if (operation == card::kSocketReadBlock) {
-      uint8_t block[card::kReplySlotBytes];
-      bridge_.read_block(offset, block, operand);
-      return answer(block, operand);
+      std::vector<uint8_t> block(operand);
+      bridge_.read_block(offset, block.data(), operand);
+      return answer(block.data(), operand);
+    }
+    if (operation == card::kSocketFindHostRing) {
+      uint64_t address = host_ring_ ? HostMemory::kAddress : 0;
+      return answer(&address, sizeof address);
+    }
+    if (operation == card::kSocketReadHostRing) {
+      const uint8_t* start = bridge_.host_memory.ring() + offset;
+      std::vector<uint8_t> block(start, start + operand);
+      return answer(block.data(), operand);
     }
     if (operation == card::kSocketWriteRegister) {
       if (faults_.pass_write(&operand, sizeof operand)) bridge_.write_register(offset, operand);
@@ -104,5 +124,6 @@ class Connection {
   const int socket_;
   Bridge& bridge_;
   Faults& faults_;
+  const bool host_ring_;
   std::vector<uint8_t> inbox_;
 };

@@ -41,9 +41,9 @@ class Faults {
 
   bool stalled() const { return stalled_; }
 
-  // Call after every cycle, those of the bus too, or a verdict would come unstuck now and then.
+  // Call after every cycle of the engines, or a verdict would come unstuck now and then.
   void follow_verdicts() {
-    for (uint32_t engine = 0; stuck_verdicts_ >> engine; ++engine) {
+    for (uint32_t engine = 0; uint64_t{stuck_verdicts_} >> engine; ++engine) {
       if (!(stuck_verdicts_ >> engine & 1)) continue;
       uint32_t& sent = words_sent_[engine];
       if (!bit(root_.card__DOT__busy, engine)) sent = 0;
@@ -53,7 +53,7 @@ class Faults {
     }
   }
 
-  // Whether to reset the card now. Ask only between transfers, which a reset would leave hanging.
+  // Whether to reset the card now.
   bool reset_strikes() {
     const bool strike = reset_armed_ && root_.card__DOT__busy && random_() % kResetSpread == 0;
     if (strike) reset_armed_ = false;

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <iostream>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #include "bridge.h"
@@ -16,17 +17,20 @@
 namespace {
 
 constexpr char kUsage[] =
-    "usage: emulator --listen unix:PATH|tcp:HOST:PORT [--exit-with-stdin] [--faults-from-stdin]";
+    "usage: emulator --listen unix:PATH|tcp:HOST:PORT [--exit-with-stdin] [--faults-from-stdin]\n"
+    "                [--periods BUS:ENGINES] [--no-host-ring]";
 
 // The longest that the socket waits for the clock.
 constexpr std::chrono::microseconds kSlice{500};
-// Enough for a register write to show on active_o.
+// Between two looks at the time.
 constexpr int kStepCycles = 8;
 
 struct Options {
   std::string address;
   bool exit_with_stdin = false;
   bool faults_from_stdin = false;
+  bool host_ring = true;
+  Clocks periods;  // Equal by default, since edges that coincide are simulated together.
 };
 
 const char* socket_file = "";
@@ -49,7 +53,7 @@ class Emulator {
       pollfd watched[] = {{reading_stdin_ ? STDIN_FILENO : -1, POLLIN, 0},
                           {awake && driver_ ? driver_->socket() : -1, POLLIN, 0},
                           {awake ? listener_ : -1, POLLIN, 0}};
-      poll(watched, 3, awake && card_.active_o ? 0 : -1);
+      poll(watched, 3, awake && bridge_.active() ? 0 : -1);
       if (watched[0].revents) read_stdin();
       // A driver that has gone is heard out before its successor is judged to be a second one.
       if (watched[1].revents) {
@@ -67,7 +71,7 @@ class Emulator {
     if (socket < 0) return;
     if (driver_ && !driver_->serve()) driver_.reset();
     if (driver_) close(socket);
-    else driver_.emplace(socket, bridge_, faults_);
+    else driver_.emplace(socket, bridge_, faults_, options_.host_ring);
   }
 
   void run_slice() {
@@ -75,9 +79,9 @@ class Emulator {
     do {
       for (int cycle = 0; cycle < kStepCycles; ++cycle) {
         bridge_.tick();
-        if (faults_.reset_strikes()) bridge_.reset();
+        if (faults_.reset_strikes()) bridge_.clear();
       }
-    } while (card_.active_o && std::chrono::steady_clock::now() < end);
+    } while (bridge_.active() && std::chrono::steady_clock::now() < end);
   }
 
   void read_stdin() {
@@ -98,15 +102,29 @@ class Emulator {
   std::string typed_;
   Model card_;
   Faults faults_{card_};
-  Bridge bridge_{card_, faults_};
+  Bridge bridge_{card_, options_.periods, [this] { faults_.follow_verdicts(); }};
   std::optional<Connection> driver_;
 };
+
+Clocks parse_periods(const std::string& text) {
+  uint32_t bus = 0, engines = 0;
+  char colon = 0;
+  std::istringstream words(text);
+  const bool read = words >> bus >> colon >> engines && colon == ':' && words.eof();
+  if (!read || bus == 0 || bus / 16 >= engines || engines / 16 >= bus) {
+    throw std::runtime_error("--periods takes two numbers within a factor of 16, as in 1000:769");
+  }
+  return {bus, engines};
+}
 
 Options parse(int count, char** arguments) {
   Options options;
   for (int index = 1; index < count; ++index) {
     const std::string word = arguments[index];
-    if (word == "--listen" && index + 1 < count) options.address = arguments[++index];
+    const bool valued = index + 1 < count;
+    if (word == "--listen" && valued) options.address = arguments[++index];
+    else if (word == "--periods" && valued) options.periods = parse_periods(arguments[++index]);
+    else if (word == "--no-host-ring") options.host_ring = false;
     else if (word == "--exit-with-stdin") options.exit_with_stdin = true;
     else if (word == "--faults-from-stdin") options.faults_from_stdin = true;
     else throw std::runtime_error(kUsage);

@@ -6,17 +6,21 @@ from pairingd import _emulator
 
 
 class FaultyCard:
-    """A context manager. `address` is where it listens, with the port that it was given."""
+    """A context manager. `address` is where it listens, with the port that it was given.
 
-    def __init__(self, profile, address):
-        self._executable = _emulator.build(profile)
+    Its two clocks run at unrelated rates, unless `flags` say otherwise.
+    """
+
+    def __init__(self, profile, address, flags=("--periods", "1000:769"), executable=None):
+        self._executable = executable or _emulator.build(profile)
+        self._flags = flags
         self.address = address
         self.start()
 
     def start(self):
         command = _emulator.command(self._executable, self.address)
         self.process = subprocess.Popen(
-            [*command, "--exit-with-stdin", "--faults-from-stdin"],
+            [*command, *self._flags, "--exit-with-stdin", "--faults-from-stdin"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

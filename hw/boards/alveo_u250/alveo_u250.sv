@@ -18,14 +18,18 @@ module alveo_u250 (
   logic [3:0] axil_wstrb;
   logic [31:0] axil_awaddr, axil_wdata, axil_araddr, axil_rdata;
 
-  logic axi_awvalid, axi_awready, axi_wvalid, axi_wready, axi_wlast, axi_bvalid;
+  logic axi_awvalid, axi_awready, axi_wvalid, axi_wready, axi_bvalid;
   logic axi_bready, axi_arvalid, axi_arready, axi_rvalid, axi_rready, axi_rlast;
   logic [2:0] axi_awsize, axi_arsize;
   logic [3:0] axi_awid, axi_arid;
-  logic [7:0] axi_arlen;
+  logic [7:0] axi_awlen, axi_arlen;
   logic [15:0] axi_bid, axi_rid;
   logic [63:0] axi_awaddr, axi_wstrb, axi_araddr;
   logic [511:0] axi_wdata, axi_rdata;
+
+  logic ring_awvalid, ring_wvalid;
+  logic [63:0] ring_awaddr;
+  logic [511:0] ring_wdata;
 
   IBUFDS_GTE4 #(
       .REFCLK_HROW_CK_SEL(2'b00)
@@ -70,12 +74,12 @@ module alveo_u250 (
       .m_axi_awready(axi_awready),
       .m_axi_awid(axi_awid),
       .m_axi_awaddr(axi_awaddr),
+      .m_axi_awlen(axi_awlen),
       .m_axi_awsize(axi_awsize),
       .m_axi_wvalid(axi_wvalid),
       .m_axi_wready(axi_wready),
       .m_axi_wdata(axi_wdata),
       .m_axi_wstrb(axi_wstrb),
-      .m_axi_wlast(axi_wlast),
       .m_axi_bvalid(axi_bvalid),
       .m_axi_bready(axi_bready),
       .m_axi_bid(axi_bid[3:0]),
@@ -99,6 +103,8 @@ module alveo_u250 (
   card u_card (
       .clk_i(clk),
       .rst_i(rst_q),
+      .clear_i(1'b0),
+      .engine_clk_i(clk),
       .emulated_i(1'b0),
       .active_o(active),
       .axil_awvalid_i(axil_awvalid),
@@ -120,12 +126,12 @@ module alveo_u250 (
       .axi_awready_o(axi_awready),
       .axi_awid_i(16'(axi_awid)),
       .axi_awaddr_i(axi_awaddr[18:0]),
+      .axi_awlen_i(axi_awlen),
       .axi_awsize_i(axi_awsize),
       .axi_wvalid_i(axi_wvalid),
       .axi_wready_o(axi_wready),
       .axi_wdata_i(axi_wdata),
       .axi_wstrb_i(axi_wstrb),
-      .axi_wlast_i(axi_wlast),
       .axi_bvalid_o(axi_bvalid),
       .axi_bready_i(axi_bready),
       .axi_bid_o(axi_bid),
@@ -139,12 +145,25 @@ module alveo_u250 (
       .axi_rready_i(axi_rready),
       .axi_rid_o(axi_rid),
       .axi_rdata_o(axi_rdata),
-      .axi_rlast_o(axi_rlast)
+      .axi_rlast_o(axi_rlast),
+      // XDMA fetches the replies, so the card never writes to the host.
+      .ring_awvalid_o(ring_awvalid),
+      .ring_awready_i(1'b0),
+      .ring_awaddr_o(ring_awaddr),
+      .ring_wvalid_o(ring_wvalid),
+      .ring_wready_i(1'b0),
+      .ring_wdata_o(ring_wdata),
+      .ring_bvalid_i(1'b0),
+      .ring_bresp_i(Okay)
   );
 
   logic unused;
   assign unused = ^{
     active,
+    ring_awvalid,
+    ring_awaddr,
+    ring_wvalid,
+    ring_wdata,
     axil_awaddr[31:12],
     axil_araddr[31:12],
     axi_awaddr[63:19],

@@ -11,13 +11,15 @@ module cl_pairingd (
   always_ff @(posedge clk_main_a0) begin
     rst_main_n_sync <= rst_main_n;
     // A function-level reset comes between one tenant and the next, so it clears the slots too.
-    rst_q <= !rst_main_n_sync || sh_cl_flr_assert;
-    cl_sh_flr_done <= sh_cl_flr_assert && rst_q;
+    rst_q <= !rst_main_n_sync;
+    cl_sh_flr_done <= sh_cl_flr_assert;
   end
 
   card u_card (
       .clk_i(clk_main_a0),
       .rst_i(rst_q),
+      .clear_i(sh_cl_flr_assert),
+      .engine_clk_i(clk_main_a0),
       .emulated_i(1'b0),
       .active_o(active),
       .axil_awvalid_i(ocl_cl_awvalid),
@@ -39,12 +41,12 @@ module cl_pairingd (
       .axi_awready_o(cl_sh_dma_pcis_awready),
       .axi_awid_i(sh_cl_dma_pcis_awid),
       .axi_awaddr_i(sh_cl_dma_pcis_awaddr[18:0]),
+      .axi_awlen_i(sh_cl_dma_pcis_awlen),
       .axi_awsize_i(sh_cl_dma_pcis_awsize),
       .axi_wvalid_i(sh_cl_dma_pcis_wvalid),
       .axi_wready_o(cl_sh_dma_pcis_wready),
       .axi_wdata_i(sh_cl_dma_pcis_wdata),
       .axi_wstrb_i(sh_cl_dma_pcis_wstrb),
-      .axi_wlast_i(sh_cl_dma_pcis_wlast),
       .axi_bvalid_o(cl_sh_dma_pcis_bvalid),
       .axi_bready_i(sh_cl_dma_pcis_bready),
       .axi_bid_o(cl_sh_dma_pcis_bid),
@@ -58,7 +60,15 @@ module cl_pairingd (
       .axi_rready_i(sh_cl_dma_pcis_rready),
       .axi_rid_o(cl_sh_dma_pcis_rid),
       .axi_rdata_o(cl_sh_dma_pcis_rdata),
-      .axi_rlast_o(cl_sh_dma_pcis_rlast)
+      .axi_rlast_o(cl_sh_dma_pcis_rlast),
+      .ring_awvalid_o(cl_sh_pcim_awvalid),
+      .ring_awready_i(sh_cl_pcim_awready),
+      .ring_awaddr_o(cl_sh_pcim_awaddr),
+      .ring_wvalid_o(cl_sh_pcim_wvalid),
+      .ring_wready_i(sh_cl_pcim_wready),
+      .ring_wdata_o(cl_sh_pcim_wdata),
+      .ring_bvalid_i(sh_cl_pcim_bvalid),
+      .ring_bresp_i(sh_cl_pcim_bresp)
   );
 
   assign cl_sh_id0 = `CL_SH_ID0;

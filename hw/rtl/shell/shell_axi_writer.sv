@@ -1,65 +1,75 @@
-// The write half of a 512-bit AXI4 subordinate. Each beat leaves as 16 words, one a cycle: 1 GB/s
-// at 250 MHz, which is many times what the engines use, and keeps every slot 32 bits wide.
-module shell_axi_writer (
+// The write half of an AXI4 subordinate. It takes a beat each cycle, and waits for nothing but the
+// manager. A word is written only if all four of its strobes are set.
+module shell_axi_writer #(
+    parameter int unsigned DataBytes = 64
+) (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic         axi_awvalid_i,
-    output logic         axi_awready_o,
-    input  logic [ 15:0] axi_awid_i,
-    input  logic [ 18:0] axi_awaddr_i,
-    input  logic [  2:0] axi_awsize_i,
-    input  logic         axi_wvalid_i,
-    output logic         axi_wready_o,
-    input  logic [511:0] axi_wdata_i,
-    input  logic [ 63:0] axi_wstrb_i,
-    input  logic         axi_wlast_i,
-    output logic         axi_bvalid_o,
-    input  logic         axi_bready_i,
-    output logic [ 15:0] axi_bid_o,
+    input  logic                   axi_awvalid_i,
+    output logic                   axi_awready_o,
+    input  logic [           15:0] axi_awid_i,
+    input  logic [           18:0] axi_awaddr_i,
+    input  logic [            7:0] axi_awlen_i,
+    input  logic [            2:0] axi_awsize_i,
+    input  logic                   axi_wvalid_i,
+    output logic                   axi_wready_o,
+    input  logic [8*DataBytes-1:0] axi_wdata_i,
+    input  logic [  DataBytes-1:0] axi_wstrb_i,
+    output logic                   axi_bvalid_o,
+    input  logic                   axi_bready_i,
+    output logic [           15:0] axi_bid_o,
 
-    output logic        write_o,
-    output logic [16:0] word_addr_o,
-    output logic [31:0] word_o
+    output logic [DataBytes/4-1:0] write_o,
+    output logic [           18:0] write_addr_o,
+    output logic [8*DataBytes-1:0] write_data_o
 );
-  logic bursting_q;
-  logic [18:0] addr_q;
-  logic [2:0] size_q;
-  logic [3:0] word_q;
+  logic addressed, last, answerable;
+  logic [15:0] id;
+  logic [18:0] addr;
 
-  assign axi_awready_o = !bursting_q && !axi_bvalid_o;
+  shell_burst u_burst (
+      .clk_i,
+      .rst_i,
+      .valid_i(axi_awvalid_i),
+      .ready_o(axi_awready_o),
+      .id_i(axi_awid_i),
+      .addr_i(axi_awaddr_i),
+      .len_i(axi_awlen_i),
+      .size_i(axi_awsize_i),
+      .beat_valid_o(addressed),
+      .beat_ready_i(axi_wvalid_i && answerable),
+      .beat_id_o(id),
+      .beat_addr_o(addr),
+      .beat_last_o(last)
+  );
+
+  assign axi_wready_o = addressed && answerable;
 
   always_ff @(posedge clk_i) begin
-    if (axi_awvalid_i && axi_awready_o) begin
-      bursting_q <= 1'b1;
-      addr_q <= axi_awaddr_i;
-      size_q <= axi_awsize_i;
-      axi_bid_o <= axi_awid_i;
-    end
-    if (axi_bready_i) axi_bvalid_o <= 1'b0;
-
-    write_o <= 1'b0;
-    word_o <= '0;
-    // A beat stays steady until it is taken, so it is taken with its last word and never stored.
-    axi_wready_o <= word_q == 4'd14;
-    if (bursting_q && axi_wvalid_i) begin
-      write_o <= axi_wstrb_i[4*word_q+:4] == '1;
-      word_addr_o <= {addr_q[18:6], word_q};
-      word_o <= axi_wdata_i[32*word_q+:32];
-      word_q <= word_q + 1'b1;
-      if (axi_wready_o) begin
-        addr_q[11:0] <= addr_q[11:0] + (12'd1 << size_q);  // No burst crosses 4 KiB.
-        bursting_q   <= !axi_wlast_i;
-        axi_bvalid_o <= axi_wlast_i;
+    write_o <= '0;
+    if (axi_wvalid_i) {write_addr_o, write_data_o} <= {addr, axi_wdata_i};
+    if (axi_wvalid_i && axi_wready_o) begin
+      for (int word = 0; word < DataBytes / 4; word++) begin
+        write_o[word] <= axi_wstrb_i[4*word+:4] == '1;
       end
     end
-
-    if (rst_i) begin
-      bursting_q <= 1'b0;
-      word_q <= '0;
-      axi_wready_o <= 1'b0;
-      axi_bvalid_o <= 1'b0;
-      write_o <= 1'b0;
-    end
   end
+
+  shell_skid #(
+      .Width(16)
+  ) u_response (
+      .clk_i,
+      .rst_i,
+      .in_valid_i (addressed && axi_wvalid_i && last),
+      .in_ready_o (answerable),
+      .in_data_i  (id),
+      .out_valid_o(axi_bvalid_o),
+      .out_ready_i(axi_bready_i),
+      .out_data_o (axi_bid_o)
+  );
+
+`ifdef FORMAL
+  `include "shell_axi_writer.svh"
+`endif
 endmodule

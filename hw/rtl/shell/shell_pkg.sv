@@ -2,39 +2,41 @@
 package shell_pkg;
   // verilator lint_off UNUSEDPARAM
   // The version of this interface.
-  localparam logic [31:0] InterfaceVersion = 32'h1;
+  localparam logic [31:0] InterfaceVersion = 32'h2;
   // `PAIR` in little-endian ASCII.
   localparam logic [31:0] Magic = 32'h52494150;
   // The PCI subsystem vendor id of every image.
   localparam logic [15:0] PciSubsystemVendor = 16'h7061;
   // The PCI subsystem id of every image.
   localparam logic [15:0] PciSubsystem = 16'h6972;
+  // Written to the first word of `HOST_RING`, it starts the copying.
+  localparam logic [15:0] RingStart = 16'ha55a;
   // The most engines that a card holds.
-  localparam int unsigned MaxEngines = 16;
+  localparam int unsigned MaxEngines = 32;
   // The size of the register space.
   localparam int unsigned RegisterBytes = 4096;
-  // The cycles in one step of `STATUS.AGE`.
-  localparam int unsigned AgeUnitCycles = 1024;
-  // Request slots, and reply slots, for each engine.
-  localparam int unsigned Slots = 2;
-  // The width of the data port. Block transfers are whole lines.
+  // The size of the data window.
+  localparam int unsigned WindowBytes = 524288;
+  // Where the reply ring begins in the window. The request ring begins at 0.
+  localparam int unsigned ReplyOffset = 262144;
+  // The largest ring. A ring in host memory is aligned to this.
+  localparam int unsigned MaxRingBytes = 131072;
+  // Frames, transfers and positions in a ring are whole lines of this size.
   localparam int unsigned LineBytes = 64;
-  // The distance between two engines' slots in the data window.
-  localparam int unsigned EngineBytes = 32768;
-  // The size of a request slot. An engine's first is at offset 0.
-  localparam int unsigned RequestSlotBytes = 4096;
-  // The size of a reply slot.
-  localparam int unsigned ReplySlotBytes = 8192;
-  // The offset of an engine's first reply slot.
-  localparam int unsigned ReplyOffset = 16384;
-  // The words ahead of a payload, in both directions.
-  localparam int unsigned HeaderWords = 2;
-  // The longest payload of a request.
-  localparam int unsigned MaxPayloadWords = 1016;
-  // The longest payload of a reply.
-  localparam int unsigned MaxReplyWords = 2040;
+  // The words that a slot holds besides a recipe and a payload.
+  localparam int unsigned FramingWords = 4;
+  // A payload that fits the slots of every card, in both directions.
+  localparam int unsigned BasicPayloadWords = 1016;
+  // The longest recipe and payload of a request, in slots of the full size.
+  localparam int unsigned MaxPayloadWords = 2044;
+  // The longest recipe and payload of a reply, in slots of the full size.
+  localparam int unsigned MaxReplyWords = 4092;
   // The longest program image.
   localparam int unsigned MaxProgramWords = 1048576;
+  // The words in one step of a program frame's address.
+  localparam int unsigned ProgramUnitWords = 16;
+  // The cycles in one step of `BOUNDS.LIMIT`.
+  localparam int unsigned LimitUnitCycles = 512;
   // The constant `MAGIC`.
   localparam logic [11:0] RegMagic = 12'h0;
   // The constant `INTERFACE_VERSION`.
@@ -43,29 +45,35 @@ package shell_pkg;
   localparam logic [11:0] RegConfig = 12'h8;
   // The state of the whole card.
   localparam logic [11:0] RegState = 12'hc;
-  // Any value aborts all work and clears all slots. The program and the counters survive.
-  localparam logic [11:0] RegReset = 12'h10;
-  // A 16-bit number other than 0, chosen by the host after each reset. Every tag carries it.
-  localparam logic [11:0] RegSession = 12'h14;
-  // Any value copies the three counters, in one cycle, to the registers that show them.
-  localparam logic [11:0] RegSnapshot = 12'h18;
-  // Any value begins a new program at address 0.
-  localparam logic [11:0] RegProgramStart = 12'h20;
-  // The program's next word, for every engine. It is ignored while any engine has work.
-  localparam logic [11:0] RegProgramData = 12'h24;
-  // The words taken since `PROGRAM_START`.
-  localparam logic [11:0] RegProgramWords = 12'h28;
-  // The CRC-32C of those words.
-  localparam logic [11:0] RegProgramChecksum = 12'h2c;
-  // Clock cycles since power-on, low word first.
+  // The card's sizes, each as a power of two.
+  localparam logic [11:0] RegSizes = 12'h10;
+  // Makes `SIGNED.SESSION` the owner, if the card is ready and has none.
+  localparam logic [11:0] RegClaim = 12'h14;
+  // Ends the session. The card drops all work and clears itself. Programs and counters survive.
+  localparam logic [11:0] RegClose = 12'h18;
+  // Copies the three counters, in one cycle, to the registers that show them.
+  localparam logic [11:0] RegSnapshot = 12'h1c;
+  // The lines that the host has written to the request ring.
+  localparam logic [11:0] RegSubmit = 12'h20;
+  // The lines that the host has read from the reply ring. The card then zeroes them.
+  localparam logic [11:0] RegRelease = 12'h24;
+  // The host's positions, as the card last heard them.
+  localparam logic [11:0] RegDoorbells = 12'h28;
+  // The card's positions.
+  localparam logic [11:0] RegProgress = 12'h2c;
+  // Words 1 to 3 hold bits 31:16, 47:32 and 63:48 of the ring's bus address. `RING_START` in word 0 fixes them until the session ends.
+  localparam logic [11:0] RegHostRing = 12'h30;
+  // The words in `HOST_RING`.
+  localparam int unsigned RegHostRingWords = 4;
+  // Cycles of the engines' clock since power-on, in steps of 32, low word first.
   localparam logic [11:0] RegCycles = 12'h40;
   // The words in `CYCLES`.
   localparam int unsigned RegCyclesWords = 2;
-  // Cycles spent on frames, summed over the engines.
+  // Cycles spent on the frames that have been answered, summed over the engines.
   localparam logic [11:0] RegBusyCycles = 12'h48;
   // The words in `BUSY_CYCLES`.
   localparam int unsigned RegBusyCyclesWords = 2;
-  // Pairs computed, known answers included.
+  // Pairs computed in those frames, known answers included.
   localparam logic [11:0] RegPairings = 12'h50;
   // The words in `PAIRINGS`.
   localparam int unsigned RegPairingsWords = 2;
@@ -73,28 +81,16 @@ package shell_pkg;
   localparam logic [11:0] RegDescription = 12'h80;
   // The words in `DESCRIPTION`.
   localparam int unsigned RegDescriptionWords = 32;
-  // The progress of each engine. Bit 31 is always 0.
-  localparam logic [11:0] RegStatus = 12'h100;
-  // The words in `STATUS`.
-  localparam int unsigned RegStatusWords = 16;
-  // For each engine, the frames written to its request slots, modulo 16.
-  localparam logic [11:0] RegSubmit = 12'h140;
-  // The words in `SUBMIT`.
-  localparam int unsigned RegSubmitWords = 16;
-  // For each engine, the replies that the host has read, modulo 16. The card then clears them.
-  localparam logic [11:0] RegRelease = 12'h180;
-  // The words in `RELEASE`.
-  localparam int unsigned RegReleaseWords = 16;
-  // The engine is sound.
+  // The card is sound.
   localparam logic [2:0] ErrorNone = 3'h0;
-  // A request claimed too long a payload.
+  // A request claimed more words than a slot holds.
   localparam logic [2:0] ErrorLength = 3'h1;
   // A request's checksum was wrong.
   localparam logic [2:0] ErrorChecksum = 3'h2;
-  // A request was stale, or meant for another engine or session.
+  // A request was out of order, from another session, or for an engine that is not there.
   localparam logic [2:0] ErrorTag = 3'h3;
-  // The engine's reply did not fit its slot.
-  localparam logic [2:0] ErrorOverflow = 3'h4;
+  // The host refused a write to its ring.
+  localparam logic [2:0] ErrorHostRing = 3'h4;
   // The answer is the register's word.
   localparam logic [31:0] SocketReadRegister = 32'h1;
   // The operand is the word to write. There is no answer.
@@ -103,35 +99,88 @@ package shell_pkg;
   localparam logic [31:0] SocketReadBlock = 32'h3;
   // The operand counts the bytes that follow. There is no answer.
   localparam logic [31:0] SocketWriteBlock = 32'h4;
+  // The answer is the bus address of the harness's ring in two words, or 0 if it has none.
+  localparam logic [31:0] SocketFindHostRing = 32'h5;
+  // Like `READ_BLOCK`, but from that ring.
+  localparam logic [31:0] SocketReadHostRing = 32'h6;
   // verilator lint_on UNUSEDPARAM
   typedef struct packed {
-    logic [22:0] unused_9;
+    logic [17:0] unused_14;
+    logic [1:0] slots;
+    logic [0:0] unused_11;
+    logic digests;
+    logic host_ring;
     logic emulated;
-    logic [2:0] unused_5;
-    logic [4:0] engines;
+    logic [1:0] unused_6;
+    logic [5:0] engines;
   } config_t;
   typedef struct packed {
-    logic [14:0] unused_17;
+    logic [10:0] unused_21;
+    logic host_ring;
+    logic [2:0] error;
     logic ready;
     logic [15:0] session;
   } state_t;
   typedef struct packed {
+    logic [11:0] unused_20;
+    logic [4:0] reply_slot;
+    logic [4:0] request_slot;
+    logic [4:0] reply_ring;
+    logic [4:0] request_ring;
+  } sizes_t;
+  typedef struct packed {
     logic [0:0] unused_31;
-    logic [18:0] age;
-    logic open;
-    logic [2:0] error;
-    logic [3:0] submitted;
-    logic [3:0] completed;
-  } status_t;
+    logic [14:0] released;
+    logic [0:0] unused_15;
+    logic [14:0] submitted;
+  } doorbells_t;
+  typedef struct packed {
+    logic [0:0] unused_31;
+    logic [14:0] replied;
+    logic [0:0] unused_15;
+    logic [14:0] taken;
+  } progress_t;
+  typedef struct packed {
+    logic [15:0] session;
+    logic [15:0] value;
+  } signed_t;
+  typedef struct packed {
+    logic [15:0] session;
+    logic [4:0] engine;
+    logic [10:0] frame;
+  } tag_t;
   typedef struct packed {
     logic continues;
-    logic [4:0] unused_26;
-    logic [9:0] length;
+    logic loads;
+    logic [1:0] unused_28;
+    logic [11:0] length;
     logic [15:0] command;
   } control_t;
   typedef struct packed {
-    logic [15:0] session;
-    logic [3:0] engine;
-    logic [11:0] frame;
-  } tag_t;
+    logic [8:0] recipe;
+    logic [22:0] limit;
+  } bounds_t;
+  typedef struct packed {
+    logic recipe;
+    logic [18:0] unused_12;
+    logic [11:0] last;
+  } head_t;
+  typedef struct packed {
+    logic damaged;
+    logic overflow;
+    logic late;
+    logic [16:0] unused_12;
+    logic [11:0] pairings;
+  } outcome_t;
+  typedef struct packed {
+    logic more;
+    logic [0:0] unused_30;
+    logic finishes;
+    logic [1:0] carried;
+    logic hashes;
+    logic swaps;
+    logic descends;
+    logic [11:0] words;
+    logic [11:0] address;
+  } step_t;
 endpackage

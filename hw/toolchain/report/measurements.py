@@ -15,7 +15,7 @@ from toolchain.synthesis import (
     synthesise,
     synthesise_engine,
 )
-from toolchain.synthesis.depth import AT_250_MHZ, Rule
+from toolchain.synthesis.depth import AT_250_MHZ, AT_300_MHZ, Rule
 from toolchain.synthesis.gates import measure_gates
 
 SHELL = "shell"
@@ -51,7 +51,7 @@ def measure_profile(profile: Profile, with_area: bool) -> Measurement:
 
 
 def measure_shell() -> Measurement:
-    return _of_netlist(synthesise(SHELL, rtl_sources(SHELL), {"Engines": 1}))
+    return _of_netlist(synthesise(SHELL, rtl_sources(SHELL), {"Engines": 1}), AT_300_MHZ)
 
 
 def _of_netlist(netlist: Netlist, rule: Rule = AT_250_MHZ) -> Measurement:

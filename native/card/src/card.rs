@@ -14,8 +14,8 @@ use crate::engine;
 use crate::fault::{Fault, FaultKind};
 use crate::image::Image;
 use crate::link::Link;
+use crate::link::description::{Counters, Description};
 use crate::packer::{Frames, Packer, Replies};
-use crate::shell::{Counters, Description};
 
 /// Polls are an eighth of the wait so far apart, within these bounds. That suits both a card that
 /// takes microseconds over a frame and an emulator that takes seconds.
@@ -99,6 +99,16 @@ impl Card {
     /// What the card is.
     pub fn identity(&self) -> &Identity {
         &self.identity
+    }
+
+    /// The card's shell, as its registers describe it.
+    pub fn description(&self) -> &Description {
+        self.link.description()
+    }
+
+    /// Why the link is slower than it could be, if the operator can mend that.
+    pub fn notice(&self) -> Option<&str> {
+        self.link.notice()
     }
 
     /// What makes this card's frames and reads its replies, on any thread.

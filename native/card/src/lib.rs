@@ -8,27 +8,27 @@
 
 pub mod bus;
 pub mod engine;
-pub mod frame;
+pub mod link;
+pub mod recipe;
 pub mod registers;
 
 mod address;
 mod card;
-mod channel;
+mod checksum;
 mod fault;
 mod field;
 mod image;
 mod known;
-mod link;
 mod packer;
 mod path;
 mod share;
-mod shell;
 
 pub use address::Address;
 pub use bus::discover;
 pub use card::{Card, Identity};
+pub use checksum::checksum;
 pub use fault::{Fault, FaultKind};
 pub use field::Field;
 pub use image::Image;
+pub use link::description::{Counters, Description};
 pub use packer::{Frames, Manifest, Packer, Replies};
-pub use shell::Counters;

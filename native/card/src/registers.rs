@@ -2,39 +2,41 @@
 #![allow(dead_code)]
 
 /// The version of this interface.
-pub const INTERFACE_VERSION: u32 = 0x1;
+pub const INTERFACE_VERSION: u32 = 0x2;
 /// `PAIR` in little-endian ASCII.
 pub const MAGIC: u32 = 0x52494150;
 /// The PCI subsystem vendor id of every image.
 pub const PCI_SUBSYSTEM_VENDOR: u16 = 0x7061;
 /// The PCI subsystem id of every image.
 pub const PCI_SUBSYSTEM: u16 = 0x6972;
+/// Written to the first word of `HOST_RING`, it starts the copying.
+pub const RING_START: u16 = 0xa55a;
 /// The most engines that a card holds.
-pub const MAX_ENGINES: usize = 16;
+pub const MAX_ENGINES: usize = 32;
 /// The size of the register space.
 pub const REGISTER_BYTES: usize = 4096;
-/// The cycles in one step of `STATUS.AGE`.
-pub const AGE_UNIT_CYCLES: usize = 1024;
-/// Request slots, and reply slots, for each engine.
-pub const SLOTS: usize = 2;
-/// The width of the data port. Block transfers are whole lines.
+/// The size of the data window.
+pub const WINDOW_BYTES: usize = 524288;
+/// Where the reply ring begins in the window. The request ring begins at 0.
+pub const REPLY_OFFSET: usize = 262144;
+/// The largest ring. A ring in host memory is aligned to this.
+pub const MAX_RING_BYTES: usize = 131072;
+/// Frames, transfers and positions in a ring are whole lines of this size.
 pub const LINE_BYTES: usize = 64;
-/// The distance between two engines' slots in the data window.
-pub const ENGINE_BYTES: usize = 32768;
-/// The size of a request slot. An engine's first is at offset 0.
-pub const REQUEST_SLOT_BYTES: usize = 4096;
-/// The size of a reply slot.
-pub const REPLY_SLOT_BYTES: usize = 8192;
-/// The offset of an engine's first reply slot.
-pub const REPLY_OFFSET: usize = 16384;
-/// The words ahead of a payload, in both directions.
-pub const HEADER_WORDS: usize = 2;
-/// The longest payload of a request.
-pub const MAX_PAYLOAD_WORDS: usize = 1016;
-/// The longest payload of a reply.
-pub const MAX_REPLY_WORDS: usize = 2040;
+/// The words that a slot holds besides a recipe and a payload.
+pub const FRAMING_WORDS: usize = 4;
+/// A payload that fits the slots of every card, in both directions.
+pub const BASIC_PAYLOAD_WORDS: usize = 1016;
+/// The longest recipe and payload of a request, in slots of the full size.
+pub const MAX_PAYLOAD_WORDS: usize = 2044;
+/// The longest recipe and payload of a reply, in slots of the full size.
+pub const MAX_REPLY_WORDS: usize = 4092;
 /// The longest program image.
 pub const MAX_PROGRAM_WORDS: usize = 1048576;
+/// The words in one step of a program frame's address.
+pub const PROGRAM_UNIT_WORDS: usize = 16;
+/// The cycles in one step of `BOUNDS.LIMIT`.
+pub const LIMIT_UNIT_CYCLES: usize = 512;
 /// The constant `MAGIC`.
 pub const REG_MAGIC: usize = 0;
 /// The constant `INTERFACE_VERSION`.
@@ -43,29 +45,35 @@ pub const REG_VERSION: usize = 4;
 pub const REG_CONFIG: usize = 8;
 /// The state of the whole card.
 pub const REG_STATE: usize = 12;
-/// Any value aborts all work and clears all slots. The program and the counters survive.
-pub const REG_RESET: usize = 16;
-/// A 16-bit number other than 0, chosen by the host after each reset. Every tag carries it.
-pub const REG_SESSION: usize = 20;
-/// Any value copies the three counters, in one cycle, to the registers that show them.
-pub const REG_SNAPSHOT: usize = 24;
-/// Any value begins a new program at address 0.
-pub const REG_PROGRAM_START: usize = 32;
-/// The program's next word, for every engine. It is ignored while any engine has work.
-pub const REG_PROGRAM_DATA: usize = 36;
-/// The words taken since `PROGRAM_START`.
-pub const REG_PROGRAM_WORDS: usize = 40;
-/// The CRC-32C of those words.
-pub const REG_PROGRAM_CHECKSUM: usize = 44;
-/// Clock cycles since power-on, low word first.
+/// The card's sizes, each as a power of two.
+pub const REG_SIZES: usize = 16;
+/// Makes `SIGNED.SESSION` the owner, if the card is ready and has none.
+pub const REG_CLAIM: usize = 20;
+/// Ends the session. The card drops all work and clears itself. Programs and counters survive.
+pub const REG_CLOSE: usize = 24;
+/// Copies the three counters, in one cycle, to the registers that show them.
+pub const REG_SNAPSHOT: usize = 28;
+/// The lines that the host has written to the request ring.
+pub const REG_SUBMIT: usize = 32;
+/// The lines that the host has read from the reply ring. The card then zeroes them.
+pub const REG_RELEASE: usize = 36;
+/// The host's positions, as the card last heard them.
+pub const REG_DOORBELLS: usize = 40;
+/// The card's positions.
+pub const REG_PROGRESS: usize = 44;
+/// Words 1 to 3 hold bits 31:16, 47:32 and 63:48 of the ring's bus address. `RING_START` in word 0 fixes them until the session ends.
+pub const REG_HOST_RING: usize = 48;
+/// The words in `HOST_RING`.
+pub const REG_HOST_RING_WORDS: usize = 4;
+/// Cycles of the engines' clock since power-on, in steps of 32, low word first.
 pub const REG_CYCLES: usize = 64;
 /// The words in `CYCLES`.
 pub const REG_CYCLES_WORDS: usize = 2;
-/// Cycles spent on frames, summed over the engines.
+/// Cycles spent on the frames that have been answered, summed over the engines.
 pub const REG_BUSY_CYCLES: usize = 72;
 /// The words in `BUSY_CYCLES`.
 pub const REG_BUSY_CYCLES_WORDS: usize = 2;
-/// Pairs computed, known answers included.
+/// Pairs computed in those frames, known answers included.
 pub const REG_PAIRINGS: usize = 80;
 /// The words in `PAIRINGS`.
 pub const REG_PAIRINGS_WORDS: usize = 2;
@@ -73,28 +81,16 @@ pub const REG_PAIRINGS_WORDS: usize = 2;
 pub const REG_DESCRIPTION: usize = 128;
 /// The words in `DESCRIPTION`.
 pub const REG_DESCRIPTION_WORDS: usize = 32;
-/// The progress of each engine. Bit 31 is always 0.
-pub const REG_STATUS: usize = 256;
-/// The words in `STATUS`.
-pub const REG_STATUS_WORDS: usize = 16;
-/// For each engine, the frames written to its request slots, modulo 16.
-pub const REG_SUBMIT: usize = 320;
-/// The words in `SUBMIT`.
-pub const REG_SUBMIT_WORDS: usize = 16;
-/// For each engine, the replies that the host has read, modulo 16. The card then clears them.
-pub const REG_RELEASE: usize = 384;
-/// The words in `RELEASE`.
-pub const REG_RELEASE_WORDS: usize = 16;
-/// The engine is sound.
+/// The card is sound.
 pub const ERROR_NONE: u8 = 0x0;
-/// A request claimed too long a payload.
+/// A request claimed more words than a slot holds.
 pub const ERROR_LENGTH: u8 = 0x1;
 /// A request's checksum was wrong.
 pub const ERROR_CHECKSUM: u8 = 0x2;
-/// A request was stale, or meant for another engine or session.
+/// A request was out of order, from another session, or for an engine that is not there.
 pub const ERROR_TAG: u8 = 0x3;
-/// The engine's reply did not fit its slot.
-pub const ERROR_OVERFLOW: u8 = 0x4;
+/// The host refused a write to its ring.
+pub const ERROR_HOST_RING: u8 = 0x4;
 /// The answer is the register's word.
 pub const SOCKET_READ_REGISTER: u32 = 0x1;
 /// The operand is the word to write. There is no answer.
@@ -103,36 +99,94 @@ pub const SOCKET_WRITE_REGISTER: u32 = 0x2;
 pub const SOCKET_READ_BLOCK: u32 = 0x3;
 /// The operand counts the bytes that follow. There is no answer.
 pub const SOCKET_WRITE_BLOCK: u32 = 0x4;
+/// The answer is the bus address of the harness's ring in two words, or 0 if it has none.
+pub const SOCKET_FIND_HOST_RING: u32 = 0x5;
+/// Like `READ_BLOCK`, but from that ring.
+pub const SOCKET_READ_HOST_RING: u32 = 0x6;
 
 use crate::field::Field;
 
 /// How many engines.
-pub const CONFIG_ENGINES: Field = Field { shift: 0, bits: 5 };
+pub const CONFIG_ENGINES: Field = Field { shift: 0, bits: 6 };
 /// Set by the emulator's harness, and clear on a board.
 pub const CONFIG_EMULATED: Field = Field { shift: 8, bits: 1 };
-/// The last value written to `SESSION`, or 0 after a reset.
+/// The card can copy its replies to host memory.
+pub const CONFIG_HOST_RING: Field = Field { shift: 9, bits: 1 };
+/// The card runs recipes.
+pub const CONFIG_DIGESTS: Field = Field { shift: 10, bits: 1 };
+/// Request slots, and reply slots, for each engine.
+pub const CONFIG_SLOTS: Field = Field { shift: 12, bits: 2 };
+/// The owner's session, or 0 if the card has no owner.
 pub const STATE_SESSION: Field = Field { shift: 0, bits: 16 };
-/// The reset has ended, and every slot is zero.
+/// The card has finished clearing itself.
 pub const STATE_READY: Field = Field { shift: 16, bits: 1 };
-/// Frames whose replies are whole, modulo 16.
-pub const STATUS_COMPLETED: Field = Field { shift: 0, bits: 4 };
+/// Why the card has halted until the session ends, or 0.
+pub const STATE_ERROR: Field = Field { shift: 17, bits: 3 };
+/// Replies are being copied to host memory.
+pub const STATE_HOST_RING: Field = Field { shift: 20, bits: 1 };
+/// The bytes in the request ring.
+pub const SIZES_REQUEST_RING: Field = Field { shift: 0, bits: 5 };
+/// The bytes in the reply ring.
+pub const SIZES_REPLY_RING: Field = Field { shift: 5, bits: 5 };
+/// The words in a request slot.
+pub const SIZES_REQUEST_SLOT: Field = Field { shift: 10, bits: 5 };
+/// The words in a reply slot.
+pub const SIZES_REPLY_SLOT: Field = Field { shift: 15, bits: 5 };
 /// The last value written to `SUBMIT`.
-pub const STATUS_SUBMITTED: Field = Field { shift: 4, bits: 4 };
-/// Why the engine has halted until the next reset, or 0.
-pub const STATUS_ERROR: Field = Field { shift: 8, bits: 3 };
-/// The session is not 0.
-pub const STATUS_OPEN: Field = Field { shift: 11, bits: 1 };
-/// How long the oldest unfinished frame has been the oldest. It stops at 2^18.
-pub const STATUS_AGE: Field = Field { shift: 12, bits: 19 };
-/// What the engine is to do; its meaning is the engine's own.
-pub const CONTROL_COMMAND: Field = Field { shift: 0, bits: 16 };
-/// The words in the payload.
-pub const CONTROL_LENGTH: Field = Field { shift: 16, bits: 10 };
-/// The engine keeps the job's state for the next frame.
-pub const CONTROL_CONTINUES: Field = Field { shift: 31, bits: 1 };
-/// The engine's frames since the reset, modulo 4,096.
-pub const TAG_FRAME: Field = Field { shift: 0, bits: 12 };
-/// The engine's index.
-pub const TAG_ENGINE: Field = Field { shift: 12, bits: 4 };
+pub const DOORBELLS_SUBMITTED: Field = Field { shift: 0, bits: 15 };
+/// The last value written to `RELEASE`.
+pub const DOORBELLS_RELEASED: Field = Field { shift: 16, bits: 15 };
+/// The lines of the request ring that it has read and zeroed.
+pub const PROGRESS_TAKEN: Field = Field { shift: 0, bits: 15 };
+/// The lines of replies that the host can read.
+pub const PROGRESS_REPLIED: Field = Field { shift: 16, bits: 15 };
+/// The value for the register.
+pub const SIGNED_VALUE: Field = Field { shift: 0, bits: 16 };
+/// The writer's session, which is never 0.
+pub const SIGNED_SESSION: Field = Field { shift: 16, bits: 16 };
+/// The session's earlier frames, modulo 2,048.
+pub const TAG_FRAME: Field = Field { shift: 0, bits: 11 };
+/// The engine that is to run the frame.
+pub const TAG_ENGINE: Field = Field { shift: 11, bits: 5 };
 /// The session.
 pub const TAG_SESSION: Field = Field { shift: 16, bits: 16 };
+/// What the engine is to do, in its own terms. In a program frame, the first address.
+pub const CONTROL_COMMAND: Field = Field { shift: 0, bits: 16 };
+/// The words in the recipe and the payload.
+pub const CONTROL_LENGTH: Field = Field { shift: 16, bits: 12 };
+/// This is a program frame, whose payload is part of a program.
+pub const CONTROL_LOADS: Field = Field { shift: 30, bits: 1 };
+/// The engine keeps its state for the next frame.
+pub const CONTROL_CONTINUES: Field = Field { shift: 31, bits: 1 };
+/// How long the engine may take.
+pub const BOUNDS_LIMIT: Field = Field { shift: 0, bits: 23 };
+/// The words in the recipe, or 0 if there is none.
+pub const BOUNDS_RECIPE: Field = Field { shift: 23, bits: 9 };
+/// The index of the reply's `OUTCOME` word.
+pub const HEAD_LAST: Field = Field { shift: 0, bits: 12 };
+/// A recipe has yet to be run. The host never sees this set.
+pub const HEAD_RECIPE: Field = Field { shift: 31, bits: 1 };
+/// The pairs that the engine computed.
+pub const OUTCOME_PAIRINGS: Field = Field { shift: 0, bits: 12 };
+/// The engine was still busy at the frame's limit.
+pub const OUTCOME_LATE: Field = Field { shift: 29, bits: 1 };
+/// The engine's reply did not fit its slot.
+pub const OUTCOME_OVERFLOW: Field = Field { shift: 30, bits: 1 };
+/// A parity check failed, in the engine or in the shell.
+pub const OUTCOME_DAMAGED: Field = Field { shift: 31, bits: 1 };
+/// The first word to read, counting from the reply's `HEAD`.
+pub const STEP_ADDRESS: Field = Field { shift: 0, bits: 12 };
+/// How many words to read.
+pub const STEP_WORDS: Field = Field { shift: 12, bits: 12 };
+/// The address goes down, not up.
+pub const STEP_DESCENDS: Field = Field { shift: 24, bits: 1 };
+/// Each word is hashed from its lowest byte, not its highest.
+pub const STEP_SWAPS: Field = Field { shift: 25, bits: 1 };
+/// The words go to SHA-256, not to the host.
+pub const STEP_HASHES: Field = Field { shift: 26, bits: 1 };
+/// The bytes of each hashed word that are carried over into the next.
+pub const STEP_CARRIED: Field = Field { shift: 27, bits: 2 };
+/// The message ends with this step, and its digest goes to the host.
+pub const STEP_FINISHES: Field = Field { shift: 29, bits: 1 };
+/// Another step follows.
+pub const STEP_MORE: Field = Field { shift: 31, bits: 1 };

@@ -6,11 +6,9 @@ use std::path::Path;
 
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::{
-    Bus, WINDOW_BYTES, check_block, check_register, claim_device, open_device, unreachable,
-};
+use super::{Bus, check_block, check_register, claim_device, open_device, unreachable};
 use crate::fault::{Fault, FaultKind};
-use crate::registers::REGISTER_BYTES;
+use crate::registers::{REGISTER_BYTES, WINDOW_BYTES};
 
 /// The front of an uncached BAR. It is never seen as a slice, since the card changes it and a
 /// copy may use accesses of any width.

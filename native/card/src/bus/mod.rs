@@ -12,11 +12,18 @@ use std::path::Path;
 
 use crate::address::Address;
 use crate::fault::{Fault, FaultKind};
-use crate::registers::{ENGINE_BYTES, LINE_BYTES, MAX_ENGINES, REGISTER_BYTES, REPLY_SLOT_BYTES};
+use crate::registers::{LINE_BYTES, MAX_RING_BYTES, REGISTER_BYTES, WINDOW_BYTES};
 use sysfs::Host;
 
-const WINDOW_BYTES: usize = MAX_ENGINES * ENGINE_BYTES;
-const MAX_BLOCK_BYTES: usize = REPLY_SLOT_BYTES;
+/// Whether a card can be given a ring in host memory for its replies.
+pub enum HostRing {
+    /// [`MAX_RING_BYTES`] are pinned at this bus address.
+    At(u64),
+    /// This bus reads the card's window well enough.
+    Unneeded,
+    /// This bus would be much faster with one, which it cannot have for this reason.
+    Unavailable(String),
+}
 
 /// A card's registers and data window. Offsets are in bytes.
 pub trait Bus: Send {
@@ -31,6 +38,16 @@ pub trait Bus: Send {
 
     /// Writes whole lines of the data window. They land before any later register write.
     fn write_block(&mut self, offset: usize, words: &[u32]) -> Result<(), Fault>;
+
+    /// Pins memory that the card can write to, safely even after this process has died.
+    fn pin_ring(&mut self) -> Result<HostRing, Fault> {
+        Ok(HostRing::Unneeded)
+    }
+
+    /// Reads whole lines of that memory.
+    fn read_ring(&mut self, _offset: usize, _words: &mut [u32]) -> Result<(), Fault> {
+        Err(FaultKind::Incompatible.because("this bus has no ring in host memory"))
+    }
 }
 
 /// The PCIe cards of this host that hold one of our images. Only sysfs is read, and no card.
@@ -56,7 +73,7 @@ fn check_register(offset: usize) -> Result<(), Fault> {
 fn check_block(offset: usize, words: &[u32]) -> Result<(), Fault> {
     let bytes = size_of_val(words);
     let whole_lines =
-        (offset | bytes).is_multiple_of(LINE_BYTES) && (1..=MAX_BLOCK_BYTES).contains(&bytes);
+        (offset | bytes).is_multiple_of(LINE_BYTES) && (1..=MAX_RING_BYTES).contains(&bytes);
     check_access(whole_lines && offset <= WINDOW_BYTES - bytes, offset)
 }
 
@@ -85,7 +102,7 @@ fn unreachable(cause: String) -> Fault {
 }
 
 /// Copies words to the front of `bytes`, little-endian.
-pub(crate) fn store(words: &[u32], bytes: &mut [u8]) {
+fn store(words: &[u32], bytes: &mut [u8]) {
     bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(to, word)| *to = word.to_le_bytes());
 }
 

@@ -6,11 +6,9 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Bus, MAX_BLOCK_BYTES, check_block, check_register, load, unreachable};
+use super::{Bus, HostRing, check_block, check_register, load, store, unreachable};
 use crate::fault::{Fault, FaultKind};
-use crate::registers::{
-    SOCKET_READ_BLOCK, SOCKET_READ_REGISTER, SOCKET_WRITE_BLOCK, SOCKET_WRITE_REGISTER,
-};
+use crate::registers::*;
 
 /// An emulator answers between clock cycles, so even on a loaded machine this is ample.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -53,11 +51,27 @@ where
 
 impl<S: Read + Write> Socket<S> {
     fn send(&mut self, words: &[u32]) -> Result<(), Fault> {
-        words.iter().try_for_each(|word| self.0.write_all(&word.to_le_bytes())).map_err(lost)
+        let mut bytes = vec![0; size_of_val(words)];
+        store(words, &mut bytes);
+        self.0.write_all(&bytes).map_err(lost)
     }
 
     fn receive(&mut self, bytes: &mut [u8]) -> Result<(), Fault> {
         self.0.flush().and_then(|()| self.0.get_mut().read_exact(bytes)).map_err(lost)
+    }
+
+    fn read_lines(
+        &mut self,
+        operation: u32,
+        offset: usize,
+        words: &mut [u32],
+    ) -> Result<(), Fault> {
+        check_block(offset, words)?;
+        let mut bytes = vec![0; size_of_val(words)];
+        self.send(&[operation, offset as u32, bytes.len() as u32])?;
+        self.receive(&mut bytes)?;
+        load(&bytes, words);
+        Ok(())
     }
 }
 
@@ -76,18 +90,27 @@ impl<S: Read + Write + Send> Bus for Socket<S> {
     }
 
     fn read_block(&mut self, offset: usize, words: &mut [u32]) -> Result<(), Fault> {
-        check_block(offset, words)?;
-        let bytes = &mut [0; MAX_BLOCK_BYTES][..size_of_val(words)];
-        self.send(&[SOCKET_READ_BLOCK, offset as u32, bytes.len() as u32])?;
-        self.receive(bytes)?;
-        load(bytes, words);
-        Ok(())
+        self.read_lines(SOCKET_READ_BLOCK, offset, words)
     }
 
     fn write_block(&mut self, offset: usize, words: &[u32]) -> Result<(), Fault> {
         check_block(offset, words)?;
         self.send(&[SOCKET_WRITE_BLOCK, offset as u32, size_of_val(words) as u32])?;
         self.send(words)
+    }
+
+    fn pin_ring(&mut self) -> Result<HostRing, Fault> {
+        self.send(&[SOCKET_FIND_HOST_RING, 0, 0])?;
+        let mut address = [0; 8];
+        self.receive(&mut address)?;
+        Ok(match u64::from_le_bytes(address) {
+            0 => HostRing::Unneeded,
+            address => HostRing::At(address),
+        })
+    }
+
+    fn read_ring(&mut self, offset: usize, words: &mut [u32]) -> Result<(), Fault> {
+        self.read_lines(SOCKET_READ_HOST_RING, offset, words)
     }
 }
 

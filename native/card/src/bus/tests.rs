@@ -149,7 +149,7 @@ fn stray_accesses_are_refused_though_the_device_would_take_them() {
             assert!(bus.read_register(offset).is_err() && bus.write_register(offset, 1).is_err());
         }
         let beyond = [(WINDOW_BYTES - 64, 32), (usize::MAX - 63, 16)];
-        for (offset, words) in [(4, 16), (0, 15), (0, 0), (0, 4096)].into_iter().chain(beyond) {
+        for (offset, words) in [(4, 16), (0, 15), (0, 0), (0, 32784)].into_iter().chain(beyond) {
             assert!(bus.write_block(offset, &vec![1; words]).is_err(), "{offset} {words}");
             assert!(bus.read_block(offset, &mut vec![0; words]).is_err(), "{offset} {words}");
         }
@@ -200,9 +200,9 @@ fn a_dead_link_is_named_and_never_written_to() {
 #[test]
 fn another_interface_version_is_named_and_never_written_to() {
     for (bus, [registers, ..]) in Tree::new().both() {
-        registers.write_all_at(b"PAIR\x02", 0).unwrap();
+        registers.write_all_at(b"PAIR\x03", 0).unwrap();
         let (kind, cause) = fault(crate::Card::attach(bus));
-        assert!(kind == FaultKind::Incompatible && cause.contains("interface version 2"));
+        assert!(kind == FaultKind::Incompatible && cause.contains("interface version 3"));
         assert_eq!(peek(&registers, 8), [0; 64]);
     }
 }

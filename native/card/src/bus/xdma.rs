@@ -6,14 +6,14 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use super::{
-    Bus, MAX_BLOCK_BYTES, check_block, check_register, claim_device, load, open_device, store,
-    unreachable,
+    Bus, check_block, check_register, claim_device, load, open_device, store, unreachable,
 };
 use crate::fault::{Fault, FaultKind};
+use crate::registers::MAX_RING_BYTES;
 
 /// The kernel driver refuses a buffer that is not aligned as the card's address is.
 #[repr(align(64))]
-struct Buffer([u8; MAX_BLOCK_BYTES]);
+struct Buffer([u8; MAX_RING_BYTES]);
 
 pub struct Xdma {
     registers: File,
@@ -30,7 +30,7 @@ impl Xdma {
             registers: claim_device(&node("user"))?,
             to_card: open_device(&node("h2c_0"))?,
             from_card: open_device(&node("c2h_0"))?,
-            buffer: Box::new(Buffer([0; MAX_BLOCK_BYTES])),
+            buffer: Box::new(Buffer([0; MAX_RING_BYTES])),
         })
     }
 }

@@ -9,7 +9,7 @@ use pairingd_batch::{Product, Reading};
 
 use super::{Engine, Frame, Sequence};
 use crate::image::Image;
-use crate::registers::MAX_PAYLOAD_WORDS;
+use crate::registers::BASIC_PAYLOAD_WORDS;
 
 /// Coordinates in a pair, and coefficients in a result.
 const ELEMENTS: usize = 4;
@@ -49,13 +49,14 @@ impl Binary {
 
         let pair_words = ELEMENTS * self.element_words();
         let mut parts: Vec<_> =
-            payload.chunks(MAX_PAYLOAD_WORDS / pair_words * pair_words).collect();
+            payload.chunks(BASIC_PAYLOAD_WORDS / pair_words * pair_words).collect();
         let last = parts.pop().unwrap_or_default();
         let frame = |part: &[u32], reply_words| {
             let pairs = part.len() / pair_words;
             Frame {
                 command: (pairs as u16) << isa::COMMAND_PAIRS_LOW
                     | u16::from(product.verdict) << isa::COMMAND_CHECK_LOW,
+                recipe: Vec::new(),
                 payload: part.to_vec(),
                 reply_words,
                 cycles: self.cycle_limit * (pairs as u64 + 1),

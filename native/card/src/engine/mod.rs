@@ -18,7 +18,9 @@ const ENGINES: &[(&str, Constructor)] = &[("binary", binary::new), ("prime", pri
 pub struct Frame {
     /// What the engine sees on `command_i`.
     pub command: u16,
-    /// At most [`MAX_PAYLOAD_WORDS`](crate::registers::MAX_PAYLOAD_WORDS).
+    /// A finished [`Recipe`](crate::recipe::Recipe) for the reply, or nothing.
+    pub recipe: Vec<u32>,
+    /// With the recipe, at most [`MAX_PAYLOAD_WORDS`](crate::registers::MAX_PAYLOAD_WORDS).
     pub payload: Vec<u32>,
     /// The most words that the reply can have. The driver transfers this many.
     pub reply_words: usize,

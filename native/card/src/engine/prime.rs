@@ -117,7 +117,13 @@ impl Prime {
         payload.extend(counts.clone().map(u32::from));
         let kind = if shared { isa::SHARED } else { 0 };
         let command = kind | counts.map(u16::from).sum::<u16>() << isa::PAIRS_SHIFT;
-        Frame { command, payload, reply_words: self.lanes, cycles: self.pair_cycles }
+        Frame {
+            command,
+            recipe: Vec::new(),
+            payload,
+            reply_words: self.lanes,
+            cycles: self.pair_cycles,
+        }
     }
 
     /// For each stride, whether each lane hands its product to the lane that far below it.

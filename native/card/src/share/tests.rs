@@ -24,7 +24,13 @@ impl Engine for Backwards {
 
     fn pack(&self, items: &[Product]) -> Vec<Sequence> {
         let indices: Vec<_> = (0..items.len()).collect();
-        let frame = || Frame { command: 0, payload: Vec::new(), reply_words: 0, cycles: 0 };
+        let frame = || Frame {
+            command: 0,
+            recipe: Vec::new(),
+            payload: Vec::new(),
+            reply_words: 0,
+            cycles: 0,
+        };
         let job = |items: &[usize]| Sequence { products: items.to_vec(), frames: vec![frame()] };
         indices.chunks(self.lanes).rev().map(job).collect()
     }

@@ -3,65 +3,39 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use super::frame;
+use super::registers::*;
+use super::shell::Shell;
 use crate::engine::Frame;
 use crate::fault::{Fault, FaultKind};
-use crate::frame;
-use crate::registers::{AGE_UNIT_CYCLES, SLOTS, STATUS_AGE, STATUS_COMPLETED, STATUS_SUBMITTED};
-use crate::shell::{STALL, Shell};
-
-/// More than the shell can spend on checking, feeding and clearing one frame.
-const SHELL_CYCLES: u64 = 8192;
+use crate::link::interface::{Queue, SHELL_CYCLES, STALL};
 
 pub struct Channel {
     engine: usize,
-    /// Frames that have no slot yet, each with whether its job continues.
-    waiting: VecDeque<(Frame, bool)>,
     in_slots: VecDeque<Frame>,
     /// The number of the oldest frame in a slot.
     retired: u32,
-    replies: VecDeque<Vec<u32>>,
     /// The last `STATUS`, and when it was first seen.
     status: (u32, Instant),
 }
 
 impl Channel {
     pub fn new(engine: usize) -> Self {
-        Self {
-            engine,
-            waiting: VecDeque::new(),
-            in_slots: VecDeque::new(),
-            retired: 0,
-            replies: VecDeque::new(),
-            status: (0, Instant::now()),
-        }
-    }
-
-    pub fn push_job(&mut self, frames: Vec<Frame>) {
-        let count = frames.len();
-        self.waiting.extend((1..).zip(frames).map(|(number, frame)| (frame, number < count)));
-    }
-
-    pub fn replies_ready(&self) -> usize {
-        self.replies.len()
-    }
-
-    /// The payloads of the oldest replies.
-    pub fn take_replies(&mut self, count: usize) -> Vec<Vec<u32>> {
-        self.replies.drain(..count).collect()
+        Self { engine, in_slots: VecDeque::new(), retired: 0, status: (0, Instant::now()) }
     }
 
     /// Reads what is finished and fills the free slots. Returns whether any frame moved.
-    pub fn step(&mut self, shell: &mut Shell) -> Result<bool, Fault> {
+    pub fn step(&mut self, shell: &mut Shell, queue: &mut Queue) -> Result<bool, Fault> {
         let mut moved = false;
-        while !(self.in_slots.is_empty() && self.waiting.is_empty()) {
+        while !(self.in_slots.is_empty() && queue.waiting.is_empty()) {
             // This read also flushes and confirms the writes of the turn before.
             let finished = self.poll(shell)?;
             let free = SLOTS - self.in_slots.len() + finished;
-            if finished == 0 && (free == 0 || self.waiting.is_empty()) {
+            if finished == 0 && (free == 0 || queue.waiting.is_empty()) {
                 return Ok(moved);
             }
-            (0..finished).try_for_each(|_| self.retire(shell))?;
-            (0..free).try_for_each(|_| self.submit(shell))?;
+            (0..finished).try_for_each(|_| self.retire(shell, queue))?;
+            (0..free).try_for_each(|_| self.submit(shell, queue))?;
             moved = true;
         }
         if moved {
@@ -103,17 +77,26 @@ impl Channel {
         Ok(finished)
     }
 
-    fn retire(&mut self, shell: &mut Shell) -> Result<(), Fault> {
+    fn retire(&mut self, shell: &mut Shell, queue: &mut Queue) -> Result<(), Fault> {
         let Some(frame) = self.in_slots.pop_front() else { return Ok(()) };
         let mut slot = vec![0; frame::transfer_words(frame.reply_words)];
         shell.retire(self.engine, self.retired, &mut slot)?;
-        self.replies.push_back(frame::reply(&slot, shell.tag(self.engine, self.retired))?.to_vec());
+        queue
+            .replies
+            .push_back(frame::reply(&slot, shell.tag(self.engine, self.retired))?.to_vec());
         self.retired = self.retired.wrapping_add(1);
         Ok(())
     }
 
-    fn submit(&mut self, shell: &mut Shell) -> Result<(), Fault> {
-        let Some((frame, continues)) = self.waiting.pop_front() else { return Ok(()) };
+    fn submit(&mut self, shell: &mut Shell, queue: &mut Queue) -> Result<(), Fault> {
+        let Some((frame, continues)) = queue.waiting.pop_front() else { return Ok(()) };
+        if frame.payload.len() > MAX_PAYLOAD_WORDS
+            || frame.reply_words > MAX_REPLY_WORDS
+            || !frame.recipe.is_empty()
+        {
+            let cause = "the program's frames do not fit version 1 of the interface";
+            return Err(FaultKind::Incompatible.because(cause));
+        }
         let number = self.submitted();
         let request = frame::request(&frame, continues, shell.tag(self.engine, number));
         shell.submit(self.engine, number, &request)?;

@@ -1,61 +1,24 @@
 //! The shell's registers and slots, as operations.
 
-use std::hash::{BuildHasher, RandomState};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::registers::*;
 use crate::bus::Bus;
+use crate::checksum::checksum;
 use crate::fault::{Fault, FaultKind};
-use crate::frame::checksum;
-use crate::registers::*;
-
-/// How long a card may show no sign of a running clock. Slow progress is never a stall, so this
-/// suits an emulator on a loaded machine too.
-pub const STALL: Duration = Duration::from_secs(20);
-
-/// The gateware's own counts since power-on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counters {
-    /// Cycles spent on frames, summed over the engines.
-    pub busy_cycles: u64,
-    /// Pairs computed, known answers included.
-    pub pairings: u64,
-    /// All cycles. An emulator's clock stands still while it is idle.
-    pub cycles: u64,
-    /// How many engines share `busy_cycles`.
-    pub engines: u32,
-}
-
-/// What a card says that it is.
-#[derive(PartialEq, Eq)]
-pub struct Description {
-    pub profile: String,
-    pub engine: String,
-    pub curves: Vec<String>,
-    pub engines: usize,
-    pub emulated: bool,
-}
+use crate::link::description::{Counters, read_live};
+use crate::link::interface::{STALL, new_session, was_reset};
 
 /// A card that has been identified and reset, and whose session is open.
 pub struct Shell {
     bus: Box<dyn Bus>,
     session: u32,
-    pub description: Description,
-}
-
-pub fn dead_link() -> Fault {
-    FaultKind::DeadLink.because(
-        "the card reads as all ones: its link is down, or a transfer timed out, after which an \
-         AWS F2 image may need loading again with `fpga-load-local-image -F`",
-    )
 }
 
 impl Shell {
-    pub fn open(mut bus: Box<dyn Bus>) -> Result<Self, Fault> {
-        // Nothing is written until the card is known to be ours.
-        let description = read_twice("identity", || describe(bus.as_mut()))?;
-        let session = 1 + (RandomState::new().hash_one(()) % 0xfffe) as u32;
-        let mut shell = Self { bus, session, description };
+    pub fn open(bus: Box<dyn Bus>) -> Result<Self, Fault> {
+        let mut shell = Self { bus, session: new_session() };
         shell.reset()?;
         Ok(shell)
     }
@@ -105,16 +68,9 @@ impl Shell {
         Ok(())
     }
 
-    pub fn counters(&mut self) -> Result<Counters, Fault> {
+    pub fn counters(&mut self, engines: usize) -> Result<Counters, Fault> {
         self.bus.write_register(REG_SNAPSHOT, 1)?;
-        let (bus, engines) = (self.bus.as_mut(), self.description.engines as u32);
-        let mut wide = |offset| -> Result<u64, Fault> {
-            Ok(u64::from(bus.read_register(offset)?) | u64::from(read_live(bus, offset + 4)?) << 32)
-        };
-        let counters = read_twice("counters", || {
-            let (busy_cycles, pairings) = (wide(REG_BUSY_CYCLES)?, wide(REG_PAIRINGS)?);
-            Ok(Counters { busy_cycles, pairings, cycles: wide(REG_CYCLES)?, engines })
-        })?;
+        let counters = Counters::read(self.bus.as_mut(), engines)?;
         self.check_session()?;
         Ok(counters)
     }
@@ -161,61 +117,4 @@ impl Drop for Shell {
         // Clears the slots of abandoned work. If this fails, the next `open` does it.
         let _ = self.bus.write_register(REG_RESET, 1);
     }
-}
-
-fn was_reset() -> Fault {
-    FaultKind::Reset.because("the card was reset, and its session is gone")
-}
-
-/// Reads a register in which all ones is never a valid value.
-fn read_live(bus: &mut dyn Bus, offset: usize) -> Result<u32, Fault> {
-    match bus.read_register(offset)? {
-        u32::MAX => Err(dead_link()),
-        word => Ok(word),
-    }
-}
-
-/// Registers have no checksum, so those that nothing else confirms must read the same twice.
-fn read_twice<T: PartialEq>(
-    what: &str,
-    mut read: impl FnMut() -> Result<T, Fault>,
-) -> Result<T, Fault> {
-    let first = read()?;
-    if first != read()? {
-        return Err(FaultKind::Corrupt.because(format!("two reads of the card's {what} differ")));
-    }
-    Ok(first)
-}
-
-fn describe(bus: &mut dyn Bus) -> Result<Description, Fault> {
-    let incompatible = |cause: String| Err(FaultKind::Incompatible.because(cause));
-    let magic = read_live(bus, REG_MAGIC)?;
-    if magic != MAGIC {
-        return incompatible(format!("this is no pairing card: its first word is {magic:#010x}"));
-    }
-    let version = read_live(bus, REG_VERSION)?;
-    if version != INTERFACE_VERSION {
-        return incompatible(format!(
-            "the card has interface version {version}, and this driver has {INTERFACE_VERSION}"
-        ));
-    }
-    let config = read_live(bus, REG_CONFIG)?;
-    let engines = CONFIG_ENGINES.get(config) as usize;
-    if !(1..=MAX_ENGINES).contains(&engines) {
-        return incompatible(format!("the card claims {engines} engines"));
-    }
-
-    let mut bytes = Vec::new();
-    for word in 0..REG_DESCRIPTION_WORDS {
-        bytes.extend(read_live(bus, REG_DESCRIPTION + 4 * word)?.to_le_bytes());
-    }
-    let text: String = bytes.into_iter().take_while(|byte| *byte != 0).map(char::from).collect();
-    // These names reach file paths, logs and metric labels.
-    let plain = text.chars().all(|c| c.is_ascii_alphanumeric() || " -_".contains(c));
-    let mut names = text.split_whitespace().map(String::from);
-    let (true, Some(profile), Some(engine)) = (plain, names.next(), names.next()) else {
-        return incompatible("the card's description is malformed".into());
-    };
-    let emulated = CONFIG_EMULATED.get(config) == 1;
-    Ok(Description { profile, engine, curves: names.collect(), engines, emulated })
 }

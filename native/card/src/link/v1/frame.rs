@@ -1,25 +1,15 @@
 //! Frames as they lie in the card's slots: a header, the payload and a checksum.
 
+use super::registers::*;
+use crate::checksum::checksum;
 use crate::engine::Frame;
 use crate::fault::{Fault, FaultKind};
-use crate::registers::{
-    CONTROL_COMMAND, CONTROL_CONTINUES, CONTROL_LENGTH, HEADER_WORDS, LINE_BYTES,
-};
+use crate::link::description::dead_link;
+use crate::registers::LINE_BYTES;
 
 /// The words to transfer for a payload: header, checksum, and padding to a whole line.
 pub const fn transfer_words(payload_words: usize) -> usize {
     (HEADER_WORDS + payload_words + 1).next_multiple_of(LINE_BYTES / 4)
-}
-
-/// The CRC-32C of little-endian words.
-pub fn checksum(words: &[u32]) -> u32 {
-    // On long inputs the library merges three streams through tables, indexed by secret data.
-    const RUN_WORDS: usize = 64;
-    words.chunks(RUN_WORDS).fold(0, |crc, run| {
-        let mut bytes = [0; 4 * RUN_WORDS];
-        crate::bus::store(run, &mut bytes);
-        crc32c::crc32c_append(crc, &bytes[..4 * run.len()])
-    })
 }
 
 /// What to write to a request slot.
@@ -43,7 +33,7 @@ pub fn reply(slot: &[u32], tag: u32) -> Result<&[u32], Fault> {
         return Err(corrupt("a reply is empty"));
     };
     if slot.iter().take(HEADER_WORDS).all(|word| *word == u32::MAX) {
-        return Err(crate::shell::dead_link());
+        return Err(dead_link());
     }
     let Some([found, payload @ .., sum]) = sealed.get(..(*length as usize).saturating_add(2))
     else {
@@ -69,16 +59,14 @@ mod tests {
     }
 
     #[test]
-    fn the_checksum_is_that_of_iscsi() {
-        // RFC 3720, B.4.
-        assert_eq!(checksum(&[0; 8]), 0x8a91_36aa);
-        assert_eq!(checksum(&[u32::MAX; 8]), 0x62a8_ab43);
-        assert_eq!(checksum(&[0x0707_0707; 200]), crc32c::crc32c(&[7; 800]));
-    }
-
-    #[test]
     fn a_request_is_padded_to_a_line() {
-        let frame = Frame { command: 0xbeef, payload: vec![5; 14], reply_words: 0, cycles: 0 };
+        let frame = Frame {
+            command: 0xbeef,
+            recipe: vec![],
+            payload: vec![5; 14],
+            reply_words: 0,
+            cycles: 0,
+        };
         let words = request(&frame, true, 77);
         assert_eq!(words[..3], [0x800e_beef, 77, 5]);
         assert_eq!(words[16], checksum(&words[..16]));

@@ -1,0 +1,77 @@
+//! Moves frames to a card's engines and their replies back, by either version of the interface.
+
+pub mod description;
+mod interface;
+mod v1;
+mod v2;
+
+use self::description::{Counters, Description};
+use self::interface::{Interface, Queue};
+use crate::bus::Bus;
+use crate::engine::Frame;
+use crate::fault::Fault;
+
+/// A card that has been identified, and whose session is ours. After a fault it must be dropped.
+pub struct Link {
+    interface: Box<dyn Interface>,
+    description: Description,
+    notice: Option<String>,
+    queues: Vec<Queue>,
+}
+
+impl Link {
+    /// Opens a session. Nothing is written until the card is known to hold one of our images.
+    pub fn open(mut bus: Box<dyn Bus>) -> Result<Self, Fault> {
+        let description = Description::read(bus.as_mut())?;
+        let (interface, notice): (Box<dyn Interface>, _) = if description.version == 1 {
+            (Box::new(v1::Slots::open(bus, description.engines)?), None)
+        } else {
+            let (streams, notice) = v2::Streams::open(bus, &description)?;
+            (Box::new(streams), notice)
+        };
+        let queues = (0..description.engines).map(|_| Queue::default()).collect();
+        Ok(Self { interface, description, notice, queues })
+    }
+
+    /// What the card says that it is.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// Why the link is slower than it could be, if the operator can mend that.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    /// Loads every engine, all of which must be idle.
+    pub fn load(&mut self, program: &[u32]) -> Result<(), Fault> {
+        self.interface.load(program)
+    }
+
+    /// Reads the counters. This or [`step`](Self::step) must run every 2 s, to keep the session.
+    pub fn counters(&mut self) -> Result<Counters, Fault> {
+        self.interface.counters()
+    }
+
+    /// Queues frames that one engine runs back to back.
+    pub fn push_job(&mut self, engine: usize, frames: Vec<Frame>) {
+        let count = frames.len();
+        let marked = (1..).zip(frames).map(|(number, frame)| (frame, number < count));
+        self.queues[engine].waiting.extend(marked);
+    }
+
+    /// Sends and receives what it can. Returns whether anything moved.
+    pub fn step(&mut self) -> Result<bool, Fault> {
+        self.interface.step(&mut self.queues)
+    }
+
+    /// How many of an engine's replies have arrived and not been taken.
+    pub fn replies_ready(&self, engine: usize) -> usize {
+        self.queues[engine].replies.len()
+    }
+
+    /// The payloads of an engine's oldest replies.
+    pub fn take_replies(&mut self, engine: usize, count: usize) -> Vec<Vec<u32>> {
+        self.queues[engine].replies.drain(..count).collect()
+    }
+}
