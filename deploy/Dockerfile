@@ -51,6 +51,7 @@ RUN maturin build --release --quiet --manifest-path native/binding/Cargo.toml
 # Our crates come before the Python package, so that an edit to it compiles nothing.
 FROM crates AS wheel
 COPY native native
+COPY openapi/pairingd.proto openapi/
 COPY hw hw
 # Cargo goes by time stamps, and the real sources may be older than the empty ones.
 RUN find native -name '*.rs' -exec touch {} + \

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pairingd._server.rest.schema import SearchRequest
+from pairingd._proto.pairingd_pb2 import SearchRequest
 from support.conformance import ORACLES, decode_gt, gt_product, outcomes
 from support.data import CURVES, PRIME_CURVES, default_pairing, generators, pair, vectors
 
-FIELDS = sorted({*SearchRequest.model_fields, "pairs", "products", "checks"})
+FIELDS = sorted({*SearchRequest.DESCRIPTOR.fields_by_name, "pairs", "products", "checks"})
 
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

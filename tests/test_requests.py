@@ -67,7 +67,7 @@ def test_a_long_reply_is_whole(service):
 
 
 @pytest.mark.parametrize(
-    "point", ["", None, 5, True, [], {}, {"x": 1}, {"x": 1, "y": 2, "z": 1}, {"x": -1, "y": 2.5}]
+    "point", ["", None, 5, True, [], {}, {"x": 1}, {"x": 1, "y": 2, "z": 2}, {"x": -1, "y": 2.5}]
 )
 def test_only_an_absent_point_inherits(service, point):
     results = service.results("pairings", curve="bls12-381", **GOOD, pairs=[{"g1": point}, {}])
@@ -126,7 +126,9 @@ def test_a_bad_shared_point_fails_the_request(service, curve):
         ({"timeout_ms": 0}, "timeout_ms must be"),
         ({"timeout_ms": "5"}, "timeout_ms must be"),
         ({"pair": []}, 'unknown field "pair"'),
-        ({"hash": "sha256"}, 'unknown field "hash"'),
+        ({"compress": True}, 'unknown field "compress"'),
+        ({"tag_bytes": 16}, "hash is missing"),
+        ({"backend": ""}, 'backend cannot be ""'),
         ({GOOD["g1"]: 1}, "unknown field (not shown)"),
         ({"pairs": GOOD}, "pairs must be an array"),
         ({"pairs": [GOOD, GOOD["g1"]]}, "pairs[1] must be an object"),
@@ -181,9 +183,10 @@ def test_pairs_are_limited_over_all_items(small):
         (b"content-length: 99999999999\r\n\r\n", b"413"),
         (b"transfer-encoding: chunked\r\n\r\nffffff\r\n" + b" " * 10001, b"413"),
         (b"content-length: 9000\r\n\r\n" + b"[" * 100, b"400"),
+        (b'content-length: 9000\r\n\r\n{"pairs": [' + b"{}, " * 5, b"413"),
         (b"x-long: " + b"a" * 70000, b"400"),
     ],
-    ids=["declared", "chunked", "nested", "head"],
+    ids=["declared", "chunked", "nested", "pairs", "head"],
 )
 def test_a_limit_is_enforced_before_the_rest_is_sent(small, start, status):
     with socket.create_connection(("127.0.0.1", small.port), timeout=20) as peer:

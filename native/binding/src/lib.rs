@@ -30,5 +30,5 @@ mod _native {
     #[pymodule_export]
     use crate::reply::Reply;
     #[pymodule_export]
-    use crate::wire::{Limits, Upload};
+    use crate::wire::{Limits, Route, Upload, openapi, routes};
 }

@@ -1,6 +1,6 @@
 //! What each kind of curve supplies to turn its points into bytes and back.
 
-use pairingd_arithmetic::{Curve, Group, pairing::Point, secret::Mask, with_point};
+use pairingd_arithmetic::{Curve, Group, field::Field, pairing::Point, secret::Mask, with_point};
 
 use crate::{error::PointError, options::PointFormat};
 
@@ -12,6 +12,14 @@ pub enum Decoded<P: Point> {
     Finite(P),
     /// An x and a [`Point::sign`].
     Compressed(P::Coordinate, Mask),
+    /// An x, and whether y is odd. In G2 that is judged by c0.
+    ByParity(P::Coordinate, Mask),
+}
+
+/// Whether y is odd, as [`Decoded::ByParity`] has it.
+pub(crate) fn is_odd<P: Point>(point: &P) -> Mask {
+    let y = point.xy()[1].to_bytes();
+    Mask::from_bit((y[y.len() / P::DEGREE - 1] & 1).into())
 }
 
 /// A point's byte formats.

@@ -27,6 +27,8 @@ named_enum! {
         Gnark = "gnark",
         /// Little-endian, with flags in the last byte.
         Arkworks = "arkworks",
+        /// Little-endian and compressed, with the top bit of the last byte set for an odd y.
+        Mcl = "mcl",
     }
 }
 
@@ -44,18 +46,37 @@ impl GtFormat {
 impl PointFormat {
     /// The formats on offer, default first.
     pub fn offered(curve: Curve) -> &'static [Self] {
-        if curve == Curve::Bn254 { &Self::ALL } else { &[Self::Standard] }
+        match curve {
+            Curve::Bn254 => &Self::ALL,
+            Curve::Bls12_381 => &[Self::Standard, Self::Mcl],
+            _ => &[Self::Standard],
+        }
+    }
+
+    pub(crate) fn is_little_endian(self) -> bool {
+        matches!(self, Self::Arkworks | Self::Mcl)
     }
 
     /// The lengths that a point may have, shortest first.
     pub fn lengths(self, curve: Curve, group: Group) -> Vec<usize> {
+        self.forms(curve, group).into_iter().flatten().collect()
+    }
+
+    /// Whether that is one of them.
+    pub(crate) fn has_length(self, curve: Curve, group: Group, length: usize) -> bool {
+        self.forms(curve, group).contains(&Some(length))
+    }
+
+    fn forms(self, curve: Curve, group: Group) -> [Option<usize>; 3] {
         let size = curve.field_bytes();
         let degree = if group == Group::G1 { 1 } else { 2 };
+        let [compressed, whole, padded] = [size, 2 * size, 2 * 64].map(|size| Some(degree * size));
         match (curve, self) {
-            _ if curve.is_binary() => vec![1, 1 + size, 1 + 2 * size],
-            (Curve::Bls12_381, _) => vec![degree * size, 2 * degree * size, 2 * degree * 64],
-            (_, Self::Standard) => vec![2 * degree * size],
-            _ => vec![degree * size, 2 * degree * size],
+            _ if curve.is_binary() => [1, 1 + size, 1 + 2 * size].map(Some),
+            (_, Self::Mcl) => [compressed, None, None],
+            (Curve::Bls12_381, _) => [compressed, whole, padded],
+            (_, Self::Standard) => [None, whole, None],
+            _ => [compressed, whole, None],
         }
     }
 }

@@ -1,10 +1,10 @@
 //! From points as the user sent them to points on the curve, with no hints.
 
 use num_bigint::BigUint;
-use pairingd_arithmetic::{Group, secret::Mask};
+use pairingd_arithmetic::{Group, field::Field, secret::Mask};
 
 use crate::{
-    codec::{Decoded, PointCodec},
+    codec::{Decoded, PointCodec, is_odd},
     error::{Code, PointError},
     options::Options,
     raw_point::RawPoint,
@@ -23,7 +23,7 @@ pub fn points<P: PointCodec>(
 ) -> Vec<Result<Option<P>, PointError>> {
     let decoded: Vec<_> = raws.iter().map(|raw| decode::<P>(raw, group, options)).collect();
     let compressed = decoded.iter().filter_map(|decoded| match decoded {
-        Ok(Decoded::Compressed(x, sign)) => Some((*x, *sign)),
+        Ok(Decoded::Compressed(x, sign) | Decoded::ByParity(x, sign)) => Some((*x, *sign)),
         _ => None,
     });
     let mut decompressed = P::decompress(&compressed.collect::<Vec<_>>()).into_iter();
@@ -32,6 +32,11 @@ pub fn points<P: PointCodec>(
         Decoded::Infinity => Ok(None),
         Decoded::Finite(point) => Ok(Some(point)),
         Decoded::Compressed(..) => decompressed.next().flatten().map(Some).ok_or_else(no_y),
+        Decoded::ByParity(_, odd) => {
+            let point = decompressed.next().flatten().ok_or_else(no_y)?;
+            let [x, y] = point.xy();
+            Ok(P::new(x, Field::select(is_odd(&point) ^ odd, &y.neg(), &y)))
+        }
     };
     decoded.into_iter().map(complete).collect()
 }
@@ -43,16 +48,44 @@ fn decode<P: PointCodec>(
 ) -> Result<Decoded<P>, PointError> {
     match raw {
         RawPoint::Bytes(bytes) => from_bytes(bytes, group, options),
+        RawPoint::Text(_, text) if text.len() > RawPoint::MAX_LENGTH => {
+            decode(&RawPoint::TOO_LONG, group, options)
+        }
         RawPoint::Text(encoding, text) => {
             from_bytes(&encoding.decode(text).map_err(PointError::bad_encoding)?, group, options)
         }
-        RawPoint::Coordinates { x, y } => {
-            let size = options.curve.field_bytes();
-            let read = |name, numbers| coordinate(name, numbers, P::DEGREE, size);
-            P::from_coordinates(&[read("x", x)?, read("y", y)?].concat())
+        RawPoint::Coordinates { x, y } => from_coordinates(x, y, None, options),
+        RawPoint::Triple(triple) => {
+            let [x, y, z] = &**triple;
+            from_coordinates(x, y, Some(z), options)
         }
         RawPoint::Malformed(cause) => Err(PointError::bad_encoding(*cause)),
     }
+}
+
+fn from_coordinates<P: PointCodec>(
+    x: &[String],
+    y: &[String],
+    z: Option<&[String]>,
+    options: Options,
+) -> Result<Decoded<P>, PointError> {
+    let size = options.curve.field_bytes();
+    let read = |name, numbers| coordinate(name, numbers, P::DEGREE, size);
+    let affine = [read("x", x)?, read("y", y)?].concat();
+    if let Some(z) = z {
+        let mut z = read("z", z)?;
+        if Mask::all_zero(&z).reveal() {
+            return Ok(Decoded::Infinity);
+        }
+        z[size - 1] ^= 1;
+        if !Mask::all_zero(&z).reveal() {
+            return Err(PointError::bad_encoding(
+                "has a third coordinate, and z must be 1, or 0 at infinity, since projective and \
+                 Jacobian coordinates look alike; make the point affine first",
+            ));
+        }
+    }
+    P::from_coordinates(&affine)
 }
 
 fn from_bytes<P: PointCodec>(
@@ -61,8 +94,7 @@ fn from_bytes<P: PointCodec>(
     options: Options,
 ) -> Result<Decoded<P>, PointError> {
     let Options { curve, point_format, .. } = options;
-    let lengths = point_format.lengths(curve, group);
-    if lengths.contains(&bytes.len()) {
+    if point_format.has_length(curve, group, bytes.len()) {
         return P::decode(bytes, point_format);
     }
     let found = match bytes.len() {
@@ -70,7 +102,8 @@ fn from_bytes<P: PointCodec>(
         1 => "has 1 byte".into(),
         length => format!("has {length} bytes"),
     };
-    let lengths: Vec<String> = lengths.iter().map(usize::to_string).collect();
+    let lengths: Vec<String> =
+        point_format.lengths(curve, group).iter().map(usize::to_string).collect();
     Err(PointError::bad_encoding(format!(
         "{found}, but a {point_format} {group} point on {curve} has {} bytes",
         lengths.join(" or ")

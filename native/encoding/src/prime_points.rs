@@ -1,4 +1,4 @@
-//! The byte formats of points: ZCash, EIP-2537, EIP-197, gnark and arkworks.
+//! The byte formats of points: ZCash, EIP-2537, EIP-197, gnark, arkworks and mcl.
 //!
 //! Each is turned into ascending big-endian coefficients. Only lengths, and the flags for
 //! compression and infinity, steer a branch.
@@ -11,13 +11,17 @@ use pairingd_arithmetic::{
 };
 
 use crate::{
-    codec::{Decoded, PointCodec},
+    codec::{Decoded, PointCodec, is_odd},
     error::PointError,
     options::PointFormat,
 };
 
 /// The size of a coefficient in EIP-2537.
 const PADDED: usize = 64;
+/// Room for the four coefficients of a G2 point.
+const LONGEST: usize = 4 * PADDED;
+/// In mcl's last byte, the bit that marks an odd y.
+const MCL_ODD: u8 = 0x80;
 
 impl<S: Side> PointCodec for Affine<S> {
     fn decode(bytes: &[u8], format: PointFormat) -> Result<Decoded<Self>, PointError> {
@@ -62,16 +66,18 @@ fn flags<S: Side>(format: PointFormat, compressed: bool) -> Option<Flags> {
 }
 
 fn flag_byte(bytes: &mut [u8], format: PointFormat) -> &mut u8 {
-    &mut bytes[if format == PointFormat::Arkworks { bytes.len() - 1 } else { 0 }]
+    &mut bytes[if format.is_little_endian() { bytes.len() - 1 } else { 0 }]
 }
 
 /// Between the format's order and ascending big-endian coefficients, in either direction.
 fn reorder<S: Side>(bytes: &mut [u8], format: PointFormat) {
     let size = S::F::BYTES / Affine::<S>::DEGREE;
-    if format == PointFormat::Arkworks {
+    if format.is_little_endian() {
         bytes.chunks_mut(size).for_each(<[u8]>::reverse);
-    } else {
-        bytes.chunks_mut(S::F::BYTES).for_each(|coordinate| coordinate.rotate_left(size));
+    } else if size < S::F::BYTES {
+        for (c1, c0) in bytes.chunks_exact_mut(S::F::BYTES).map(|both| both.split_at_mut(size)) {
+            c1.swap_with_slice(c0);
+        }
     }
 }
 
@@ -84,33 +90,50 @@ fn decode<S: Side>(bytes: &[u8], format: PointFormat) -> Result<Decoded<Affine<S
         return decode_padded(bytes);
     }
     let compressed = bytes.len() == S::F::BYTES;
-    let mut bytes = bytes.to_vec();
+    let mut buffer = [0; LONGEST];
+    buffer[..bytes.len()].copy_from_slice(bytes);
+    let bytes = &mut buffer[..bytes.len()];
+    if format == PointFormat::Mcl {
+        return decode_mcl(bytes);
+    }
     let Some(flags) = flags::<S>(format, compressed) else {
-        reorder::<S>(&mut bytes, format);
-        return Affine::from_coordinates(&bytes);
+        reorder::<S>(bytes, format);
+        return Affine::from_coordinates(bytes);
     };
-    let found = *flag_byte(&mut bytes, format) & flags.mask;
-    *flag_byte(&mut bytes, format) &= !flags.mask;
+    let found = *flag_byte(bytes, format) & flags.mask;
+    *flag_byte(bytes, format) &= !flags.mask;
     if Mask::all_zero(&[found ^ flags.infinity]).reveal() {
         let stray = || PointError::bad_encoding("has the infinity flag, but other bits are set");
-        return Mask::all_zero(&bytes).reveal().then_some(Decoded::Infinity).ok_or_else(stray);
+        return Mask::all_zero(bytes).reveal().then_some(Decoded::Infinity).ok_or_else(stray);
     }
     if !Mask::all_zero(&[(found & !flags.larger) ^ flags.finite]).reveal() {
         let cause = format!("has the length of {} point, but not the flag bits", flags.name);
         return Err(PointError::bad_encoding(cause));
     }
     let larger = !Mask::all_zero(&[found & flags.larger]);
-    reorder::<S>(&mut bytes, format);
+    reorder::<S>(bytes, format);
     if compressed {
-        let x = S::F::read(&bytes).ok_or_else(not_reduced)?;
+        let x = S::F::read(bytes).ok_or_else(not_reduced)?;
         return Ok(Decoded::Compressed(x, larger));
     }
-    let [x, y] = read_array(&bytes).ok_or_else(not_reduced)?;
+    let [x, y] = read_array(bytes).ok_or_else(not_reduced)?;
     let point = Affine::<S>::new(x, y).ok_or_else(PointError::off_curve)?;
     if flags.larger != 0 && (point.sign() ^ larger).reveal() {
         return Err(PointError::bad_encoding("has a sign flag that contradicts its y"));
     }
     Ok(Decoded::Finite(point))
+}
+
+/// mcl has no flag for infinity, and writes it as zeros.
+fn decode_mcl<S: Side>(bytes: &mut [u8]) -> Result<Decoded<Affine<S>>, PointError> {
+    if Mask::all_zero(bytes).reveal() {
+        return Ok(Decoded::Infinity);
+    }
+    let last = flag_byte(bytes, PointFormat::Mcl);
+    let odd = !Mask::all_zero(&[*last & MCL_ODD]);
+    *last &= !MCL_ODD;
+    reorder::<S>(bytes, PointFormat::Mcl);
+    Ok(Decoded::ByParity(S::F::read(bytes).ok_or_else(not_reduced)?, odd))
 }
 
 fn decode_padded<S: Side>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError> {
@@ -133,6 +156,11 @@ fn encode<S: Side>(
     let mut bytes = point.map(Affine::coordinates).unwrap_or_default();
     bytes.resize(if compressed { S::F::BYTES } else { 2 * S::F::BYTES }, 0);
     reorder::<S>(&mut bytes, format);
+    if format == PointFormat::Mcl {
+        let odd = point.map_or(0, |point| is_odd(point).select(MCL_ODD.into(), 0) as u8);
+        *flag_byte(&mut bytes, format) |= odd;
+        return compressed.then_some(bytes);
+    }
     let Some(flags) = flags::<S>(format, compressed) else {
         return (!compressed).then_some(bytes);
     };

@@ -2,16 +2,22 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pairingd_wire::json::{self, Upload};
+use pairingd_fuzz::LIMITS;
+use pairingd_wire::{ErrorCode, Protocol, Route, Upload};
 
 fuzz_target!(|body: &[u8]| {
-    pairingd_fuzz::read_on_every_route(|route, limits| {
+    for route in Route::all().iter().filter(|route| route.path.is_some()) {
         let arrives_in = |bytes| {
-            let mut upload = Upload::new(limits);
-            body.chunks(bytes).try_for_each(|part| upload.feed(part)).map(|()| upload.take())
+            let mut upload = Upload::new(route, LIMITS);
+            body.chunks(bytes).try_for_each(|part| upload.feed(part))
         };
-        let whole = arrives_in(usize::MAX);
-        assert_eq!(arrives_in(1).ok().as_ref(), whole.as_ref().ok());
-        json::read(route, &whole?, limits)
-    });
+        let scanned = arrives_in(usize::MAX);
+        assert_eq!(arrives_in(1).is_ok(), scanned.is_ok());
+        let message = route.to_message(body, &[], LIMITS);
+        // The scanner never counts more pairs than the reader.
+        if scanned.is_err_and(|error| error.code == ErrorCode::TooLarge) {
+            assert!(message.is_err());
+        }
+        pairingd_fuzz::read(route, Protocol::Json, body);
+    }
 });

@@ -1,9 +1,14 @@
-//! The reader of gRPC messages.
+//! The reader of gRPC messages, and what rewrites one as JSON.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pairingd_wire::protobuf;
+use pairingd_encoding::Encoding;
+use pairingd_wire::{Protocol, Route};
 
 fuzz_target!(|body: &[u8]| {
-    pairingd_fuzz::read_on_every_route(|route, limits| protobuf::read(route, body, limits));
+    for route in Route::all() {
+        let _ = route.check(body, pairingd_fuzz::LIMITS);
+        let _ = route.to_json(body, Encoding::Base64);
+        pairingd_fuzz::read(route, Protocol::Protobuf, body);
+    }
 });

@@ -1,15 +1,14 @@
 //! What the request targets share.
 
-use pairingd_wire::{Limits, Request, RequestError, Route};
+use pairingd_wire::{Limits, Protocol, Route};
 
-const LIMITS: Limits = Limits { max_pairs: 8, max_body_bytes: 4096 };
+/// Small enough for a fuzzer to pass.
+pub const LIMITS: Limits = Limits { max_pairs: 8, max_body_bytes: 4096 };
 
-/// Reads a body as each route's request. Whatever is accepted must be a batch that the pool can cut.
-pub fn read_on_every_route(read: impl Fn(Route, Limits) -> Result<Request, RequestError>) {
-    for route in [Route::Pairings, Route::Products, Route::Checks, Route::Search] {
-        let Ok(Request { batch, .. }) = read(route, LIMITS) else { continue };
-        assert!(batch.pairs.len().max(batch.ends.len()) <= LIMITS.max_pairs);
-        assert!(batch.ends.is_sorted());
-        assert_eq!(batch.ends.last().copied().unwrap_or(0), batch.pairs.len());
+/// Reads a body as a route's request. Whatever is accepted must have no more items than the limit.
+pub fn read(route: &'static Route, protocol: Protocol, body: &[u8]) {
+    if let Ok(request) = route.read(protocol, body.into(), LIMITS) {
+        let last = request.work.units().len().checked_sub(1);
+        assert!(last.is_none_or(|unit| request.work.item_of(unit) < LIMITS.max_pairs));
     }
 }

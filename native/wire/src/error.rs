@@ -1,8 +1,9 @@
 //! Why a whole request fails.
 
+use pairingd_batch::SetupError;
 use pairingd_encoding::Code;
 
-/// The kinds of failure that are found below the service's core.
+/// The kinds of failure that reading a request finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorCode {
     /// The body is not JSON.
@@ -37,17 +38,31 @@ pub struct RequestError {
 }
 
 impl RequestError {
-    pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+    /// A failure of any kind.
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
 
-    pub(crate) fn bad_request(message: impl Into<String>) -> Self {
+    /// A field or a value is at fault.
+    pub fn bad_request(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::BadRequest, message)
+    }
+}
+
+impl From<SetupError> for RequestError {
+    fn from(SetupError { code, message }: SetupError) -> Self {
+        Self::new(code.map_or(ErrorCode::BadRequest, ErrorCode::Item), message)
+    }
+}
+
+impl From<prost::DecodeError> for RequestError {
+    fn from(_: prost::DecodeError) -> Self {
+        Self::bad_request("the message is not valid Protocol Buffers")
     }
 }
 
 /// A name or an option from a request, in quotes, unless it could be a misplaced point.
 pub(crate) fn quoted(text: &str) -> String {
-    let plain = text.chars().all(|c| c.is_ascii_graphic() || c == ' ');
-    if plain && text.len() <= 20 { format!("\"{text}\"") } else { "(not shown)".into() }
+    let plain = text.len() <= 20 && text.chars().all(|c| c.is_ascii_graphic() || c == ' ');
+    if plain { format!("\"{text}\"") } else { "(not shown)".into() }
 }

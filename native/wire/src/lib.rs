@@ -1,14 +1,29 @@
-//! Requests and replies, as JSON and as Protocol Buffers.
+//! Requests and replies, as Protocol Buffers and as JSON.
 //!
-//! Both readers fill in one `Draft`, so the two protocols accept the same things and
-//! refuse them in the same words. No message repeats a value that could be a point.
+//! `openapi/pairingd.proto` defines them. A JSON body is first rewritten as the gRPC message, so the
+//! two protocols accept the same things and refuse them in the same words. No error repeats a value
+//! that could be a point.
+//!
+//! A new route is an `rpc` in that file and a reader in `routes`, which makes the pool's work.
 
-mod draft;
+pub mod choices;
 mod error;
-pub mod json;
-pub mod protobuf;
+mod json;
+mod limits;
+pub mod messages;
+pub mod openapi;
+mod protobuf;
+mod reply;
 mod request;
-mod summary;
+mod route;
+mod routes;
+mod schema;
+mod source;
 
 pub use error::{ErrorCode, RequestError};
-pub use request::{Envelope, Limits, Request, Route};
+pub use json::Upload;
+pub use limits::Limits;
+pub use reply::Envelope;
+pub use request::Request;
+pub use route::Route;
+pub use source::{Protocol, Source};

@@ -13,6 +13,7 @@ ITEM_CODES = (
     "infinity",
     "missing_point",
     "empty",
+    "bad_scalar",
 )
 
 

@@ -16,11 +16,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from pairingd import _native
+from pairingd._native import routes
 from pairingd._server.activity import Activity
 from pairingd._server.errors import STATUSES
 from pairingd._server.logs import dropped_lines
 from pairingd._server.memory import Budget
-from pairingd._server.routes import routes
 
 _CARD_STATES = ("starting", "ready", "draining", "quarantined", "offline")
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)

@@ -1,10 +1,13 @@
-//! The bodies of the REST routes.
+//! JSON bodies, read into and written from the gRPC messages.
 
-mod reply;
-mod request;
+mod leaves;
+mod read;
+pub mod snarkjs;
 mod upload;
 mod value;
+mod write;
 
-pub use reply::Reply;
-pub use request::read;
+pub use leaves::{SCALAR_TOO_LONG, bytes, point_in_field, scalar_in_field};
+pub use read::to_message;
 pub use upload::Upload;
+pub use write::write_message;

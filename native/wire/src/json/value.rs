@@ -11,26 +11,19 @@ use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use crate::error::quoted;
-use crate::{ErrorCode, RequestError};
-
-/// The text of one well-formed JSON value.
+/// The text of one JSON value. Every method gives `None` if it is something else.
 #[derive(Clone, Copy)]
-pub struct Value<'a>(&'a str);
-
-/// Where a value is in the request. It is formatted only for an error.
-pub type Path<'a> = fmt::Arguments<'a>;
+pub struct Value<'a>(pub &'a str);
 
 impl<'a> Value<'a> {
-    pub fn parse(text: &'a str) -> Result<Self, RequestError> {
-        let value = serde_json::from_str::<&RawValue>(text).map_err(|error| {
-            let message = match text.trim() {
-                "" => "the body is empty; it should be a JSON object".into(),
-                _ => format!("the body is not JSON: {error}"),
-            };
-            RequestError::new(ErrorCode::BadJson, message)
-        })?;
-        Ok(Self(value.get()))
+    /// The value in `text`. The error gives a position, and quotes nothing.
+    pub fn parse(text: &'a str) -> Result<Self, serde_json::Error> {
+        serde_json::from_str::<&RawValue>(text).map(|value| Self(value.get()))
+    }
+
+    /// The value whose text a message's field holds.
+    pub fn in_field(field: &'a [u8]) -> Self {
+        Self(str::from_utf8(field).unwrap_or_default())
     }
 
     pub fn is_null(self) -> bool {
@@ -43,13 +36,15 @@ impl<'a> Value<'a> {
 
     /// The digits of an integer that is not negative, however long.
     pub fn digits(self) -> Option<&'a str> {
-        self.0.bytes().all(|byte| byte.is_ascii_digit()).then_some(self.0)
+        (!self.0.is_empty() && self.0.bytes().all(|byte| byte.is_ascii_digit())).then_some(self.0)
     }
 
-    /// A small number with no fraction, which JSON may also write as `5.0` or `5e3`.
+    /// A number with no fraction, which JSON may also write as `5.0` or `5e3`. It saturates.
     pub fn whole_number(self) -> Option<u64> {
-        let number: f64 = self.0.parse().ok()?;
-        (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+        self.0.parse().ok().or_else(|| {
+            let number: f64 = self.0.parse().ok()?;
+            (number >= 0.0 && number.trunc() == number).then_some(number as u64)
+        })
     }
 
     pub fn string(self) -> Option<Cow<'a, str>> {
@@ -60,58 +55,41 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Calls `each` with the index and value of an array's elements, until it fails.
-    pub fn elements(
-        self,
-        path: Path<'_>,
-        mut each: impl FnMut(usize, Value<'a>) -> Result<(), RequestError>,
-    ) -> Result<(), RequestError> {
-        if !self.0.starts_with('[') {
-            return Err(RequestError::bad_request(format!("{path} must be an array")));
-        }
-        let mut index = 0;
-        self.walk(|_, element| {
-            index += 1;
-            each(index - 1, element)
-        })
-    }
-
-    /// An object's fields, in the order of `names`. An empty name is a field that it may not have.
-    pub fn fields<const N: usize>(
-        self,
-        path: Path<'_>,
-        names: [&str; N],
-    ) -> Result<[Option<Value<'a>>; N], RequestError> {
-        let refuse = |what: String| Err(RequestError::bad_request(format!("{path} {what}")));
-        if !self.0.starts_with('{') {
-            return refuse("must be an object".into()).map(|()| [None; N]);
-        }
-        let mut found = [None; N];
-        self.walk(|key, value| {
-            let key = key.and_then(Value::string).unwrap_or_default();
-            match names.iter().position(|name| !name.is_empty() && *name == key) {
-                Some(index) if found[index].replace(value).is_none() => Ok(()),
-                Some(_) => refuse(format!("has the field {} twice", quoted(&key))),
-                None => {
-                    let known: Vec<&str> = names.into_iter().filter(|n| !n.is_empty()).collect();
-                    let (key, known) = (quoted(&key), known.join(", "));
-                    refuse(format!("has an unknown field {key}; it may have {known}"))
-                }
+    /// An array's elements. Those after the first `most` + 1 are left out.
+    pub fn elements(self, most: usize) -> Option<Vec<Self>> {
+        let mut elements = Vec::new();
+        self.walk('[', |_, element| {
+            if elements.len() <= most {
+                elements.push(element);
             }
+            true
         })?;
-        Ok(found)
+        Some(elements)
     }
 
-    fn walk(
-        self,
-        mut each: impl FnMut(Option<Value<'a>>, Value<'a>) -> Result<(), RequestError>,
-    ) -> Result<(), RequestError> {
-        let mut failure = None;
-        let walker = Walker(|key, value| each(key, value).map_err(|e| failure = Some(e)).is_ok());
-        let walked = Deserializer::from_str(self.0).deserialize_any(walker);
-        walked.map_err(|_| {
-            failure.unwrap_or_else(|| RequestError::new(ErrorCode::BadJson, "the body is not JSON"))
-        })
+    /// The fields of an object that has no others, and none twice, in the order of `names`.
+    pub fn only_fields<const N: usize>(self, names: [&str; N]) -> Option<[Option<Self>; N]> {
+        self.fields(names, false)
+    }
+
+    /// The same, of an object that may have others.
+    pub fn some_fields<const N: usize>(self, names: [&str; N]) -> Option<[Option<Self>; N]> {
+        self.fields(names, true)
+    }
+
+    fn fields<const N: usize>(self, names: [&str; N], others: bool) -> Option<[Option<Self>; N]> {
+        let mut found = [None; N];
+        self.walk('{', |key, value| {
+            let key = key.and_then(Value::string).unwrap_or_default();
+            let index = names.iter().position(|name| *name == key);
+            index.map_or(others, |index| found[index].replace(value).is_none())
+        })?;
+        Some(found)
+    }
+
+    fn walk(self, opening: char, each: impl FnMut(Option<Self>, Self) -> bool) -> Option<()> {
+        self.0.starts_with(opening).then_some(())?;
+        Deserializer::from_str(self.0).deserialize_any(Walker(each)).ok()
     }
 }
 

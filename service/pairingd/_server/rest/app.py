@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from pairingd._server.core import Core
 from pairingd._server.errors import RequestError
-from pairingd._server.rest import computing, describing, explorer, operating
+from pairingd._server.rest import describing, explorer, operating
+from pairingd._server.rest.schema import describe
 from pairingd._version import VERSION
 
 
@@ -26,27 +26,13 @@ class _Application(FastAPI):
             generate_unique_id_function=lambda route: route.name,
             exception_handlers={HTTPException: _no_route},
         )
-        for router in (computing.router, describing.router, describing.probes, explorer.router):
+        for router in (describing.router, describing.probes, explorer.router):
             self.include_router(router)
         if operated:
             self.include_router(operating.router)
 
     def openapi(self) -> dict[str, Any]:
-        """FastAPI's document, with what it cannot see: the request bodies and the key."""
-        if self.openapi_schema:
-            return self.openapi_schema
-        document = super().openapi()
-        _, bodies = models_json_schema(
-            [(request, "validation") for _, request, _ in computing.ROUTES.values()],
-            ref_template="#/components/schemas/{model}",
-        )
-        document["components"]["schemas"].update(bodies["$defs"])
-        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-        for path, operations in document["paths"].items():
-            for operation in operations.values():
-                if path.startswith("/v1/"):
-                    operation["security"] = [{"key": []}, {}]
-        return document
+        return self.openapi_schema or describe(super().openapi())
 
 
 def create_app(core: Core, operated: bool) -> FastAPI:

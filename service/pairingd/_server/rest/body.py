@@ -38,7 +38,7 @@ class Body:
             core.limits.check_bytes(self._expected)
         else:
             core.check_batch(exchange, self._expected)
-            self._upload = _native.Upload(core.limits)
+            self._upload = _native.Upload(core.limits, endpoint.name)
         self._lease = exchange.lease = Lease(core.budget)
 
     def feed(self, data: bytes) -> None:

@@ -6,14 +6,22 @@ from pairingd import _native
 
 # The first 16 bytes of SHA-256 over the pairing of BLS12-381's generators.
 _GENERATORS_TAG = "06fa588b89fdfb034dbc1c163ecb3dfa"
+_HELLO_SIGNATURE = (
+    "8dbf4d3c426badac1e66421c7d65dc017c05fb7631833f3c9a72f531bedf7995"
+    "f2309d2fd6831018c83de0c27b6a10c810946937ad15674b2f3976d10f50ae5a"
+    "66a07f5da23a4f177870702d0dbf8463225a493a8c221032e15d445afeac748a"
+)
+_BN254_MODULUS = 0x30644E72E131A029B85045B68181585D97816A916871CA8D3C208C16D87CFD47
 
 
 def examples() -> dict[str, dict[str, Any]]:
-    """For each computing route, its examples by name."""
+    """For each route that has a body, its examples by name."""
     curves = {curve["name"]: curve for curve in _native.curves()}
     g1, g2 = curves["bls12-381"]["g1"].hex(), curves["bls12-381"]["g2"].hex()
     binary = curves["ss1223"]["g1"].hex()
     bls = {"curve": "bls12-381", "g2": g2}
+    bn254_g2 = curves["bn254"]["g2"].hex()
+    one, minus = ["1", "2", "1"], ["1", str(_BN254_MODULUS - 2), "1"]
     return {
         "pairings": {
             "BLS12-381, with a shared point": {**bls, "pairs": [{"g1": g1}]},
@@ -31,6 +39,55 @@ def examples() -> dict[str, dict[str, Any]]:
                 "checks": [{"pairs": [{}, {"negate": True}]}, {"pairs": [{}, {}]}],
             }
         },
+        "points": {
+            "Twice the generator, and a hashed identity": {
+                "curve": "bls12-381",
+                "dst": "MY-APPLICATION-V1",
+                "compress": True,
+                "points": [{"g1": g1, "scalar": "2"}, {"g2_message": b"alice@example.com".hex()}],
+            }
+        },
+        "verify_bls": {
+            "The signature of `hello` under the private key 1": {
+                "scheme": "basic",
+                "signatures": [
+                    {"public_key": g1, "message": b"hello".hex(), "signature": _HELLO_SIGNATURE}
+                ],
+            }
+        },
+        "verify_groth16": {
+            "A toy key with no public inputs": {
+                "verification_key": {
+                    "protocol": "groth16",
+                    "curve": "bn128",
+                    "vk_alpha_1": one,
+                    **dict.fromkeys(["vk_beta_2", "vk_gamma_2", "vk_delta_2"], bn254_g2),
+                    "IC": [one],
+                },
+                "proofs": [{"proof": {"pi_a": one, "pi_b": bn254_g2, "pi_c": minus}, "public": []}],
+            }
+        },
+        "verify_kzg": {
+            "The constant 1, under a toy setup": {
+                "tau_g2": g2,
+                "openings": [
+                    {
+                        "commitment": g1,
+                        "z": f"{5:064x}",
+                        "y": f"{1:064x}",
+                        "proof": "c0" + "00" * 47,
+                    }
+                ],
+            }
+        },
+        "index_create": {"Entries in G1": {"curve": "bls12-381", "group": "g1", "tag_bytes": 16}},
+        "index_add": {
+            "One document": {
+                "documents": [{"id": "mail-1", "entries": [{"g1": g1, "tag": _GENERATORS_TAG}]}]
+            }
+        },
+        "index_search": {"A trapdoor that finds that document": {"trapdoors": [g2]}},
+        "index_remove": {"That document": {"ids": ["mail-1"]}},
         "search": {
             "The second entry matches": {
                 **bls,

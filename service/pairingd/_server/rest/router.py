@@ -1,18 +1,18 @@
 """Finds a request's route: one of those that gRPC has too, or else FastAPI's."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from starlette.types import ASGIApp, Message
 
+from pairingd._native import Route, routes
 from pairingd._server.core import Core, Handler
 from pairingd._server.exchange import Exchange
-from pairingd._server.routes import routes
 
 
 class Endpoint(NamedTuple):
-    route: Any
+    route: Route
     name: str
     handler: Handler | None
     """`None` for a batch, whose body goes straight to the pool."""

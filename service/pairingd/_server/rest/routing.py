@@ -5,9 +5,8 @@ from typing import Any
 from fastapi import Request
 
 from pairingd._server.core import Core
-from pairingd._server.errors import STATUSES
 from pairingd._server.keys import Caller
-from pairingd._server.rest.schema import ErrorResponse
+from pairingd._server.rest.schema import ErrorResponse, codes_by_status
 
 
 def core_of(request: Request) -> Core:
@@ -22,10 +21,7 @@ def caller_of(request: Request) -> Caller:
 
 def failures(*codes: str) -> dict[int | str, dict[str, Any]]:
     """The OpenAPI responses of a route that can fail with these codes."""
-    by_status: dict[int, list[str]] = {}
-    for code in codes:
-        by_status.setdefault(STATUSES[code].http, []).append(f"`{code}`")
     return {
-        status: {"model": ErrorResponse, "description": ", ".join(names)}
-        for status, names in by_status.items()
+        status: {"model": ErrorResponse, "description": names}
+        for status, names in codes_by_status(*codes).items()
     }

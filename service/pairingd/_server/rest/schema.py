@@ -1,155 +1,73 @@
-"""The bodies of the computing routes, for the OpenAPI document.
+"""Completes the OpenAPI document with the routes that the `.proto` defines.
 
-They describe what `native/wire` reads and writes, and tests hold the two together. Validating with
-them would run Python for every item.
+Their operations and schemas come from `native/wire`, out of the tables that its readers follow.
 """
 
-from typing import Annotated, Literal
+import json
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
-COMPUTE_PATHS = {f"/v1/{route}": route for route in ("pairings", "products", "checks", "search")}
+from pairingd import _native
+from pairingd._server.errors import STATUSES
+from pairingd._server.rest.examples import examples
 
-ItemCode = Literal[
-    "bad_encoding", "not_on_curve", "not_in_subgroup", "infinity", "missing_point", "empty"
-]
-Number = Annotated[
-    str | Annotated[int, Field(ge=0)], Field(description="Decimal, or hexadecimal after `0x`.")
-]
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+_INDEX_CODES = ("not_found", "conflict", "quota_exceeded", "store_unavailable", "store_damaged")
+_UNDOCUMENTED_CODES = ("method_not_allowed", "internal", "missing_point", "empty")
+_BODIES = "The body may be compressed, with `Content-Encoding: gzip`."
+_ITEMS = "A bad item fails alone, with an error in its place. The rest are answered."
 
 
-class Coordinates(_Strict):
-    """An affine point. In G2 of a prime curve, each coordinate is `[c0, c1]`."""
+class Error(BaseModel):
+    model_config = ConfigDict(extra="forbid")
 
-    x: Number | tuple[Number, Number]
-    y: Number | tuple[Number, Number]
-
-
-def _absent() -> str:
-    """A default that the document does not show: a point may be left out, but is never `null`."""
-    return ""
-
-
-Point = Annotated[str | Coordinates, Field(default_factory=_absent)]
-
-
-class Pair(_Strict):
-    """A point that is left out is the request's shared one."""
-
-    g1: Point
-    g2: Point
-
-
-class Factor(Pair):
-    negate: bool | None = False
-    """Divide by this pairing instead of multiplying."""
-
-
-class Factors(_Strict):
-    pairs: list[Factor]
-
-
-class Entry(Pair):
-    """Gives the point in the group that the trapdoor is not in."""
-
-    tag: str
-
-
-class _Request(_Strict):
-    curve: str
-    """One of `GET /v1/curves`. Case, `-` and `_` are ignored."""
-    g1: Point
-    """Stands in for `g1` in every pair that leaves it out."""
-    g2: Point
-    """Stands in for `g2` in every pair that leaves it out."""
-    pairing: Literal["optimal_ate", "eta_t", "tate"] | None = None
-    """By default `optimal_ate` on prime curves and `eta_t` on binary ones."""
-    backend: Literal["auto", "cpu", "fpga"] | None = "auto"
-    """`fpga` never falls back to the CPU."""
-    infinity: Literal["allow", "reject"] | None = None
-    """By default `allow`, but `reject` in a search. Signature checks want `reject`."""
-    timeout_ms: Annotated[int, Field(ge=1)] | None = None
-    """Counted from the request's first byte."""
-    encoding: Literal["hex", "base64"] | None = "hex"
-    """Of points, tags, the prefix and results."""
-    point_format: Literal["standard", "gnark", "arkworks"] | None = "standard"
-    gt_format: Literal["standard", "textbook", "arkworks", "gnark", "blst"] | None = "standard"
-
-
-class PairingsRequest(_Request):
-    pairs: list[Pair]
-
-
-class ProductsRequest(_Request):
-    products: list[Factors]
-
-
-class ChecksRequest(_Request):
-    checks: list[Factors]
-
-
-class SearchRequest(_Request):
-    """The one shared point, `g1` or `g2`, is the trapdoor."""
-
-    entries: list[Entry]
-    hash: Literal["sha256", "sha3-256"] | None = "sha256"
-    prefix: str | None = ""
-    """Hashed before the pairing's bytes."""
-    tag_bytes: Annotated[int, Field(ge=8, le=32)] | None = 32
-
-
-class ItemError(_Strict):
-    code: ItemCode
-    message: str
-
-
-class FailedItem(_Strict):
-    error: ItemError
-
-
-class Value(_Strict):
-    gt: str
-    device: str
-
-
-class Verdict(_Strict):
-    ok: bool
-    """Whether the product is 1."""
-    device: str
-
-
-class _Response(_Strict):
-    curve: str
-    pairing: str
-    gt_format: str
-
-
-class ValuesResponse(_Response):
-    results: list[Value | FailedItem]
-
-
-class ChecksResponse(_Response):
-    results: list[Verdict | FailedItem]
-
-
-class EntryError(ItemError):
-    index: int
-
-
-class SearchResponse(_Strict):
-    matches: list[int]
-    errors: list[EntryError]
-    devices: list[str]
-
-
-class Error(_Strict):
     code: str
     message: str
 
 
-class ErrorResponse(_Strict):
+class ErrorResponse(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     error: Error
+
+
+def codes_by_status(*codes: str) -> dict[int, str]:
+    """The description of each response of a route that can fail with these codes."""
+    names: dict[int, list[str]] = {}
+    for code in codes:
+        names.setdefault(STATUSES[code].http, []).append(f"`{code}`")
+    return {status: ", ".join(listed) for status, listed in names.items()}
+
+
+def describe(document: dict[str, Any]) -> dict[str, Any]:
+    """Adds to FastAPI's document what it cannot see: those routes, and the key."""
+    described, all_examples = json.loads(_native.openapi()), examples()
+    paths: dict[str, dict[str, Any]] = {}
+    for route in _native.routes():
+        if route.path and route.method:
+            operation = described["operations"][route.name]
+            _complete(operation, route, all_examples.get(route.name, {}))
+            paths.setdefault(route.path, {})[route.method.lower()] = operation
+    document["paths"] = paths | document["paths"]
+    components = document["components"]
+    components["schemas"] = described["schemas"] | components["schemas"]
+    components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in document["paths"].items():
+        for operation in operations.values():
+            if path.startswith("/v1/"):
+                operation["security"] = [{"key": []}, {}]
+    return document
+
+
+def _complete(operation: dict[str, Any], route: _native.Route, bodies: dict[str, Any]) -> None:
+    operation["tags"] = ["Computing" if route.computes else "Indexes"]
+    if route.computes:
+        operation["description"] = _ITEMS
+    if body := operation.get("requestBody"):
+        body["description"] = _BODIES
+        named = {name: {"value": value} for name, value in bodies.items()}
+        body["content"]["application/json"]["examples"] = named
+    never = _UNDOCUMENTED_CODES + (_INDEX_CODES if route.computes else ())
+    error = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorResponse"}}}
+    for status, codes in codes_by_status(*(code for code in STATUSES if code not in never)).items():
+        operation["responses"][str(status)] = {"description": codes, "content": error}

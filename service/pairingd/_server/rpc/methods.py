@@ -4,13 +4,13 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from pairingd._native import routes
 from pairingd._proto.pairingd_pb2 import LimitsResponse
 from pairingd._server.core import Core, Handler
 from pairingd._server.errors import RequestError
 from pairingd._server.exchange import Exchange
 from pairingd._server.memory import Lease
 from pairingd._server.replies import BytesReply, Reply
-from pairingd._server.routes import routes
 from pairingd._server.rpc.call import Call
 from pairingd._server.rpc.standard import Standard
 from pairingd._server.rpc.stream import Stream
