@@ -1,5 +1,7 @@
 """The local group operations, against the vectors, the reference and RFC 9380."""
 
+import itertools
+
 import pytest
 
 from pairingd import Curve, errors
@@ -123,3 +125,47 @@ def test_what_a_curve_does_not_have_is_refused():
     ]:
         with pytest.raises(ValueError, match=message):
             attempt()
+
+
+@pytest.mark.parametrize("side", ["g1", "g2"])
+def test_batches_agree_with_repeated_addition(curve, side):
+    group = getattr(curve, side)
+    g = group.decode(group.generator)
+    points = list(itertools.accumulate([g] * 59, initial=g - g))
+    expected = list(map(bytes, points))
+    assert expected[0] == group.infinity
+    assert group.multiples(group.generator, range(60)) == expected
+    assert group.multiples(points[2], [curve.order + 1, b"\3"]) == [expected[2], expected[6]]
+    mixed = [expected[0], points[1], expected[2], points[3], expected[4]]
+    assert group.multiply_all(mixed, [9, 8, 7, 6, 0]) == [expected[i] for i in (0, 8, 14, 18, 0)]
+    assert group.sum(mixed) == expected[10]
+    assert group.decode_all(expected[:9]) == points[:9]
+
+
+def test_a_decoded_point_has_operators_and_serves_as_bytes():
+    curve = Curve(BLS)
+    p, q = curve.g1.decode(curve.g1.generator), curve.g2.decode(curve.g2.generator)
+    assert 3 * p == p * b"\3" == p + p + p != -p
+    assert p != q
+    assert len({p + p, p * 2, p}) == 2
+    assert curve.pair(p * 2, q) == curve.pair(p, curve.g2.add(q, q))
+    assert bytes(p).hex()[:8] not in repr(p)
+    with pytest.raises(errors.BadEncodingError, match="g1 is a point of g2 on bls12-381"):
+        p + q
+
+
+def test_many_pairings_at_once(curve):
+    p, q = curve.g1.generator, curve.g2.generator
+    points = curve.g1.multiples(p, range(5))
+    expected = [curve.gt.power(curve.pair(p, q), i) for i in range(5)]
+    assert curve.pair_all(points, g2=q) == curve.pair_all((x, q) for x in points) == expected
+
+
+def test_a_batch_names_its_first_bad_point():
+    curve = Curve(BLS)
+    points, q = [curve.g1.generator, b"oops", b""], curve.g2.generator
+    for call in curve.g1.sum, curve.g1.decode_all, lambda each: curve.pair_all(each, g2=q):
+        with pytest.raises(errors.BadEncodingError, match="item 1: g1 has 4 bytes"):
+            call(points)
+    with pytest.raises(errors.BadRequestError, match="1 points, but 2 scalars"):
+        curve.g1.multiply_all(points[:1], [1, 2])

@@ -137,6 +137,19 @@ def test_retry_after_is_waited_out(kind, service):
         assert time.monotonic() - began >= 1
 
 
+@pytest.mark.parametrize("kind", ["grpc", "grpc-async"])
+@pytest.mark.parametrize(("pushback_ms", "seconds"), [(400_500, 400.5), (-1, None)])
+def test_grpcs_pushback_comes_before_retry_after(kind, service, pushback_ms, seconds):
+    answer = refusing(Refusal("overloaded", retry_after=1, pushback_ms=pushback_ms))
+    with (
+        GoBetween(service, answer) as between,
+        connect(kind, between) as client,
+        pytest.raises(errors.OverloadedError) as caught,
+    ):
+        client.pairings(BLS, G1S, g2=Q)
+    assert (caught.value.retry_after, len(between.requests)) == (seconds, 1)
+
+
 def test_a_very_long_retry_after_is_left_to_the_caller(service):
     answer = refusing(Refusal(status=503, retry_after=formatdate(time.time() + 7200, usegmt=True)))
     with (

@@ -53,7 +53,9 @@ def test_the_names(service):
     assert Pair._fields == ("g1", "g2", "negate")
 
     curve = Curve(BLS)
-    assert " ".join(public(curve)) == "g1 g2 gt invert_scalar name order pair pair_all random_scalar"
+    assert (
+        " ".join(public(curve)) == "g1 g2 gt invert_scalar name order pair pair_all random_scalar"
+    )
     operations = (
         "add combine compress decode decode_all generator hash hash_all infinity multiples "
         "multiply multiply_all negate sum uncompress"

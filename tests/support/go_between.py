@@ -25,6 +25,7 @@ class Refusal(Exception):
     code: str | None = None
     retry_after: object = None
     status: int | None = None
+    pushback_ms: int | None = None
 
 
 class GoBetween:
@@ -73,6 +74,7 @@ class GoBetween:
             reply = self.reply(_ROUTES.get(name, "limits"), _recode(request, _to_hex))
         except Refusal as refusal:
             trailers = {"pairingd-error-code": refusal.code, "retry-after": refusal.retry_after}
+            trailers["grpc-retry-pushback-ms"] = refusal.pushback_ms
             context.set_trailing_metadata([(k, str(v)) for k, v in trailers.items() if v])
             known = STATUSES.get(refusal.code)
             context.abort(known.grpc if known else grpc.StatusCode.UNAVAILABLE, "refused")
