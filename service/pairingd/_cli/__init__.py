@@ -7,11 +7,12 @@ from pairingd._cli.emulate import emulate
 from pairingd._cli.keys import keygen, keys
 from pairingd._cli.pair import pair
 from pairingd._cli.serve import serve
+from pairingd._cli.verify import verify
 from pairingd._version import VERSION
 
 
 @click.group(
-    commands=[serve, keygen, keys, emulate, pair, bench],
+    commands=[serve, keygen, keys, emulate, pair, verify, bench],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION)
