@@ -64,3 +64,12 @@ def test_grafana_is_pointed_at_files_and_a_prometheus_that_exist():
     assert source["url"] == f"http://prometheus:{services()['prometheus']['ports'][0]['target']}"
     scraping = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["global"]
     assert source["jsonData"]["timeInterval"] == scraping["scrape_interval"]
+
+
+def test_an_f2_card_is_reached_through_folders_that_outlive_an_image():
+    bridge = "/sys/devices/pci0000:24/0000:24:00.0"
+    variables = {"CARD": "0000:34:00.0", "CARD_BRIDGE": bridge, "VFIO_MAJOR": "240"}
+    service = services("aws-f2.yml", "aws-f2-vfio.yml", **variables)["pairingd"]
+    assert service["environment"]["PAIRINGD_CARD"] == "pci:0000:34:00.0"
+    assert {bridge, "/dev/vfio"} <= {mount["target"] for mount in service["volumes"]}
+    assert "devices" not in service and "c 240:* rw" in service["device_cgroup_rules"]

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, Literal, Self, TypeAlias, TypedDict, final, type_check_only
 
@@ -14,6 +15,7 @@ __all__ = [
     "Reply",
     "Upload",
     "card_address",
+    "check_card",
     "curves",
     "discover_cards",
 ]
@@ -66,6 +68,9 @@ class PoolStatus(TypedDict):
 
 def curves() -> list[CurveFacts]: ...
 def card_address(text: str) -> str: ...
+def check_card(
+    address: str, pairings: int | None, report: Callable[[str, str], None]
+) -> tuple[str, str] | None: ...
 def discover_cards() -> list[str]: ...
 
 class Refused(Exception):

@@ -1,6 +1,7 @@
 //! `pairingd._native`: the other crates, as Python sees them. It holds no logic of its own.
 
 mod catalogue;
+mod check_card;
 mod failure;
 mod group;
 mod http2;
@@ -17,6 +18,8 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::catalogue::{card_address, curves, discover_cards};
+    #[pymodule_export]
+    use crate::check_card::check_card;
     #[pymodule_export]
     use crate::failure::Refused;
     #[pymodule_export]

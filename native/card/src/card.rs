@@ -70,7 +70,10 @@ impl Card {
 
     /// Opens the card at the other end of any bus.
     pub fn attach(bus: Box<dyn Bus>) -> Result<Self, Fault> {
-        let link = Link::open(bus)?;
+        Self::over(Link::open(bus)?)
+    }
+
+    pub(crate) fn over(link: Link) -> Result<Self, Fault> {
         let description = link.description();
         let (images, packer) =
             programs(description).map_err(|cause| FaultKind::Incompatible.because(cause))?;

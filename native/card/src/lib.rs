@@ -14,6 +14,7 @@ pub mod registers;
 
 mod address;
 mod card;
+mod check;
 mod checksum;
 mod fault;
 mod field;
@@ -26,6 +27,7 @@ mod share;
 pub use address::Address;
 pub use bus::discover;
 pub use card::{Card, Identity};
+pub use check::check_card;
 pub use checksum::checksum;
 pub use fault::{Fault, FaultKind};
 pub use field::Field;

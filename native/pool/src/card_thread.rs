@@ -158,6 +158,7 @@ impl CardThread {
             let status = &mut self.core.state.lock().cards[self.index].status;
             status.profile = Some(identity.profile);
             status.emulated = identity.emulated;
+            status.notice = card.notice().map(String::from);
             status.curves = identity.curves.clone();
         }
         let mut paces = Vec::new();

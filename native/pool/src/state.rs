@@ -200,7 +200,8 @@ impl Core {
         let before = (status.state(), status.needs_operator);
         edit(status);
         if (status.state(), status.needs_operator) != before {
-            (self.listener)(Event::Card(Device::Card(card), status.state(), status.fault.clone()));
+            let message = status.fault.as_ref().or(status.notice.as_ref()).cloned();
+            (self.listener)(Event::Card(Device::Card(card), status.state(), message));
             if let Some(session) = session {
                 // This fails only if the thread has closed the card already.
                 let _ = session.to_thread.send(ToCard::Recheck);

@@ -46,6 +46,8 @@ pub struct CardStatus {
     pub open: bool,
     /// Why it last left service, until it returns.
     pub fault: Option<String>,
+    /// Why its link is slower than it could be.
+    pub notice: Option<String>,
     /// Its profile, once it has said.
     pub profile: Option<String>,
     /// Whether it says that it is emulated.

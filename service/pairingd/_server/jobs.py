@@ -85,6 +85,9 @@ class Jobs:
     def take_events(self) -> None:
         accepted, ended, usage, cards = self._pool.events()
         for device, state, fault in cards:
+            if state == "ready" and fault:
+                log(logging.WARNING, "card_link_slow", device=device, cause=fault)
+                fault = None
             level = logging.WARNING if state in ("quarantined", "offline") else logging.INFO
             log(level, "card", device=device, state=state, fault=fault)
         for used in usage:

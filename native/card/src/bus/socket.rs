@@ -6,7 +6,8 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Bus, HostRing, check_block, check_register, load, store, unreachable};
+use super::device::{check_block, check_register, load, store, unreachable};
+use super::interface::{Bus, HostRing};
 use crate::fault::{Fault, FaultKind};
 use crate::registers::*;
 
@@ -46,7 +47,12 @@ where
     S: Read + Write + Send + 'static,
 {
     let stream = stream.map_err(|error| unreachable(format!("cannot reach {peer}: {error}")))?;
-    Ok(Box::new(Socket(BufWriter::new(stream))))
+    Ok(over_stream(stream))
+}
+
+/// The bus of an emulator that is already connected.
+pub fn over_stream(stream: impl Read + Write + Send + 'static) -> Box<dyn Bus> {
+    Box::new(Socket(BufWriter::new(stream)))
 }
 
 impl<S: Read + Write> Socket<S> {

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::bar::Bars;
+use super::device::unreachable;
+use super::interface::Bus;
 use super::xdma::Xdma;
-use super::{Bus, unreachable};
+use super::{huge_page, vfio};
 use crate::address::Address;
 use crate::fault::{Fault, FaultKind};
 use crate::registers::{PCI_SUBSYSTEM, PCI_SUBSYSTEM_VENDOR};
@@ -13,7 +15,7 @@ use crate::registers::{PCI_SUBSYSTEM, PCI_SUBSYSTEM_VENDOR};
 const AMAZON: u16 = 0x1d0f;
 const XILINX: u16 = 0x10ee;
 
-/// A file system that holds `sys` and `dev`.
+/// A file system that holds `sys`, `dev` and `proc`.
 pub struct Host {
     pub root: PathBuf,
 }
@@ -40,7 +42,14 @@ impl Host {
         check_ours(&device, &format!("PCI function {function}"))?;
         match xdma_instance(&device) {
             Some(instance) => self.open_xdma(instance),
-            None if is_f2(&device) => Ok(Box::new(Bars::open(&device)?)),
+            None if is_f2(&device) && is_bound_to_vfio(&device) => {
+                Ok(Box::new(vfio::open(&self.root, &device)?))
+            }
+            None if is_f2(&device) => {
+                let (root, folder) = (self.root.clone(), device.clone());
+                let pin = Box::new(move || huge_page::pin(&root, &folder));
+                Ok(Box::new(Bars::from_sysfs(&device, pin)?))
+            }
             None => Err(unreachable(format!("{function} needs the xdma kernel module loaded"))),
         }
     }
@@ -60,6 +69,12 @@ fn check_ours(device: &Path, name: &str) -> Result<(), Fault> {
     if !device.is_dir() {
         return Err(unreachable(format!("this host has no {name}")));
     }
+    if !device.join("vendor").exists() {
+        return Err(unreachable(format!(
+            "the folder of {name} is empty, as a container's mount of it is once an image has been \
+             loaded; mount the folder above it instead"
+        )));
+    }
     if !is_ours(device) {
         return Err(FaultKind::Incompatible.because(format!(
             "{name} does not hold a pairingd image, whose subsystem id is \
@@ -78,6 +93,10 @@ fn is_ours(device: &Path) -> bool {
 
 fn is_f2(device: &Path) -> bool {
     id(device, "vendor") == Some(AMAZON) && matches!(id(device, "device"), Some(0xf000..=0xf0ff))
+}
+
+fn is_bound_to_vfio(device: &Path) -> bool {
+    fs::read_link(device.join("driver")).is_ok_and(|driver| driver.ends_with("vfio-pci"))
 }
 
 fn id(device: &Path, attribute: &str) -> Option<u16> {

@@ -9,7 +9,12 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
+use super::bar::{Bars, PinnedRing};
+use super::device::load;
+use super::mapping::Mapping;
 use super::*;
+use crate::fault::FaultKind;
+use crate::registers::{MAX_RING_BYTES, REGISTER_BYTES, WINDOW_BYTES};
 
 const OURS: (u16, u16) = (0x7061, 0x6972);
 const THEIRS: (u16, u16) = (0xfedd, 0x1d51);
@@ -204,6 +209,112 @@ fn another_interface_version_is_named_and_never_written_to() {
         let (kind, cause) = fault(crate::Card::attach(bus));
         assert!(kind == FaultKind::Incompatible && cause.contains("interface version 3"));
         assert_eq!(peek(&registers, 8), [0; 64]);
+    }
+}
+
+#[test]
+fn requests_go_through_the_write_combining_mapping_if_there_is_one() {
+    let tree = Tree::new();
+    let [_, plain, _] = tree.f2("0000:34:00.0");
+    let combining = tree.file("sys/bus/pci/devices/0000:34:00.0/resource4_wc", 1 << 20);
+    tree.host().open_pci("0000:34:00.0").unwrap().write_block(64, &[7; 16]).unwrap();
+    assert_eq!((peek(&combining, 64), peek(&plain, 64)), ([7], [0]));
+}
+
+#[test]
+fn a_pinned_ring_is_zeroed_as_it_is_read_and_when_it_is_given_up() {
+    let tree = Tree::new();
+    tree.f2("0000:34:00.0");
+    let page = tree.file("page", 0);
+    page.write_all_at(&[9; MAX_RING_BYTES], 0).unwrap();
+    let shared = page.try_clone().unwrap();
+    let pin = Box::new(move || {
+        let memory = Mapping::of_file(&shared, 0, MAX_RING_BYTES).unwrap();
+        Ok(PinnedRing { memory, bus_address: 1 << 21 })
+    });
+    let mut bus =
+        Bars::from_sysfs(&tree.0.path().join("sys/bus/pci/devices/0000:34:00.0"), pin).unwrap();
+    let mut words = [0; 16];
+    assert!(bus.read_ring(0, &mut words).is_err());
+    assert!(matches!(bus.pin_ring(), Ok(HostRing::At(0x20_0000))));
+    assert_eq!(peek(&page, 0), [0; MAX_RING_BYTES]);
+
+    page.write_all_at(&[1; 128], 64).unwrap();
+    bus.read_ring(64, &mut words).unwrap();
+    assert_eq!((words, peek(&page, 127)), ([0x0101_0101; 16], [0, 1]));
+    assert!(bus.read_ring(MAX_RING_BYTES - 64, &mut [0; 32]).is_err());
+    drop(bus);
+    assert_eq!(peek(&page, 0), [0; MAX_RING_BYTES]);
+}
+
+#[test]
+fn a_host_that_cannot_pin_a_ring_safely_says_why() {
+    let tree = Tree::new();
+    tree.f2("0000:34:00.0");
+    let cause = || match tree.host().open_pci("0000:34:00.0").unwrap().pin_ring().unwrap() {
+        HostRing::Unavailable(cause) => cause,
+        _ => panic!("the card would write to memory that can be freed"),
+    };
+    assert!(cause().contains("reserve a huge page"));
+    fs::create_dir_all(tree.0.path().join("dev/hugepages")).unwrap();
+    assert!(cause().contains("not a hugetlbfs"));
+    tree.file("sys/bus/pci/devices/0000:34:00.0/iommu_group/type", 0)
+        .write_all(b"DMA-FQ\n")
+        .unwrap();
+    assert!(cause().contains("behind an IOMMU"));
+}
+
+#[test]
+fn a_physical_address_is_believed_only_if_the_kernel_shows_it() {
+    let tree = Tree::new();
+    let (pagemap, page) = (tree.file("pagemap", 0), page_size::get());
+    let address_in = |entry: u64| {
+        pagemap.write_all_at(&entry.to_ne_bytes(), 8 * 5).unwrap();
+        huge_page::physical_address(&tree.0.path().join("pagemap"), 5 * page)
+    };
+    assert_eq!(address_in(1 << 63 | 1 << 61 | 0x200), Ok(0x200 * page as u64));
+    assert!(address_in(1 << 63 | 1 << 61).unwrap_err().contains("CAP_SYS_ADMIN"));
+    assert!(address_in(1 << 62 | 0x200).is_err());
+}
+
+#[test]
+fn bus_mastering_is_enabled_and_nothing_else_changed() {
+    let config = Tree::new().file("config", 0);
+    config.write_all_at(&[1, 2, 3, 4, 0x40, 0x05, 7], 256).unwrap();
+    huge_page::enable_bus_mastering(&config, 256).unwrap();
+    assert_eq!(peek(&config, 256), [1, 2, 3, 4, 0x46, 0x05, 7]);
+}
+
+#[test]
+fn a_card_that_is_bound_to_vfio_is_opened_through_its_group() {
+    let tree = Tree::new();
+    let device = tree.function("0000:34:00.0", F2, OURS);
+    symlink("../../drivers/vfio-pci", device.join("driver")).unwrap();
+    symlink("../../kernel/iommu_groups/17", device.join("iommu_group")).unwrap();
+    tree.file("dev/vfio/vfio", 0);
+    assert!(fault(tree.host().open_pci("0000:34:00.0")).1.contains("dev/vfio/17"));
+    // A plain file refuses the first call.
+    tree.file("dev/vfio/17", 0);
+    assert!(fault(tree.host().open_pci("0000:34:00.0")).1.contains("through VFIO"));
+}
+
+#[test]
+fn a_mount_that_an_image_load_has_emptied_is_named() {
+    let tree = Tree::new();
+    fs::create_dir_all(tree.0.path().join("sys/bus/pci/devices/0000:34:00.0")).unwrap();
+    let (kind, cause) = fault(tree.host().open_pci("0000:34:00.0"));
+    assert!(kind == FaultKind::Unreachable && cause.contains("mount the folder above it"));
+}
+
+#[test]
+fn a_card_that_has_an_owner_is_never_written_to() {
+    for (bus, [registers, ..]) in Tree::new().both() {
+        let words = [0x5249_4150, 2, 0x2001, 0x1_beef, 16 | 17 << 5 | 11 << 10 | 12 << 15];
+        registers.write_all_at(words.map(u32::to_le_bytes).as_flattened(), 0).unwrap();
+        registers.write_all_at(b"eta163 binary ss163", 0x80).unwrap();
+        let (kind, cause) = fault(crate::Card::attach(bus));
+        assert!(kind == FaultKind::Unreachable && cause.contains("in use by another process"));
+        assert_eq!(peek(&registers, 20), [0; 64]);
     }
 }
 

@@ -5,9 +5,10 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::{
-    Bus, check_block, check_register, claim_device, load, open_device, store, unreachable,
+use super::device::{
+    check_block, check_register, claim_device, load, open_device, store, unreachable,
 };
+use super::interface::Bus;
 use crate::fault::{Fault, FaultKind};
 use crate::registers::MAX_RING_BYTES;
 
