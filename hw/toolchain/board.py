@@ -2,47 +2,124 @@
 
 import argparse
 import dataclasses
+import math
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from builder.errors import EmulatorError
 from builder.gateware import card_sources
+from builder.profiles import MAX_ENGINES
 from toolchain import HW
 from toolchain.profiles import Profile, load_profile
-from toolchain.shell.registers import SPEC
+from toolchain.report import measurements
 
 BOARDS = HW / "boards"
+ULTRASCALE = BOARDS / "ultrascale"
 TOPS = {"alveo_u250": "alveo_u250", "aws_f2": "cl_pairingd"}
+# Each die's DSPs, from the lowest die up. The F2 shell takes some of its lower two dies' as well.
+DIE_DSPS = {"alveo_u250": (3072, 3072, 3072, 3072), "aws_f2": (2880, 3072, 3072)}
+# The order in which dies get one more engine. The last has the link's own logic.
+_FILLING = {"alveo_u250": (3, 2, 0, 1), "aws_f2": (2, 0, 1)}
+_OSCILLATOR_MHZ = 1200  # engine_clock.sv's.
+_MOST_ON_A_DIE = 16  # The most with which the shell has been held to the depth rule.
 
 
-def export(board: str, profile: Profile, folder: Path) -> None:
-    """Copies the board's files. The top level's file gains all the RTL, in the order to read it."""
-    folder.mkdir(parents=True, exist_ok=True)
+def spread(board: str, engines: int) -> list[int]:
+    """The engines on each die, as evenly as they go."""
+    order = _FILLING[board]
+    return [len(range(order.index(die), engines, len(order))) for die in range(len(order))]
+
+
+def export(
+    board: str, profile: Profile, folder: Path, dies: Sequence[int], engine_mhz: int = 300
+) -> None:
+    """Writes the board's files, with `dies[n]` engines on die n.
+
+    The top level's file gains all the RTL, in order, since the F2 kit reads files in any order.
+    """
+    _check_fit(board, profile, dies)
+    shell = {**profile.shell, "HostRing": board == "aws_f2"}
+    profile = dataclasses.replace(
+        profile,
+        engines=sum(dies),
+        dies=tuple(filter(None, dies)),
+        document={**profile.document, "shell": shell},
+    )
+    # The F2 kit has a folder for each kind of file, and fixed names for the constraints.
+    design = folder / "design" if board == "aws_f2" else folder
+    design.mkdir(parents=True, exist_ok=True)
     for path in (BOARDS / board).iterdir():
         if path.is_file():
-            shutil.copy(path, folder)
-    top = folder / f"{TOPS[board]}.sv"
+            shutil.copy(path, design)
+    top = design / f"{TOPS[board]}.sv"
+    divider = f"`define ENGINE_CLOCK_EIGHTHS {math.ceil(8 * _OSCILLATOR_MHZ / engine_mhz)}\n"
     with tempfile.TemporaryDirectory() as scratch:
-        sources = [*card_sources(profile, Path(scratch)), top]
-        top.write_text("\n".join(path.read_text() for path in sources))
+        sources = [*card_sources(profile, Path(scratch)), ULTRASCALE / "engine_clock.sv", top]
+        top.write_text("\n".join([divider, *(path.read_text() for path in sources)]))
+
+    crossings = (ULTRASCALE / "crossings.xdc").read_text()
+    if board == "aws_f2":
+        constraints = folder / "build/constraints/small_shell_cl_pnr_user.xdc"
+        constraints.parent.mkdir(parents=True, exist_ok=True)
+        constraints.write_text(f"{crossings}\n{_placement('WRAPPER/CL/u_card', dies)}")
+    else:
+        (folder / "crossings.xdc").write_text(crossings)
+        (folder / "dies.xdc").write_text(_placement("u_card", dies))
+
+
+def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
+    if len(dies) != len(DIE_DSPS[board]) or not 1 <= sum(dies) <= MAX_ENGINES:
+        raise EmulatorError(
+            f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIE_DSPS[board])} dies"
+        )
+    each = measurements.load().get(profile.name, {}).get("area", {}).get("dsps", 0)
+    for die, (count, dsps) in enumerate(zip(dies, DIE_DSPS[board], strict=True)):
+        most = min(_MOST_ON_A_DIE, dsps // max(each, 1))
+        if not 0 <= count <= most:
+            raise EmulatorError(
+                f"die {die} of {board} holds at most {most} {profile.name} engines, not {count}: "
+                f"each takes {each} of its {dsps} DSPs"
+            )
+
+
+def _placement(card: str, dies: Sequence[int]) -> str:
+    """The skid buffers between dies are left free, so that the placer can spread them."""
+    lines = ["# Each engine shares a die with its slots. Written by `python -m toolchain.board`."]
+    used = [(die, count) for die, count in enumerate(dies) if count]
+    for index, (die, count) in enumerate(used):
+        first = sum(dies[:die])
+        cells = [f"u_shell/u_fabric/gen_dies[{index}].u_die"]
+        cells += [f"gen_engines[{engine}].u_engine" for engine in range(first, first + count)]
+        assign = f"set_property USER_SLR_ASSIGNMENT SLR{die}"
+        lines += [f"{assign} [get_cells {{{card}/{cell}}}]" for cell in cells]
+    return "\n".join(lines) + "\n"
 
 
 def main() -> int:
-    most = SPEC["constants"]["max_engines"]["value"]
     parser = argparse.ArgumentParser(description="Write a board's sources for one profile.")
     parser.add_argument("board", choices=TOPS)
     parser.add_argument("profile")
     parser.add_argument("folder", type=Path)
+    count = parser.add_mutually_exclusive_group()
+    count.add_argument("--engines", type=int, metavar="N", help="spread this many over the dies")
+    count.add_argument("--dies", type=int, nargs="+", metavar="N", help="or put these on each die")
     parser.add_argument(
-        "--engines", type=int, choices=range(1, most + 1), metavar="N", help=f"up to {most}"
+        "--engine-mhz",
+        type=int,
+        choices=range(50, 401),
+        default=300,
+        metavar="MHZ",
+        help="the engines' clock, from 50 to 400, rounded down to one that the board can make",
     )
     arguments = parser.parse_args()
     try:
         profile = load_profile(arguments.profile)
-        profile = dataclasses.replace(profile, engines=arguments.engines or profile.engines)
-        export(arguments.board, profile, arguments.folder)
+        engines = profile.engines if arguments.engines is None else arguments.engines
+        dies = arguments.dies or spread(arguments.board, engines)
+        export(arguments.board, profile, arguments.folder, dies, arguments.engine_mhz)
     except (EmulatorError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -10,7 +10,7 @@ from pathlib import Path
 from builder import verilator
 from builder.errors import EmulatorError
 from builder.gateware import card_sources
-from toolchain.board import BOARDS, TOPS
+from toolchain.board import BOARDS, TOPS, ULTRASCALE
 from toolchain.profiles import Profile, all_profiles, load_profile
 
 
@@ -25,6 +25,7 @@ def lint(profile: Profile, top: str = "card", *more: str | Path) -> None:
 def lint_board(board: str, profile: Profile) -> None:
     top, folder = TOPS[board], BOARDS / board
     stand_ins = ["-y", str(folder / "lint"), f"-I{folder}"]
+    stand_ins += ["-y", str(ULTRASCALE), "-y", str(ULTRASCALE / "lint")]
     lint(profile, top, BOARDS / "lint.vlt", *stand_ins, folder / f"{top}.sv")
 
 

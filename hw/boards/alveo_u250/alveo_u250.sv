@@ -11,7 +11,7 @@ module alveo_u250 (
 );
   localparam logic [1:0] Okay = 2'b00;
 
-  logic refclk, refclk_gt, clk, rst_n, rst_q, active;
+  logic refclk, refclk_gt, clk, engine_clk, rst_n, rst_q, active;
 
   logic axil_awvalid, axil_awready, axil_wvalid, axil_wready, axil_bvalid, axil_bready;
   logic axil_arvalid, axil_arready, axil_rvalid, axil_rready;
@@ -100,11 +100,19 @@ module alveo_u250 (
 
   always_ff @(posedge clk) rst_q <= !rst_n;
 
+  engine_clock #(
+      .ReferenceMhz(250)
+  ) u_engine_clock (
+      .reference_i(clk),
+      .rst_i(rst_q),
+      .clk_o(engine_clk)
+  );
+
   card u_card (
       .clk_i(clk),
       .rst_i(rst_q),
       .clear_i(1'b0),
-      .engine_clk_i(clk),
+      .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
       .active_o(active),
       .axil_awvalid_i(axil_awvalid),

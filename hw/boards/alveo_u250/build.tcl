@@ -1,10 +1,12 @@
-# Builds alveo_u250.bit. Run `vivado -mode batch -source build.tcl` in a folder written by
-# `python -m toolchain.board alveo_u250`. This script has never been run.
+# Builds alveo_u250.bit, and alveo_u250.mcs for the flash. Run `vivado -mode batch -source build.tcl`
+# in a folder written by `python -m toolchain.board alveo_u250`. This script has never been run.
 
 source pci_ids.tcl
-create_project -force alveo_u250 project -part xcu250-figd2104-2L-e
+# `synth_ip` and the steps below belong to the flow without a project on disk.
+create_project -in_memory -part xcu250-figd2104-2L-e
+file mkdir ip
 
-create_ip -vendor xilinx.com -library ip -name xdma -module_name xdma_0
+create_ip -vendor xilinx.com -library ip -name xdma -module_name xdma_0 -dir ip -force
 set_property -dict [list \
     CONFIG.mode_selection Advanced \
     CONFIG.pcie_blk_locn X0Y1 \
@@ -32,17 +34,25 @@ synth_ip [get_ips xdma_0]
 read_verilog -sv alveo_u250.sv
 read_xdc alveo_u250.xdc
 synth_design -top alveo_u250
+# These name cells and clocks that exist only after synthesis.
+read_xdc crossings.xdc
+read_xdc dies.xdc
 opt_design
 place_design
 phys_opt_design
 route_design
 report_utilization -hierarchical -file utilisation.txt
 report_timing_summary -file timing.txt
+report_cdc -file crossings.txt
+report_power -file power.txt
 
 # An image that misses timing gives wrong answers now and then, which is the worst kind of card.
 foreach check {-setup -hold} {
     if {[get_property SLACK [get_timing_paths $check]] < 0} {
-        error "the design misses timing at 250 MHz; see timing.txt, and try fewer engines"
+        error "the design misses timing; see timing.txt, and try fewer engines or a lower --engine-mhz"
     }
 }
 write_bitstream -force alveo_u250.bit
+# The factory image lies below this address, and cannot be written.
+write_cfgmem -force -format mcs -size 128 -interface SPIx4 \
+    -loadbit {up 0x01002000 alveo_u250.bit} -file alveo_u250.mcs

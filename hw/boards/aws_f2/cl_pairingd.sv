@@ -1,4 +1,4 @@
-// The custom logic for an AWS F2 instance: a card with its registers on BAR0 and its data on BAR4.
+// The custom logic for an AWS F2 instance: a card with its registers on BAR0 and its window on BAR4.
 // It is linted, but has never been through AWS's build flow or run on an instance.
 module cl_pairingd (
     `include "cl_ports.vh"
@@ -6,20 +6,114 @@ module cl_pairingd (
   `include "cl_id_defines.vh"
 
   logic rst_main_n_sync;  // The HDK's templates use this name.
-  logic rst_q, active;
+  logic rst_q, clear_q, engine_clk, active;
 
   always_ff @(posedge clk_main_a0) begin
     rst_main_n_sync <= rst_main_n;
-    // A function-level reset comes between one tenant and the next, so it clears the slots too.
     rst_q <= !rst_main_n_sync;
-    cl_sh_flr_done <= sh_cl_flr_assert;
+    // A function-level reset ends the session at once, and the card takes no new owner until it is
+    // clear. The ports stay out of reset, since the F2 shell's do.
+    clear_q <= sh_cl_flr_assert;
+    cl_sh_flr_done <= clear_q;
   end
+
+  engine_clock u_engine_clock (
+      .reference_i(clk_hbm_ref),
+      .rst_i(rst_q),
+      .clk_o(engine_clk)
+  );
+
+  // The F2 shell's end of the window is in the top die, and its other ports in the middle one.
+  logic awvalid, awready, wvalid, wready, bvalid, bready, arvalid, arready, rvalid, rready;
+  logic rlast;
+  logic [2:0] awsize, arsize;
+  logic [7:0] awlen, arlen;
+  logic [15:0] awid, bid, arid, rid;
+  logic [18:0] awaddr, araddr;
+  logic [63:0] wstrb;
+  logic [511:0] wdata, rdata;
+
+  shell_crossing #(
+      .Width (16 + 19 + 8 + 3),
+      .Stages(2)
+  ) u_aw_crossing (
+      .clk_i(clk_main_a0),
+      .rst_i(rst_q),
+      .in_valid_i(sh_cl_dma_pcis_awvalid),
+      .in_ready_o(cl_sh_dma_pcis_awready),
+      .in_data_i({
+        sh_cl_dma_pcis_awid,
+        sh_cl_dma_pcis_awaddr[18:0],
+        sh_cl_dma_pcis_awlen,
+        sh_cl_dma_pcis_awsize
+      }),
+      .out_valid_o(awvalid),
+      .out_ready_i(awready),
+      .out_data_o({awid, awaddr, awlen, awsize})
+  );
+  shell_crossing #(
+      .Width (512 + 64),
+      .Stages(2)
+  ) u_w_crossing (
+      .clk_i(clk_main_a0),
+      .rst_i(rst_q),
+      .in_valid_i(sh_cl_dma_pcis_wvalid),
+      .in_ready_o(cl_sh_dma_pcis_wready),
+      .in_data_i({sh_cl_dma_pcis_wdata, sh_cl_dma_pcis_wstrb}),
+      .out_valid_o(wvalid),
+      .out_ready_i(wready),
+      .out_data_o({wdata, wstrb})
+  );
+  shell_crossing #(
+      .Width (16),
+      .Stages(2)
+  ) u_b_crossing (
+      .clk_i(clk_main_a0),
+      .rst_i(rst_q),
+      .in_valid_i(bvalid),
+      .in_ready_o(bready),
+      .in_data_i(bid),
+      .out_valid_o(cl_sh_dma_pcis_bvalid),
+      .out_ready_i(sh_cl_dma_pcis_bready),
+      .out_data_o(cl_sh_dma_pcis_bid)
+  );
+  shell_crossing #(
+      .Width (16 + 19 + 8 + 3),
+      .Stages(2)
+  ) u_ar_crossing (
+      .clk_i(clk_main_a0),
+      .rst_i(rst_q),
+      .in_valid_i(sh_cl_dma_pcis_arvalid),
+      .in_ready_o(cl_sh_dma_pcis_arready),
+      .in_data_i({
+        sh_cl_dma_pcis_arid,
+        sh_cl_dma_pcis_araddr[18:0],
+        sh_cl_dma_pcis_arlen,
+        sh_cl_dma_pcis_arsize
+      }),
+      .out_valid_o(arvalid),
+      .out_ready_i(arready),
+      .out_data_o({arid, araddr, arlen, arsize})
+  );
+  shell_crossing #(
+      .Width (16 + 512 + 1),
+      .Stages(2)
+  ) u_r_crossing (
+      .clk_i(clk_main_a0),
+      .rst_i(rst_q),
+      .in_valid_i(rvalid),
+      .in_ready_o(rready),
+      .in_data_i({rid, rdata, rlast}),
+      .out_valid_o(cl_sh_dma_pcis_rvalid),
+      .out_ready_i(sh_cl_dma_pcis_rready),
+      .out_data_o({cl_sh_dma_pcis_rid, cl_sh_dma_pcis_rdata, cl_sh_dma_pcis_rlast})
+  );
 
   card u_card (
       .clk_i(clk_main_a0),
       .rst_i(rst_q),
-      .clear_i(sh_cl_flr_assert),
-      .engine_clk_i(clk_main_a0),
+      .clear_i(clear_q),
+      .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
       .active_o(active),
       .axil_awvalid_i(ocl_cl_awvalid),
@@ -37,30 +131,30 @@ module cl_pairingd (
       .axil_rvalid_o(cl_ocl_rvalid),
       .axil_rready_i(ocl_cl_rready),
       .axil_rdata_o(cl_ocl_rdata),
-      .axi_awvalid_i(sh_cl_dma_pcis_awvalid),
-      .axi_awready_o(cl_sh_dma_pcis_awready),
-      .axi_awid_i(sh_cl_dma_pcis_awid),
-      .axi_awaddr_i(sh_cl_dma_pcis_awaddr[18:0]),
-      .axi_awlen_i(sh_cl_dma_pcis_awlen),
-      .axi_awsize_i(sh_cl_dma_pcis_awsize),
-      .axi_wvalid_i(sh_cl_dma_pcis_wvalid),
-      .axi_wready_o(cl_sh_dma_pcis_wready),
-      .axi_wdata_i(sh_cl_dma_pcis_wdata),
-      .axi_wstrb_i(sh_cl_dma_pcis_wstrb),
-      .axi_bvalid_o(cl_sh_dma_pcis_bvalid),
-      .axi_bready_i(sh_cl_dma_pcis_bready),
-      .axi_bid_o(cl_sh_dma_pcis_bid),
-      .axi_arvalid_i(sh_cl_dma_pcis_arvalid),
-      .axi_arready_o(cl_sh_dma_pcis_arready),
-      .axi_arid_i(sh_cl_dma_pcis_arid),
-      .axi_araddr_i(sh_cl_dma_pcis_araddr[18:0]),
-      .axi_arlen_i(sh_cl_dma_pcis_arlen),
-      .axi_arsize_i(sh_cl_dma_pcis_arsize),
-      .axi_rvalid_o(cl_sh_dma_pcis_rvalid),
-      .axi_rready_i(sh_cl_dma_pcis_rready),
-      .axi_rid_o(cl_sh_dma_pcis_rid),
-      .axi_rdata_o(cl_sh_dma_pcis_rdata),
-      .axi_rlast_o(cl_sh_dma_pcis_rlast),
+      .axi_awvalid_i(awvalid),
+      .axi_awready_o(awready),
+      .axi_awid_i(awid),
+      .axi_awaddr_i(awaddr),
+      .axi_awlen_i(awlen),
+      .axi_awsize_i(awsize),
+      .axi_wvalid_i(wvalid),
+      .axi_wready_o(wready),
+      .axi_wdata_i(wdata),
+      .axi_wstrb_i(wstrb),
+      .axi_bvalid_o(bvalid),
+      .axi_bready_i(bready),
+      .axi_bid_o(bid),
+      .axi_arvalid_i(arvalid),
+      .axi_arready_o(arready),
+      .axi_arid_i(arid),
+      .axi_araddr_i(araddr),
+      .axi_arlen_i(arlen),
+      .axi_arsize_i(arsize),
+      .axi_rvalid_o(rvalid),
+      .axi_rready_i(rready),
+      .axi_rid_o(rid),
+      .axi_rdata_o(rdata),
+      .axi_rlast_o(rlast),
       .ring_awvalid_o(cl_sh_pcim_awvalid),
       .ring_awready_i(sh_cl_pcim_awready),
       .ring_awaddr_o(cl_sh_pcim_awaddr),

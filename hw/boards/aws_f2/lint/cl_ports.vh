@@ -1,5 +1,6 @@
 // For lint only: those of the F2 shell's ports that the card uses. A build takes the HDK's list.
 input  logic clk_main_a0,
+input  logic clk_hbm_ref,
 input  logic rst_main_n,
 input  logic sh_cl_flr_assert,
 output logic cl_sh_flr_done,
