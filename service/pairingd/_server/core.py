@@ -13,7 +13,7 @@ from pairingd._server.errors import RequestError, shutting_down
 from pairingd._server.exchange import Exchange
 from pairingd._server.jobs import Jobs, Submit
 from pairingd._server.keys import ANYONE, Caller, Keyring
-from pairingd._server.logs import log
+from pairingd._server.logs import log_members
 from pairingd._server.memory import Budget, Lease
 from pairingd._server.metrics import Metrics
 from pairingd._server.rates import Rates
@@ -118,18 +118,7 @@ class Core:
             self.metrics.count_request(
                 exchange.protocol, exchange.route, tenant, exchange.code, seconds
             )
-        log(
-            logging.DEBUG if quiet else logging.INFO,
-            "request",
-            request_id=exchange.id,
-            protocol=exchange.protocol,
-            route=exchange.route,
-            tenant=tenant,
-            curve=exchange.curve,
-            pairs=exchange.pairs,
-            code=exchange.code,
-            seconds=round(seconds, 6),
-        )
+        log_members(logging.DEBUG if quiet else logging.INFO, exchange.log_members(seconds))
 
     def card_index(self, device: str) -> int:
         cards = [card["id"] for card in self.pool.status()["cards"]]

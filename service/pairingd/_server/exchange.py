@@ -1,9 +1,11 @@
 """One request's record: who asked, for what, and how it ended."""
 
+import json
 import logging
+import random
 import re
-import secrets
 import time
+from functools import lru_cache
 
 from pairingd._server.errors import RequestError
 from pairingd._server.keys import Caller
@@ -12,6 +14,8 @@ from pairingd._server.memory import Lease
 
 # Room for a UUID, but not for the shortest point.
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,36}")
+
+_quoted = lru_cache(maxsize=1024)(json.dumps)
 
 
 class Exchange:
@@ -30,9 +34,9 @@ class Exchange:
     def __init__(self, protocol: str, route: str, request_id: str | None) -> None:
         self.protocol = protocol
         self.route = route
-        self.id = (
-            request_id if request_id and _REQUEST_ID.fullmatch(request_id) else secrets.token_hex(8)
-        )
+        if not (request_id and _REQUEST_ID.fullmatch(request_id)):
+            request_id = f"{random.getrandbits(64):016x}"
+        self.id = request_id
         self.began = time.monotonic()
 
     @property
@@ -50,6 +54,15 @@ class Exchange:
         return (
             f"read;dur={1000 * self.read_seconds:.3f}, queue;dur={1000 * self.queue_seconds:.3f}, "
             f"compute;dur={1000 * self.compute_seconds:.3f}"
+        )
+
+    def log_members(self, seconds: float) -> str:
+        """The id, the protocol, the route and the code have nothing in them to escape."""
+        tenant = _quoted(self.caller.tenant if self.caller else None)
+        return (
+            f'"event": "request", "request_id": "{self.id}", "protocol": "{self.protocol}", '
+            f'"route": "{self.route}", "tenant": {tenant}, "curve": {_quoted(self.curve)}, '
+            f'"pairs": {self.pairs}, "code": "{self.code}", "seconds": {seconds:.6f}'
         )
 
     def fail(self, exception: Exception) -> RequestError:

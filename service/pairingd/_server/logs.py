@@ -11,7 +11,7 @@ import select
 import threading
 import time
 import traceback
-from datetime import UTC, datetime
+from functools import cache, lru_cache
 
 _STDERR = 2
 _BACKLOG_BYTES = 1 << 20
@@ -26,10 +26,11 @@ class _Writer:
         self._reported = 0
         self._lines: list[str] = []
         self._backlog = 0
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
 
     def put(self, line: str) -> None:
-        with self._changed:
+        with self._lock:
             if self._backlog + len(line) > _BACKLOG_BYTES:
                 self.dropped += 1
                 return
@@ -75,19 +76,29 @@ _writer = _Writer()
 
 
 def log(level: int, event: str, error: BaseException | None = None, **fields: object) -> None:
-    if level < _writer.level:
-        return
-    line = {
-        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
-        "level": logging.getLevelName(level).lower(),
-        "event": event,
-        **fields,
-    }
     if error:
         # An exception's own text may quote the input that caused it.
-        line["exception"] = type(error).__name__
-        line["traceback"] = "".join(traceback.format_tb(error.__traceback__))
-    _writer.put(json.dumps(line) + "\n")
+        fields["exception"] = type(error).__name__
+        fields["traceback"] = "".join(traceback.format_tb(error.__traceback__))
+    log_members(level, json.dumps({"event": event, **fields})[1:-1])
+
+
+def log_members(level: int, members: str) -> None:
+    """For the line that every request has: `members` is the inside of a JSON object already."""
+    if level >= _writer.level:
+        second, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+        moment = f"{_iso_second(second)}.{milliseconds:03}+00:00"
+        _writer.put(f'{{"time": "{moment}", "level": "{_level_name(level)}", {members}}}\n')
+
+
+@lru_cache(maxsize=1)
+def _iso_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
+@cache
+def _level_name(level: int) -> str:
+    return logging.getLevelName(level).lower()
 
 
 class _Libraries(logging.Handler):

@@ -2,16 +2,8 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
 
-from prometheus_client import (
-    CollectorRegistry,
-    Counter,
-    Histogram,
-    Metric,
-    ProcessCollector,
-    disable_created_metrics,
-)
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -21,9 +13,9 @@ from pairingd._server.activity import Activity
 from pairingd._server.errors import STATUSES
 from pairingd._server.logs import dropped_lines
 from pairingd._server.memory import Budget
+from pairingd._server.series import Counts, Durations
 
 _CARD_STATES = ("starting", "ready", "draining", "quarantined", "offline")
-_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 _TENANT_CODES = ("ok", "overloaded", "rate_limited", "deadline_exceeded", "forbidden")
 
 Problems = Callable[[], Mapping[str, str | None]]
@@ -35,79 +27,66 @@ class Metrics:
     def __init__(
         self, pool: _native.Pool, budget: Budget, problems: Problems, tenants: bool
     ) -> None:
-        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.activity = Activity()
         self.registry = registry = CollectorRegistry()
         registry.register(_PoolCollector(pool))
         registry.register(_ServiceCollector(budget, problems))
         ProcessCollector(namespace="pairingd", registry=registry)
 
-        # Each of these gives the series for its labels, sooner than the library's own look-up.
-        def counter(
-            name: str, text: str, *labels: str, shown: bool = True
-        ) -> Callable[..., Counter]:
-            family = Counter(f"pairingd_{name}", text, labels, registry=registry if shown else None)
-            return cache(family.labels)
+        self._pairings = Counts("pairings", "Pairs computed.", "curve", "device", "outcome")
+        self._requests = Counts("requests", "Requests that ended.", "protocol", "route", "code")
+        self._refusals = Counts("refusals", "Requests that failed as a whole.", "code")
+        self._tenant_requests = Counts("tenant_requests", "Requests for work.", "tenant", "code")
+        self._tenant_pairings = Counts("tenant_pairings", "Pairs computed, sent or not.", "tenant")
+        self._device_time = Durations("device", "A batch's time on one device.", "device")
+        self._request_time = Durations("request", "A request's whole time.", "protocol", "route")
+        queue_time = Durations("queue", "A batch's wait for its first device.")
+        self.queue_time = queue_time.of[()]
+        shown = [self._pairings, self._requests, self._refusals]
+        if tenants:
+            shown += [self._tenant_requests, self._tenant_pairings]
+        for series in (*shown, queue_time, self._device_time, self._request_time):
+            registry.register(series)
 
-        def histogram(name: str, text: str, *labels: str) -> Histogram:
-            name = f"pairingd_{name}_duration_seconds"
-            return Histogram(name, text, labels, buckets=_SECONDS, registry=registry)
-
-        self._pairings = counter("pairings", "Pairs computed.", "curve", "device", "outcome")
-        self._requests = counter("requests", "Requests that ended.", "protocol", "route", "code")
-        self._refusals = counter("refusals", "Requests that failed as a whole.", "code")
-        self._tenant_requests = counter(
-            "tenant_requests", "Requests for work.", "tenant", "code", shown=tenants
-        )
-        self._tenant_pairings = counter(
-            "tenant_pairings", "Pairs computed, delivered or not.", "tenant", shown=tenants
-        )
-        self.queue_time = histogram("queue", "A batch's wait for its first device.")
-        self._device_time = cache(
-            histogram("device", "A batch's time on one device.", "device").labels
-        )
-        self._request_time = cache(
-            histogram("request", "A request's whole time.", "protocol", "route").labels
-        )
         for code in STATUSES:
-            self._refusals(code)
+            self._refusals.of[(code,)] += 0
         for route in routes():
             protocols = ("rest", "grpc") if route.path else ("grpc",)
             name = "other" if route.name == "limits" else route.name
             for protocol, code in itertools.product(protocols, ("ok", "cancelled", *STATUSES)):
-                self._requests(protocol, name, code)
+                self._requests.of[protocol, name, code] += 0
         for code in STATUSES:
-            self._requests("rest", "other", code)
+            self._requests.of["rest", "other", code] += 0
         devices = ["cpu", *(card["id"] for card in pool.status()["cards"])]
         for curve, device in itertools.product(_native.curves(), devices):
-            self._pairings(curve["name"], device, "invalid")
+            self._pairings.of[curve["name"], device, "invalid"] += 0
 
     def start_tenants(self, tenants: Iterable[str]) -> None:
         for tenant in tenants:
-            self._tenant_pairings(tenant)
+            self._tenant_pairings.of[(tenant,)] += 0
             for code in _TENANT_CODES:
-                self._tenant_requests(tenant, code)
+                self._tenant_requests.of[tenant, code] += 0
 
     def count_usage(
         self, tenant: str, curve: str, device: str, answered: int, failed: int, seconds: float
     ) -> None:
-        self._pairings(curve, device, "ok").inc(answered)
+        self._pairings.of[curve, device, "ok"] += answered
         if failed:
-            self._pairings(curve, device, "invalid").inc(failed)
-        self._tenant_pairings(tenant).inc(answered + failed)
-        self._device_time(device).observe(seconds)
+            self._pairings.of[curve, device, "invalid"] += failed
+        self._tenant_pairings.of[(tenant,)] += answered + failed
+        self._device_time.of[(device,)].observe(seconds)
         self.activity.count_pairs(tenant, device, answered + failed)
 
     def count_request(
         self, protocol: str, route: str, tenant: str | None, code: str, seconds: float
     ) -> None:
-        self._requests(protocol, route, code).inc()
-        self._request_time(protocol, route).observe(seconds)
+        self._requests.of[protocol, route, code] += 1
+        self._request_time.of[protocol, route].observe(seconds)
         refusal = code if code in STATUSES else None
         if refusal:
-            self._refusals(code).inc()
+            self._refusals.of[(code,)] += 1
         if tenant:
-            self._tenant_requests(tenant, code).inc()
+            self._tenant_requests.of[tenant, code] += 1
         # A stream lasts as long as its caller likes.
         is_timed = code == "ok" and route != "stream"
         self.activity.count_request(tenant, refusal, seconds if is_timed else None)
