@@ -1,11 +1,10 @@
 """A request's body, from the socket to the pool or a handler. Python never looks at its items."""
 
-import asyncio
-from collections.abc import Callable
 from functools import partial
 
 from pairingd import _native
 from pairingd._server.compression import ENCODINGS, unpack
+from pairingd._server.conversion import convert
 from pairingd._server.core import Core
 from pairingd._server.errors import RequestError
 from pairingd._server.exchange import Exchange
@@ -15,8 +14,6 @@ from pairingd._server.rest.router import Endpoint
 
 _OTHER_COMPRESSIONS = ("br", "zstd", "compress")
 _GZIP_MAGIC = b"\x1f\x8b"
-# Converting more than this would hold up the event loop for longer than a thread takes to start.
-_INLINE_BYTES = 16 << 10
 
 
 class Body:
@@ -67,11 +64,11 @@ class Body:
         size = lease.in_transit
         lease.set_in_transit(0)
         lease.resize(2 * size)  # The text, and the message made from it.
-        message = await _convert(
+        message = await convert(
             size, partial(route.to_message, self._take(), core.limits, parameters)
         )
         message = await handler(exchange, message)
-        text = await _convert(len(message), partial(route.to_json, message, exchange.encoding))
+        text = await convert(len(message), partial(route.to_json, message, exchange.encoding))
         # The handler may have changed the store, so it is too late to refuse.
         lease.permit.resize(len(text))
         return BytesReply(text)
@@ -80,7 +77,3 @@ class Body:
         joined = b"".join(self._parts)
         self._parts.clear()
         return joined
-
-
-async def _convert(size: int, step: Callable[[], bytes]) -> bytes:
-    return step() if size <= _INLINE_BYTES else await asyncio.to_thread(step)

@@ -4,8 +4,9 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from pairingd._native import routes
+from pairingd._native import Route, routes
 from pairingd._proto.pairingd_pb2 import LimitsResponse
+from pairingd._server.conversion import convert
 from pairingd._server.core import Core, Handler
 from pairingd._server.errors import RequestError
 from pairingd._server.exchange import Exchange
@@ -13,12 +14,13 @@ from pairingd._server.memory import Lease
 from pairingd._server.replies import BytesReply, Reply
 from pairingd._server.rpc.call import Call
 from pairingd._server.rpc.standard import Standard
-from pairingd._server.rpc.stream import Stream
+from pairingd._server.rpc.stream import RetryLine, Stream
 
 
 class Methods:
     def __init__(self, core: Core) -> None:
         self._core = core
+        self._retries = RetryLine()
         self._methods: dict[str, Callable[[Call], Awaitable[None]]] = {}
         services = set()
         for route in routes():
@@ -27,7 +29,7 @@ class Methods:
                 name, handler = "other", self._limits
             if route.computes or handler:
                 services.add(route.service)
-                method = self._stream if route.streaming else partial(self._unary, handler)
+                method = self._stream if route.streaming else partial(self._unary, route, handler)
                 self._methods[f"/{route.service}/{route.rpc}"] = partial(self._guard, name, method)
         self.standard = Standard(core, sorted(services))
         self._methods.update(self.standard.methods())
@@ -48,7 +50,7 @@ class Methods:
         self._core.admit(call.exchange)
         await method(call)
 
-    async def _unary(self, handler: Handler | None, call: Call) -> None:
+    async def _unary(self, route: Route, handler: Handler | None, call: Call) -> None:
         core, exchange = self._core, call.exchange
         prefix = await call.read_prefix(is_due=True)
         if prefix is None:
@@ -64,6 +66,7 @@ class Methods:
         reply: Reply
         if handler:
             lease.set_in_transit(0)
+            await convert(len(message), partial(route.check, message, core.limits))
             reply = BytesReply(await handler(exchange, message))
             del message
             # The handler may have changed the store, so it is too late to refuse.
@@ -77,7 +80,7 @@ class Methods:
         await call.write(reply)
 
     async def _stream(self, call: Call) -> None:
-        await Stream(self._core, call).run()
+        await Stream(self._core, call, self._retries).run()
 
     async def _limits(self, _exchange: Exchange, _message: bytes) -> bytes:
         settings = self._core.settings

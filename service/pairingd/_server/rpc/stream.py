@@ -22,6 +22,22 @@ _T = TypeVar("_T")
 _Answer = tuple[_native.Reply, Lease] | RequestError
 
 
+class RetryLine:
+    """Spaces out a tenant's refused batches, over all its streams.
+
+    The pool parses a batch before it can refuse it, so retries could leave it no time to compute.
+    """
+
+    def __init__(self) -> None:
+        self._free_at: dict[str, float] = {}
+
+    async def wait(self, tenant: str, attempt_seconds: float) -> None:
+        now = time.monotonic()
+        turn = max(now, self._free_at.get(tenant, now))
+        self._free_at[tenant] = turn + min(max(_RETRY_SECONDS, 4 * attempt_seconds), 1)
+        await asyncio.sleep(turn - now)
+
+
 class Stream:
     """It reads a message only when its window has room, so HTTP/2's flow control holds the rest.
 
@@ -29,9 +45,10 @@ class Stream:
     passed through and their messages.
     """
 
-    def __init__(self, core: Core, call: Call) -> None:
+    def __init__(self, core: Core, call: Call, retries: RetryLine) -> None:
         self._core = core
         self._call = call
+        self._retries = retries
         self._answers: asyncio.Queue[asyncio.Task[_Answer] | None] = asyncio.Queue()
         self._window = asyncio.Semaphore(_WINDOW)
         self._leases: set[Lease] = set()
@@ -110,11 +127,13 @@ class Stream:
 
         async def attempt(size: int) -> _Answer:
             core.check_batch(exchange, size)
-            lease = self._lease()
+            lease, began = self._lease(), time.monotonic()
             try:
                 reply = await core.compute(exchange, "pairings", message, lease, accepted)
-            except Exception:
+            except Exception as exception:
                 self._release(lease)
+                if _is_passing(exception):
+                    await self._retries.wait(exchange.tenant, time.monotonic() - began)
                 raise
             lease.set_in_transit(reply.size)
             return reply, lease
@@ -128,12 +147,11 @@ class Stream:
             self._release(upload)
 
     async def _patiently(self, attempt: Callable[[int], Awaitable[_T]], size: int) -> _T:
-        """In a stream, a full queue or a spent rate is back-pressure and not an error."""
         while True:
             try:
                 return await attempt(size)
-            except (_native.Refused, RequestError) as error:
-                if RequestError.of(error).code not in ("overloaded", "rate_limited"):
+            except Exception as exception:
+                if not _is_passing(exception):
                     raise
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -149,3 +167,8 @@ class Stream:
 
     def _count(self) -> None:
         self._call.held = sum(lease.in_transit for lease in self._leases)
+
+
+def _is_passing(exception: Exception) -> bool:
+    """In a stream, a full queue or a spent rate is back-pressure and not an error."""
+    return RequestError.of(exception).code in ("overloaded", "rate_limited")

@@ -1,0 +1,95 @@
+"""The service's memory stays within its budget under abuse, and goes back afterwards."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import grpc
+import pytest
+
+from pairingd._proto.pairingd_pb2 import PairRequest
+from support.peers import GOOD, GT, ONE, posted, read_reply
+from support.rpc import raw, stub
+from support.service import Service, wait_for
+
+MIB = 1 << 20
+SMALL = {"max-body-bytes": 8, "transfer-bytes": 16, "queue-bytes": 32}
+
+
+def mebibytes(service, field):
+    status = Path(f"/proc/{service.process.pid}/status").read_text()
+    return int(re.search(rf"{field}:\s+(\d+)", status)[1]) // 1024
+
+
+def rest_requests_that_time_out(service, pairs):
+    body = json.dumps({"curve": "bls12-381", "timeout_ms": 1500, "pairs": [GOOD] * pairs}).encode()
+
+    def post(_):
+        with posted(service, body) as peer, peer.makefile("rb") as file:
+            return read_reply(file)[0]
+
+    with ThreadPoolExecutor(30) as threads:
+        for _ in range(2):
+            statuses = set(threads.map(post, range(30)))
+            assert 504 in statuses and statuses <= {200, 429, 504}
+
+
+def grpc_calls_that_time_out(service, pairs):
+    # Overlong points make the message as long as the REST body.
+    padding = [{"g1": bytes(670)}] * (pairs * 7 // 8)
+    message = PairRequest(curve="bls12-381", pairs=[raw(GOOD)] * (pairs // 8) + padding)
+    data = message.SerializeToString()
+
+    def call(_):
+        with stub(service) as rpc:
+            try:
+                rpc.channel.unary_unary("/pairingd.v1.Pairings/Pair")(data, timeout=3)
+            except grpc.RpcError as error:
+                return error.code().name
+            return "OK"
+
+    with ThreadPoolExecutor(30) as threads:
+        for _ in range(2):
+            statuses = set(threads.map(call, range(30)))
+            assert statuses <= {"OK", "RESOURCE_EXHAUSTED", "DEADLINE_EXCEEDED"}
+
+
+def streams_that_do_not_read(service, pairs):
+    # Errors make long replies for next to no work.
+    message = PairRequest(curve="bls12-381", pairs=[{"g1": b"\0"}] * pairs)
+    with stub(service, options=[("grpc.http2.bdp_probe", 0)]) as rpc:
+        streams = [rpc.PairStream(iter([message] * 4)) for _ in range(40)]
+        wait_for(lambda: service.metric("pairingd_refusals_total", code="slow_peer") >= 10)
+        for stream in streams:
+            stream.cancel()
+
+
+ABUSES = [rest_requests_that_time_out, grpc_calls_that_time_out, streams_that_do_not_read]
+
+
+def survive(service, abuses, pairs, idle):
+    """Returns the peak, in MiB."""
+    for abuse in abuses:
+        abuse(service, pairs)
+        wait_for(lambda: service.metric("pairingd_request_memory_bytes") == 0, seconds=60)
+        wait_for(lambda: mebibytes(service, "VmRSS") < idle, "memory to go back", 30)
+        assert service.results("pairings", **ONE)[0]["gt"] == GT
+    return mebibytes(service, "VmHWM")
+
+
+def test_a_small_budget_holds():
+    """Each abuse sends, or asks for, twice the budget or more."""
+    flags = [f"--{name}={size * MIB}" for name, size in SMALL.items()]
+    with Service("--threads=1", *flags) as service:
+        start = mebibytes(service, "VmRSS")
+        assert survive(service, ABUSES, 8192, idle=start + 25) <= start + 48 + 40
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_the_default_budget_holds(abuse):
+    with Service("--threads=2") as service:
+        peak = survive(service, [abuse], 65536, idle=200)
+        print(f"\n{abuse.__name__}: peak {peak} MiB, then {mebibytes(service, 'VmRSS')} MiB")
+        assert peak <= 576 + 200
