@@ -42,8 +42,8 @@ test-profiles: $(TO_TEST) ## Run every profile end to end
 test-slow: $(TO_TEST) ## Run all the tests that are too long for CI
 	$(PYTEST) -m slow $(ARGS)
 
-soak: $(TO_RUN) ## Inject a thousand faults into cards under load
-	python -m pytest -s -m slow tests/test_soak.py $(ARGS)
+soak: $(TO_RUN) ## Inject 20,000 faults into cards, among bad peers and key changes
+	python -m pytest -s -m slow tests/test_long_soak.py $(ARGS)
 
 fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz)
 	native/fuzz/run.sh $(ARGS)

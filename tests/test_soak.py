@@ -14,24 +14,11 @@ import pytest
 
 from builder.profiles import load_profile
 from support.data import generators
-from support.faulty_card import FaultyCard
+from support.faulty_card import FAULTS, FaultyCard
 from support.service import Service, wait_for
 from support.traffic import Traffic
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
-LOST = ["corrupt", "timeout", "reset"]
-# Each fault, with the kinds that the service may report it as.
-FAULTS = {
-    "all-ones": ["dead_link", "corrupt"],
-    "drop-writes {rate}": LOST,
-    "flip-bits {rate}": [*LOST, "incompatible"],
-    "stuck-engine {engine}": ["timeout"],
-    "wrong-engine {engine}": ["wrong_answer"],
-    "stuck-verdict {engine}": ["wrong_answer"],
-    "reset": ["reset", "corrupt"],
-    "kill": ["unreachable"],
-    "stall": ["timeout"],
-}
 
 
 @contextmanager
@@ -89,8 +76,9 @@ def soak(faults, cards, folder):
         ):
             list(threads.map(torment, range(len(cards)), cards))
         service.wait_for_cards()
-        # The service counts what it finishes, so an item answered twice would show here.
-        assert service.metric("pairingd_pairings_total") == traffic.pairs_answered
+        # The service counts what it computes, which includes part of a batch that lost its card.
+        surplus = service.metric("pairingd_pairings_total") - traffic.pairs_answered
+        assert 0 <= surplus <= traffic.pairs_refused
         print(f"\nfaults: {Counter(fault.split()[0] for fault in faults)}")
         print(f"answers: {traffic.answers}")
 
@@ -128,10 +116,3 @@ def test_a_stuck_verdict_fails_every_probe(tmp_path):
 
 def test_each_fault_twice(tmp_path):
     soak(2 * list(FAULTS), 2, tmp_path)
-
-
-@pytest.mark.slow
-def test_a_thousand_faults(tmp_path):
-    # A stall takes the bus's whole time-out to notice, so there are fewer of those.
-    weights = [1 if fault == "stall" else 4 for fault in FAULTS]
-    soak(random.Random(SEED).choices(list(FAULTS), weights, k=1000), 4, tmp_path)

@@ -4,6 +4,20 @@ import subprocess
 
 from pairingd import _emulator
 
+LOST = ["corrupt", "timeout", "reset"]
+# Each fault, with the kinds that the service may report it as.
+FAULTS = {
+    "all-ones": ["dead_link", "corrupt"],
+    "drop-writes {rate}": LOST,
+    "flip-bits {rate}": [*LOST, "incompatible"],
+    "stuck-engine {engine}": ["timeout"],
+    "wrong-engine {engine}": ["wrong_answer"],
+    "stuck-verdict {engine}": ["wrong_answer"],
+    "reset": ["reset", "corrupt"],
+    "kill": ["unreachable"],
+    "stall": ["timeout"],
+}
+
 
 class FaultyCard:
     """A context manager. `address` is where it listens, with the port that it was given.

@@ -42,7 +42,7 @@ class Traffic:
         self._service, self._curve = service, curve
         self._items = draw_items(curve, random.Random(seed))
         self._stop, self._lock = threading.Event(), threading.Lock()
-        self.pairs_answered = 0
+        self.pairs_answered = self.pairs_refused = 0
         self._expected = {route: self._ask(route, self._items[route], "cpu") for route in FIELDS}
         self.answers = Counter()
         """Items answered, by device."""
@@ -56,12 +56,15 @@ class Traffic:
         """The results, or None if only a card would do and every card is out."""
         body = {"curve": self._curve, "backend": backend, FIELDS[route]: items}
         response = self._service.post(route, **body)
+        pairs = sum(len(item.get("pairs", [item])) for item in items)
         if backend == "fpga" and response.status_code == 503:
             assert response.json()["error"]["code"] == "no_device"
+            with self._lock:
+                self.pairs_refused += pairs
             return None
         assert response.status_code == 200, response.text
         with self._lock:
-            self.pairs_answered += sum(len(item.get("pairs", [item])) for item in items)
+            self.pairs_answered += pairs
         return response.json()["results"]
 
     def _client(self, rng):
