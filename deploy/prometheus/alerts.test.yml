@@ -152,3 +152,64 @@ tests:
             exp_annotations:
               summary: No metrics from any replica
               runbook: docs/alerts.md#pairingdreplicadown
+
+  - name: a card that failed an audit fires until it is resumed
+    interval: 1m
+    input_series:
+      - series: pairingd_card_needs_operator{instance="a", device="card0"}
+        values: 0 1x120 0x5
+      - series: pairingd_card_needs_operator{instance="a", device="card1"}
+        values: 0x127
+    alert_rule_test:
+      - alertname: PairingdCardNeedsOperator
+        eval_time: 120m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a, device: card0}
+            exp_annotations:
+              summary: card0 on a failed an audit, and waits for you
+              runbook: docs/alerts.md#pairingdcardneedsoperator
+      - {alertname: PairingdCardNeedsOperator, eval_time: 125m}
+
+  - name: a file that stays wrong fires, and one that was caught in mid-save does not
+    interval: 30s
+    input_series:
+      - series: pairingd_reload_failing{instance="a", file="keys"}
+        values: 0 1x20
+      - series: pairingd_reload_failing{instance="b", file="keys"}
+        values: 0 0 0 0 1 0x16
+      - series: pairingd_reload_failing{instance="a", file="certificate"}
+        values: 0x21
+      - series: pairingd_reload_failing{instance="b", file="certificate"}
+        values: 1x21
+    alert_rule_test:
+      - alertname: PairingdKeysNotReloaded
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a, file: keys}
+            exp_annotations:
+              summary: a cannot load its key file, so revoked keys may still work
+              runbook: docs/alerts.md#pairingdkeysnotreloaded
+      - alertname: PairingdCertificateNotReloaded
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: b, file: certificate}
+            exp_annotations:
+              summary: b cannot load its new certificate
+              runbook: docs/alerts.md#pairingdcertificatenotreloaded
+
+  - name: the first dropped log line fires
+    interval: 1m
+    input_series:
+      - series: pairingd_log_lines_dropped_total{instance="a"}
+        values: 0 0 1x20
+      - series: pairingd_log_lines_dropped_total{instance="b"}
+        values: 0x22
+    alert_rule_test:
+      - alertname: PairingdLogLinesDropped
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations:
+              summary: a is losing log lines
+              runbook: docs/alerts.md#pairingdloglinesdropped
+      - {alertname: PairingdLogLinesDropped, eval_time: 15m}

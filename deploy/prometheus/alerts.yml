@@ -65,6 +65,36 @@ groups:
           summary: "{{ $value | humanizePercentage }} of requests fail"
           runbook: docs/alerts.md#pairingderrorratehigh
 
+      - alert: PairingdCardNeedsOperator
+        expr: pairingd_card_needs_operator == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.device }} on {{ $labels.instance }} failed an audit, and waits for you"
+          runbook: docs/alerts.md#pairingdcardneedsoperator
+
+      - alert: PairingdKeysNotReloaded
+        expr: pairingd_reload_failing{file="keys"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot load its key file, so revoked keys may still work"
+          runbook: docs/alerts.md#pairingdkeysnotreloaded
+
+      - alert: PairingdCertificateNotReloaded
+        expr: pairingd_reload_failing{file="certificate"} == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot load its new certificate"
+          runbook: docs/alerts.md#pairingdcertificatenotreloaded
+
+      - alert: PairingdLogLinesDropped
+        expr: increase(pairingd_log_lines_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is losing log lines"
+          runbook: docs/alerts.md#pairingdloglinesdropped
+
       - alert: PairingdReplicaDown
         expr: up{job="pairingd"} == 0 or absent(up{job="pairingd"})
         for: 2m
