@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("support")
 
+from support.programs import program  # noqa: E402
 from support.service import Service  # noqa: E402
 
 settings.register_profile(
@@ -20,3 +21,13 @@ def service():
     """A service with no cards and no keys, for the tests that leave it as they found it."""
     with Service("--threads=2") as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

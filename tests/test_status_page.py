@@ -2,22 +2,13 @@
 
 import os
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.data import generators
 from support.keys import keygen
-from support.programs import program
 from support.service import Service
 
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 def test_it_shows_the_cards_plots_their_work_and_runs_a_batch(browser, tmp_path):

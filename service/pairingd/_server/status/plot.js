@@ -27,7 +27,11 @@ export function plot(figure, series) {
     shape("text", { x: BOX.left - 6, y: y(value) }, number(value)),
   ]);
   const times = [4, 2, 0].map((minutes) =>
-    shape("text", { x: x(60 * minutes), y: BOX.bottom + 13 }, minutes ? `${minutes} min ago` : "now"),
+    shape(
+      "text",
+      { x: x(60 * minutes), y: BOX.bottom + 13 },
+      minutes ? `${minutes} min ago` : "now",
+    ),
   );
   const lines = [...series.values()].flatMap((values, index) => {
     const runs = [[]];

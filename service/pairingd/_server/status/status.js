@@ -59,7 +59,8 @@ function showDevices(devices, samples) {
     device.answered,
     last ? (last.pairs[device.id] ?? 0) / last.seconds : 0,
   ]);
-  fill("devices", rows).forEach((row, index) => (row.cells[0].style.color = colour(index)));
+  for (const [index, row] of fill("devices", rows).entries())
+    row.cells[0].style.color = colour(index);
 }
 
 function showPlots(devices, samples) {
@@ -67,7 +68,13 @@ function showPlots(devices, samples) {
   const milliseconds = (field) => samples.map((each) => each[field] && 1000 * each[field]);
   const codes = [...new Set(samples.flatMap((each) => Object.keys(each.refusals)))].sort();
   plot(byId("plot"), new Map(devices.map(({ id }) => [id, rates("pairs", id)])));
-  plot(byId("latency"), new Map([["median", milliseconds("median")], ["99th percentile", milliseconds("p99")]]));
+  plot(
+    byId("latency"),
+    new Map([
+      ["median", milliseconds("median")],
+      ["99th percentile", milliseconds("p99")],
+    ]),
+  );
   plot(byId("queue"), new Map([["waiting", samples.map((each) => each.waiting_pairs)]]));
   plot(byId("refusals"), new Map(codes.map((code) => [code, rates("refusals", code)])));
   const refused = sum(samples.flatMap((each) => Object.values(each.refusals)));
