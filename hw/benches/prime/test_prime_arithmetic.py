@@ -1,4 +1,4 @@
-"""The multiplier and each of its parts, on carry-chain corners, with new operands each cycle."""
+"""The pipelined multiplier and its parts, on carry-chain corners, with new operands each cycle."""
 
 import random
 
@@ -9,7 +9,6 @@ from toolchain.prime.curves import CURVES
 from toolchain.prime.isa import join
 from toolchain.prime.machine import Machine
 from toolchain.prime.multipliers import Pipelined
-from toolchain.profiles import load_profile
 
 
 def operands(pairs):
@@ -57,7 +56,7 @@ def test_product_whose_last_square_is_partial():
 
 
 def test_reducer():
-    unit = Pipelined(Machine.of(load_profile("ate254")), CURVES["bn254"].p)
+    unit = Pipelined(Machine(254, 272, 8, 28, 8192), CURVES["bn254"].p)
     products = corners(544, 17, 26, 120) + [a * b for a, b in corner_pairs(272, 120)]
     with bench("prime_reducer", ModulusBits=254, Width=272, Address=7) as dut:
         write_image(dut, unit.table(), 7)
@@ -68,7 +67,7 @@ def test_reducer():
 
 @pytest.mark.parametrize("p", [CURVES["bls12-381"].p, CURVES["bn254a"].p, 2**381 - 1, 2**380 + 1])
 def test_multiplier(p):
-    unit = Pipelined(Machine.of(load_profile("ate")), p)
+    unit = Pipelined(Machine(381, 408, 8, 28, 8192), p)
     pairs = corner_pairs(408, 51, 120) + [
         (a, b) for a in corners(408, 17, 26) for b in (1, p, p - 1)
     ]

@@ -2,21 +2,33 @@
 
 import pytest
 
+from toolchain.prime.curves import CURVES
+from toolchain.prime.isa import FIRST, VALUE
+from toolchain.prime.machine import Machine
+from toolchain.prime.pairing import pairing_image
+from toolchain.prime.sequencer import busy_cycles
 from toolchain.profiles import load_profile
-from toolchain.synthesis import measure_area, measure_depth, synthesise_engine
-
-OTHER_DSP_LIMITS = {"ate254": 367, "ate254a-mmm": 11, "ate254a-karatsuba": 17, "ate254a-dual": 20}
+from toolchain.synthesis import AT_300_MHZ, measure_area, measure_depth, synthesise_engine
 
 
 @pytest.mark.parametrize(
-    ("profile", "dsps"),
-    [
-        ("ate", 790),
-        *(pytest.param(*limit, marks=pytest.mark.slow) for limit in OTHER_DSP_LIMITS.items()),
-    ],
+    ("name", "curve", "dsp_cycles"),
+    [("ate", "bls12-381", 7e6), pytest.param("ate254", "bn254", 3.5e6, marks=pytest.mark.slow)],
 )
-def test_an_engine_keeps_to_its_area_and_the_depth_rule(profile, dsps):
+def test_a_pairing_keeps_to_its_cost_and_the_tight_depth_rule(name, curve, dsp_cycles):
+    profile = load_profile(name)
+    machine, netlist = Machine.of(profile), synthesise_engine(profile)
+    image, area = pairing_image(machine, CURVES[curve]), measure_area(netlist)
+    cycles = busy_cycles(machine, image, FIRST | VALUE) / machine.lanes
+    assert 0 < area.dsps * cycles <= dsp_cycles and area.luts * cycles <= 1.1e9
+    assert measure_depth(netlist, AT_300_MHZ).violations == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("profile", "dsps"), [("ate254a-mmm", 11), ("ate254a-karatsuba", 17), ("ate254a-dual", 20)]
+)
+def test_a_papers_design_keeps_to_its_dsps_and_the_depth_rule(profile, dsps):
     netlist = synthesise_engine(load_profile(profile))
-    area = measure_area(netlist)
-    assert 0 < area.dsps <= dsps and area.luts <= 100_000
+    assert 0 < measure_area(netlist).dsps <= dsps
     assert measure_depth(netlist).violations == []

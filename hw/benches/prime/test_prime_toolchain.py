@@ -20,6 +20,7 @@ MACHINE = Machine(254, 272, 8, 28, 8192)
 MULTIPLIER = Pipelined(MACHINE, P)
 SHAPES = [
     *(("pipelined", lanes, latency) for lanes, latency in ((8, 28), (8, 27), (4, 33), (2, 28))),
+    ("systolic", 16, 27),
     ("serial", 1, 138),
     ("karatsuba", 1, 558),
 ]

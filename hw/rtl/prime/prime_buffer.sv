@@ -5,6 +5,7 @@ module prime_buffer
 #(
     parameter  int unsigned Lanes   = 8,
     parameter  int unsigned Bits    = 408,
+    parameter  bit          HasProducts = 1'b1,
     localparam int unsigned RowBits = lane_bits(Lanes)
 ) (
     input  logic                  clk_i,
@@ -57,7 +58,7 @@ module prime_buffer
     read_row_q <= {read_row_q[1], load_i ? load_row_i : RowBits'(stream_q.row)};
     send_q <= {send_q[2:1], stream_q.send};
     send_word_q <= {send_word_q[2:1], stream_q.word};
-    bus_q <= read_q[2] ? row : product_valid_i ? (Words * WordBits)'(product_i) : '0;
+    bus_q <= read_q[2] ? row : HasProducts && product_valid_i ? (Words * WordBits)'(product_i) : '0;
     out_valid_o <= send_q[3];
     out_data_o <= send_q[3] ? bus_q[send_word_q[3]] : '0;
     if (rst_i) begin

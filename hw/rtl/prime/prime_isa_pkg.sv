@@ -7,7 +7,7 @@ package prime_isa_pkg;
   localparam int unsigned OpLow = 28;
   // Its width
   localparam int unsigned OpBits = 4;
-  // Idle cycles after an instruction that goes to the lanes
+  // Idle slots after an instruction that goes to the lanes
   localparam int unsigned PauseLow = 26;
   // Its width
   localparam int unsigned PauseBits = 2;
@@ -19,6 +19,10 @@ package prime_isa_pkg;
   localparam int unsigned FarLow = 24;
   // Its width
   localparam int unsigned FarBits = 1;
+  // In place of `shift`, in the systolic engine: tells apart instructions of one code, or extends the `b` of a `mul`
+  localparam int unsigned ModeLow = 24;
+  // Its width
+  localparam int unsigned ModeBits = 2;
   // The destination register
   localparam int unsigned DLow = 16;
   // Its width
@@ -35,7 +39,7 @@ package prime_isa_pkg;
   localparam int unsigned NLow = 0;
   // Its width
   localparam int unsigned NBits = 16;
-  // Idle for `n` more cycles
+  // Idle for `n` more slots
   localparam logic [3:0] OpWait = 4'h0;
   // `d = a + (b << shift)`
   localparam logic [3:0] OpAdd = 4'h1;
@@ -67,6 +71,18 @@ package prime_isa_pkg;
   localparam logic [3:0] OpReturn = 4'he;
   // End the frame, and clear all state unless the job continues
   localparam logic [3:0] OpEnd = 4'hf;
+  // Count the places of kept values from `n`
+  localparam logic [3:0] OpSeek = 4'h0;
+  // Its mode
+  localparam logic [1:0] ModeSeek = 2'h1;
+  // Keep lane 0's `a` in place `b`
+  localparam logic [3:0] OpKeep = 4'h7;
+  // Its mode
+  localparam logic [1:0] ModeKeep = 2'h2;
+  // Start to invert lane 0's `a` modulo p, up to its sign
+  localparam logic [3:0] OpInvert = 4'h7;
+  // Its mode
+  localparam logic [1:0] ModeInvert = 2'h3;
   // The narrow side of a DSP tile, unsigned
   localparam int unsigned DigitBits = 17;
   // The wide side of a DSP tile, unsigned
@@ -75,9 +91,23 @@ package prime_isa_pkg;
   localparam int unsigned LimbBits = 102;
   // Cycles from an addition to the first instruction that may read it
   localparam int unsigned AddLatency = 4;
+  // The lanes that share an adder in the systolic engine, and so the cycles of its slot
+  localparam int unsigned Banks = 2;
+  // The slots from an addition to its first use, in the systolic engine
+  localparam int unsigned BankedAddLatency = 3;
+  // The most that its lanes add in one cycle
+  localparam int unsigned SystolicLimbBits = 50;
+  // The sum of a column of its reducer
+  localparam int unsigned FoldSumBits = 46;
+  // How many values it can keep for all lanes
+  localparam int unsigned KeptPlaces = 1024;
+  // The `mode` of a `mul` whose `b` is the place of a kept value
+  localparam int unsigned KeptSource = 1;
+  // The `mode` of a `mul` whose second factor is the inverter's result
+  localparam int unsigned InverseSource = 2;
   // Where the bias and the multiplier's constants begin in an image
   localparam int unsigned TableAddress = 1;
-  // The elements of Fp in a line. A kept line has one in each lane
+  // The elements of Fp in a line. On cards of interface 1, a kept line has one in each lane
   localparam int unsigned LineElements = 6;
   // The words of an operand of the MMM core, and so its rounds
   localparam int unsigned SerialWords = 9;

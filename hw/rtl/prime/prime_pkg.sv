@@ -11,7 +11,13 @@ package prime_pkg;
   // The product is tiled in squares of three digits by two columns.
   localparam int unsigned SquareBits = 3 * DigitBits;
   localparam int unsigned RowSumLatency = 3;
+  localparam int unsigned HalfProductLatency = 11;
+  localparam int unsigned SystolicProductLatency = HalfProductLatency + 4;
 
+  typedef logic [1:0] residue_t;  // modulo 3
+  typedef logic [DigitBits-1:0] digit_t;
+  typedef logic [FoldSumBits-1:0] fold_sum_t;
+  typedef logic [$clog2(KeptPlaces)-1:0] place_t;
   typedef logic [WordBits-1:0] word_t;
   typedef logic [RegisterBits-1:0] register_t;
   typedef logic [3:0] lane_t;  // also a row of the buffer
@@ -24,8 +30,14 @@ package prime_pkg;
     word_t data;
   } image_word_t;
 
-  // A decoded instruction, in cycle -1.
+  // A decoded instruction, in cycle -1. In the systolic engine a register's lowest bit is its bank.
   typedef struct packed {
+    logic clear;  // from here to `place`, in the systolic engine only
+    logic invert;
+    logic keep;
+    logic inverse;  // in place of b
+    logic kept;  // likewise
+    place_t place;
     logic multiply;
     logic store;
     logic load;
@@ -62,6 +74,33 @@ package prime_pkg;
     register_t d;
   } control_t;
 
+  // The same for a slice of the systolic engine, whose additions take six cycles.
+  typedef struct packed {
+    register_t a;  // cycle 0
+    register_t b;
+    logic [ShiftBits-1:0] shift;  // cycle 2
+    logic test;
+    logic conditional;
+    logic bank;
+    logic drop_a;
+    logic subtract;  // cycle 3
+    logic from_bus;
+    logic write;  // cycle 5
+    register_t d;
+  } banked_control_t;
+
+  // What a limb of the systolic engine's shared buses does in one cycle.
+  typedef struct packed {
+    place_t read_place;  // cycle 0
+    logic [2:0] adder;  // cycle 2: whose operands these are
+    logic clear;  // a is 0, whatever the registers hold
+    logic kept;
+    logic inverse;
+    logic keep;  // cycle 4
+    place_t write_place;
+    logic product;  // the lanes are to be given a product, and not a row of the buffer
+  } operand_control_t;
+
   // Which lane has the shared buses, and for what. Lane i's turn is in cycle i.
   typedef struct packed {
     logic multiply;
@@ -94,5 +133,23 @@ package prime_pkg;
   // The fold, the quotient, its multiple of the modulus, and the sum.
   function automatic int unsigned reducer_latency(int unsigned width);
     return (1 + fold_levels(width)) + 2 + 1 + RowSumLatency;
+  endfunction
+
+  function automatic int unsigned systolic_reducer_latency(int unsigned width);
+    return width / TileBits + 18;
+  endfunction
+
+  // How many division steps invert any integer below a modulus of that many bits.
+  function automatic int unsigned division_steps(int unsigned bits);
+    return (45907 * bits + 26313) / 19929;
+  endfunction
+
+  // By a table, which is two LUTs. Three residues side by side have the residue of their sum.
+  function automatic residue_t modulo_3(logic [5:0] value);
+    return {1'(64'h4924_9249_2492_4924 >> value), 1'(64'h2492_4924_9249_2492 >> value)};
+  endfunction
+
+  function automatic residue_t product_modulo_3(residue_t a, residue_t b);
+    return {a[0] && b[1] || a[1] && b[0], a[0] && b[0] || a[1] && b[1]};
   endfunction
 endpackage

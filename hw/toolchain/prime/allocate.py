@@ -1,7 +1,7 @@
 """Turns a graph into a routine: scheduled instructions on numbered registers.
 
 An output is computed straight into its register where the old value is dead by then, and is copied
-there otherwise. A register is taken from the cycle at which its writer issues, so a routine means
+there otherwise. A register is taken from the slot at which its writer issues, so a routine means
 the same whether results come late or at once.
 """
 
@@ -19,8 +19,8 @@ from toolchain.prime.trace import ZERO, Graph, Node
 @dataclass(frozen=True)
 class Routine:
     issues: list[tuple[int, Instruction]]
-    """Each instruction after its cycle, in order."""
-    cycles: int
+    """Each instruction after its slot, in order."""
+    slots: int
     """Until every result may be read."""
     temporaries: int
     """How many registers it uses for itself, from the highest down."""
@@ -35,14 +35,14 @@ def compile_graph(machine: Machine, graph: Graph) -> Routine:
             order += [(reader, len(nodes)) for reader in readers[~register]]
             nodes.append(Node(Op.ADD, outputs[register], ZERO))
             outputs[register] = len(nodes) - 1
-        cycles = schedule(machine, nodes, order)
+        slots = schedule(machine, nodes, order)
         too_early = {
             register
             for register, node in outputs.items()
-            if any(cycles[reader] > cycles[node] for reader in readers[~register])
+            if any(slots[reader] > slots[node] for reader in readers[~register])
         }
         if not too_early:
-            return _assign(machine, nodes, cycles, {node: r for r, node in outputs.items()})
+            return _assign(machine, nodes, slots, {node: r for r, node in outputs.items()})
         copied |= too_early
 
 
@@ -55,26 +55,26 @@ def _readers(nodes: Sequence[Node]) -> defaultdict[int, list[int]]:
 
 
 def _assign(
-    machine: Machine, nodes: Sequence[Node], cycles: Sequence[int], homes: dict[int, int]
+    machine: Machine, nodes: Sequence[Node], slots: Sequence[int], homes: dict[int, int]
 ) -> Routine:
     """A linear scan, which is optimal for straight-line code."""
     readers = _readers(nodes)
-    in_use: list[tuple[int, int]] = []  # a heap of the cycle of the last read, and the register
+    in_use: list[tuple[int, int]] = []  # a heap of the slot of the last read, and the register
     temporaries = 0
     issues = []
-    for index in sorted(range(len(nodes)), key=cycles.__getitem__):
+    for index in sorted(range(len(nodes)), key=slots.__getitem__):
         op, a, b, shift, _ = nodes[index]
         if op == Op.TEST:
             homes[index] = ZERO_REGISTER
         elif index not in homes:
-            if in_use and in_use[0][0] <= cycles[index]:
+            if in_use and in_use[0][0] <= slots[index]:
                 _, homes[index] = heapq.heappop(in_use)
             else:
                 temporaries += 1
                 homes[index] = NEAR_REGISTERS - temporaries
-            landed = cycles[index] + machine.latency(op)  # half of a product may have no reader
-            last_use = max([landed, *(cycles[reader] for reader in readers[index])])
+            landed = slots[index] + machine.latency(op)  # half of a product may have no reader
+            last_use = max([landed, *(slots[reader] for reader in readers[index])])
             heapq.heappush(in_use, (last_use, homes[index]))
         a, b = (homes[x] if x >= 0 else ~x for x in (a, b))
-        issues.append((cycles[index], Instruction(op, homes[index], a, b, shift)))
-    return Routine(issues, length(machine, nodes, cycles), temporaries)
+        issues.append((slots[index], Instruction(op, homes[index], a, b, shift)))
+    return Routine(issues, length(machine, nodes, slots), temporaries)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from toolchain.prime.allocate import Routine
-from toolchain.prime.isa import JUMP_CYCLES, LANE_OPS, MAX_PAUSE, Instruction, Op
+from toolchain.prime.isa import JUMP_SLOTS, LANE_OPS, MAX_PAUSE, Instruction, Op
 from toolchain.prime.machine import BUS_USERS, Machine
 
 
@@ -13,7 +13,7 @@ class Listing:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.words: list[int] = []
-        self._cycle = 0  # never ahead of the engine, so that waits are never too short
+        self._slot = 0  # never ahead of the engine, so that waits are never too short
         self._issued: dict[Op, int] = {}
         self._pausable: Instruction | None = None
 
@@ -21,28 +21,28 @@ class Listing:
         op = instruction.op
         if op in BUS_USERS:
             self.wait_until(self._free_for(op))
-            self._issued[op] = self._cycle
+            self._issued[op] = self._slot
         self.append(instruction)
         self.words += data
 
     def append(self, instruction: Instruction) -> None:
         """For an instruction that is already known to be on time."""
         self.words.append(instruction.encode())
-        self._cycle += 1
+        self._slot += 1
         self._pausable = instruction if instruction.op in LANE_OPS else None
 
-    def wait_until(self, cycle: int) -> None:
-        idle = cycle - self._cycle
+    def wait_until(self, slot: int) -> None:
+        idle = slot - self._slot
         if idle <= 0:
             return
         if self._pausable and idle <= MAX_PAUSE:
             self.words[-1] = self._pausable._replace(pause=idle).encode()
         else:
             self.words.append(Instruction(Op.WAIT, n=idle - 1).encode())
-        self._cycle, self._pausable = cycle, None
+        self._slot, self._pausable = slot, None
 
-    def wait(self, cycles: int) -> None:
-        self.wait_until(self._cycle + cycles)
+    def wait(self, slots: int) -> None:
+        self.wait_until(self._slot + slots)
 
     def _free_for(self, op: Op) -> int:
         ends = (at + self.machine.spacing(earlier, op) for earlier, at in self._issued.items())
@@ -52,9 +52,9 @@ class Listing:
 def routine_words(machine: Machine, routine: Routine) -> list[int]:
     """The last results land during its `return` and the next routine's `call`."""
     listing = Listing(machine)
-    for cycle, instruction in routine.issues:
-        listing.wait_until(cycle)
+    for slot, instruction in routine.issues:
+        listing.wait_until(slot)
         listing.append(instruction)
-    listing.wait_until(routine.cycles - 2 * JUMP_CYCLES)
+    listing.wait_until(routine.slots - 2 * JUMP_SLOTS)
     listing.emit(Instruction(Op.RETURN))
     return listing.words

@@ -2,57 +2,69 @@
 
 import argparse
 import json
+from itertools import cycle, islice
 from math import ceil
 
 from toolchain import REPOSITORY
 from toolchain.engine_bench import EngineBench
 from toolchain.prime.curves import CURVES
-from toolchain.prime.frames import Slot, payload, prepare_payload, value_bytes
-from toolchain.prime.isa import FIRST, PREPARE, SHARED, VALUE, Op
+from toolchain.prime.decompression import can_decompress
+from toolchain.prime.frames import Slot, compression_payload, payload, prepare_payload, value_bytes
+from toolchain.prime.isa import COMPRESSED, FIRST, G1_CHECKED, PREPARE, SHARED, VALUE, Op
 from toolchain.prime.machine import Machine
 from toolchain.prime.pairing import pairing_image
-from toolchain.prime.sequencer import operations
+from toolchain.prime.sequencer import operations, steps
 from toolchain.profiles import Profile, all_profiles, load_profile
 from toolchain.render import markdown_table
 
-_CLOCK_HZ = 250_000_000
-_HEADER = ["Profile", "Curve", "Cycles a pairing", "On a prepared point", "A further pair"]
-_HEADER += ["Multiplications", "Multiplier busy", "Pairings a second at 250 MHz", "Image words"]
+_CLOCK_HZ = 300_000_000
+_HEADER = ["Profile", "Curve", "Cycles a pairing", "On a prepared point", "G1 already checked"]
+_HEADER += ["Both compressed", "A further pair", "Multiplications", "Multiplier busy"]
+_HEADER += ["Pairings a second at 300 MHz", "Image words"]
 
 
 def measure(profile: Profile, name: str) -> list[str]:
     """One row of the table, from frames that fill every lane."""
     machine, curve = Machine.of(profile), CURVES[name]
-    image = pairing_image(machine, curve)
-    case = json.loads((REPOSITORY / "tests/vectors" / f"{name}.json").read_text())["cases"][-1]
-    slots = [Slot.parse(case["g1"], case["g2"])] * machine.lanes
+    image, lanes = pairing_image(machine, curve), machine.lanes
+    vectors = json.loads((REPOSITORY / "tests/vectors" / f"{name}.json").read_text())
+    cases = list(islice(cycle(vectors["cases"][4:]), lanes))
+    slots = [Slot.parse(case["g1"], case["g2"]) for case in cases]
     words = payload(curve, slots)
-    with EngineBench(profile) as engine:
-        engine.load(image)
-        replies = [engine.run(FIRST | VALUE, words)]
-        if machine.keeps_lines:
-            point = prepare_payload(curve, slots[0], machine.lanes)
-            shared = payload(curve, slots, shared=True)
-            engine.run(FIRST | PREPARE | SHARED, point + shared, continues=True)
-            replies.append(engine.run(FIRST | SHARED | VALUE, shared))
-        engine.run(FIRST, words, continues=True)
-        further = ceil(engine.run(0, words, continues=True).cycles / machine.lanes)
-    values = {value_bytes(curve, reply.words, machine.lanes, 0).hex() for reply in replies}
-    if values != {case["optimal_ate"]}:
-        raise SystemExit(f"{profile.name} gave a wrong pairing on {name}")
 
-    frame = operations(machine, image, FIRST | VALUE)
+    def cycles(command: int, frame: list[int], checked_lanes: int = lanes) -> int:
+        reply = engine.run(FIRST | VALUE | command, frame)
+        for lane, case in enumerate(cases[:checked_lanes]):
+            if value_bytes(curve, reply.words, lanes, lane).hex() != case["optimal_ate"]:
+                raise SystemExit(f"{profile.name} gave a wrong pairing on {name}")
+        return ceil(reply.cycles / lanes)
+
+    prepared = checked = compressed = None
+    with EngineBench(profile) as engine:
+        engine.until("busy_o", 0)
+        engine.load(image)
+        plain = cycles(0, words)
+        if machine.systolic:
+            point, shared = (
+                prepare_payload(curve, slots[0], lanes),
+                payload(curve, slots, shared=True),
+            )
+            engine.run(FIRST | PREPARE | SHARED, point + shared, continues=True)
+            prepared = cycles(SHARED, shared, checked_lanes=1)
+            checked = None if curve.is_bn else cycles(G1_CHECKED, words)
+        if machine.systolic and can_decompress(curve):
+            short = [slot.compressed(curve, g1=True, g2=True) for slot in slots]
+            compressed = cycles(COMPRESSED, payload(curve, short) + compression_payload(short))
+        engine.run(FIRST, words, continues=True)
+        further = ceil(engine.run(0, words, continues=True).cycles / lanes)
+
+    frame = operations(machine, steps(machine, image, FIRST | VALUE))
     products = sum(step.instruction.op == Op.MUL for step, *_ in frame)
-    cycles, *prepared = (ceil(reply.cycles / machine.lanes) for reply in replies)
-    busy = products * machine.turn / replies[0].cycles
-    counts = [
-        f"{cycles:,}",
-        f"{prepared[0]:,}" if prepared else "",
-        f"{further:,}",
-        f"{products:,}",
-    ]
-    rate = f"{_CLOCK_HZ / cycles:,.0f}"
-    return [f"`{profile.name}`", name, *counts, f"{busy:.0%}", rate, f"{len(image):,}"]
+    busy = products * machine.turn / machine.sweep / plain
+    counts = (plain, prepared, checked, compressed, further, products)
+    cells = [f"{count:,}" if count else "" for count in counts]
+    rate = f"{_CLOCK_HZ / plain:,.0f}"
+    return [f"`{profile.name}`", name, *cells, f"{busy:.0%}", rate, f"{len(image):,}"]
 
 
 def main() -> None:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from toolchain.prime.curves import Curve, signed_digits
+from toolchain.prime.inversion import inverting_each
 from toolchain.prime.program import Program, Variable
-from toolchain.prime.tower import Fp12, invert
+from toolchain.prime.tower import Fp2, Fp6, Fp12, invert
 
 Element = Variable[Fp12]
 
-_RUNS = (8, 4, 3, 2, 1)  # squarings to a routine: within one, each starts before the last has ended
+_LONGEST_RUN = 8  # squarings to a routine: within one, each starts before the last has ended
 
 
 class Accumulator:
@@ -54,9 +55,9 @@ class Accumulator:
         are multiplied. A long run reduces them before they outgrow the registers."""
         xi_bits = (sum(self.curve.xi) * -self.curve.beta).bit_length()
         limit = self.program.multiplier.headroom - 6 - xi_bits
-        longest = limit if self.program.machine.multiplier == "pipelined" else 1
+        longest = limit if self.program.machine.lanes > 1 else 1
         while times:
-            run = next(run for run in _RUNS if run <= min(times, longest))
+            run = min(times, longest, _LONGEST_RUN)
             if self._unreduced + run > limit:
                 self.apply(lambda g: g.scaled(self.program.trace.constant(1)))
                 self._unreduced = 0
@@ -90,7 +91,7 @@ class Accumulator:
 
 
 def final_exponentiation(g: Accumulator) -> None:
-    g.apply(_easy_part)
+    _easy_part(g)
     with g.program.scope():
         if not g.curve.is_bn:
             _bls12_hard_part(g)
@@ -100,12 +101,34 @@ def final_exponentiation(g: Accumulator) -> None:
             _bn_hard_part_multiple(g)
 
 
-def _easy_part(f: Fp12) -> Fp12:
-    """f^((p^6 - 1)(p^2 + 1)). It divides last, so that the rest runs beside the inversion."""
-    numerator, denominator = f.norm().inverse_as_fraction()
+def _easy_part(g: Accumulator) -> None:
+    """The power (p^6 - 1)(p^2 + 1). It divides last, so that the rest runs beside the inversion."""
+    program, curve = g.program, g.curve
+    if not program.machine.systolic:
+        with program.block():
+            numerator, denominator = g.running.get().norm().inverse_as_fraction()
+            undivided = _undivided(g.running.get(), numerator)
+            g.running.set(undivided.scaled(invert(curve, denominator.square())))
+        return
+    with program.scope():
+        adjugate = program.variable(
+            lambda values: Fp6(*(Fp2.take(curve, values) for _ in range(3)))
+        )
+        divisor = program.variable(next)
+        with program.block():
+            numerator, denominator = g.running.get().norm().inverse_as_fraction()
+            adjugate.set(numerator)
+            divisor.set(denominator.square())
+        with inverting_each(program, divisor):
+            g.apply(lambda f: _undivided(f, adjugate.get()))
+        g.apply(lambda f: f.scaled(divisor.get()))
+
+
+def _undivided(f: Fp12, numerator: Fp6) -> Fp12:
+    """The easy part times the square of the denominator that goes with this numerator of 1/norm."""
     squared = f.conjugate().square()
     unitary = Fp12(squared.c0 * numerator, squared.c1 * numerator)
-    return (unitary.frobenius(2) * unitary).scaled(invert(f.c0.c0.curve, denominator.square()))
+    return unitary.frobenius(2) * unitary
 
 
 def _bls12_hard_part(g: Accumulator) -> None:

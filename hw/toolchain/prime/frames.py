@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from toolchain.prime.curves import Curve
-from toolchain.prime.isa import LINE_ELEMENTS, join, split
+from toolchain.prime.isa import join, split
 from toolchain.prime.pairing import element_words
 
 
@@ -15,6 +15,8 @@ class Slot(NamedTuple):
     """x and y of the G1 point, then x.c0, x.c1, y.c0 and y.c1 of the G2 point."""
     counts: bool = False
     """If not, the points are checked and the pair's value is taken as 1."""
+    larger: tuple[bool | None, bool | None] = (None, None)
+    """For a point whose y is left out, whether that is the larger root."""
 
     @classmethod
     def parse(cls, g1: str, g2: str) -> "Slot":
@@ -22,16 +24,30 @@ class Slot(NamedTuple):
         text, size = g1 + g2, len(g1) // 2
         return cls([int(text[i * size :][:size], 16) for i in (0, 1, 3, 2, 5, 4)], counts=True)
 
+    def compressed(self, curve: Curve, *, g1: bool, g2: bool) -> "Slot":
+        x, y, x0, x1, y0, y1 = self.coordinates
+        coordinates = [x, 0 if g1 else y, x0, x1, *((0, 0) if g2 else (y0, y1))]
+        larger = (2 * y > curve.p if g1 else None, 2 * (y1 or y0) > curve.p if g2 else None)
+        return self._replace(coordinates=coordinates, larger=larger)
+
 
 def payload(curve: Curve, slots: Sequence[Slot], *, shared: bool = False) -> list[int]:
     coordinates = _coordinates(curve, slots, range(2 if shared else 6))
     return coordinates + [int(slot.counts) for slot in slots]
 
 
+def compression_payload(slots: Sequence[Slot], *, shared: bool = False) -> list[int]:
+    """What follows `payload` under `compressed`."""
+    words = []
+    for group in range(1 if shared else 2):
+        words += [int(slot.larger[group] is not None) for slot in slots]
+        words += [int(slot.larger[group] is True) for slot in slots]
+    return words
+
+
 def prepare_payload(curve: Curve, slot: Slot, lanes: int) -> list[int]:
-    """The slot's G2 point for every lane, and which element of a line each lane keeps."""
-    selectors = [int(lane == element) for element in range(LINE_ELEMENTS) for lane in range(lanes)]
-    return _coordinates(curve, [slot] * lanes, range(2, 6)) + selectors
+    """The slot's G2 point, for every lane."""
+    return _coordinates(curve, [slot] * lanes, range(2, 6))
 
 
 def _coordinates(curve: Curve, slots: Sequence[Slot], which: range) -> list[int]:

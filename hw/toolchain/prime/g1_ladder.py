@@ -17,14 +17,10 @@ class G1Ladder:
     def __init__(self, program: Program, curve: Curve, rounds: int) -> None:
         self._program, self._curve = program, curve
         self._digits = split(curve.t**2, rounds + 1, bits=2)
+        self._digit = 0
         self._total, *self._multiples = (
             program.variable(lambda v: Point(next(v), next(v), next(v))) for _ in range(4)
         )
-
-    @classmethod
-    def for_curve(cls, program: Program, curve: Curve, rounds: int) -> "G1Ladder | None":
-        """A BN curve has no cofactor, and so nothing to test."""
-        return None if curve.is_bn else cls(program, curve, rounds)
 
     def begin(self, x: Value, y: Value) -> None:
         point = Point(x, y, x.trace.constant(1))
@@ -36,11 +32,17 @@ class G1Ladder:
 
     def quadruple(self) -> None:
         self._total.set(self._total.get().double(self._curve.b).double(self._curve.b))
+        self._digit = self._digits.pop()
 
-    def add_next_digit(self) -> None:
-        if digit := self._digits.pop():
+    @property
+    def adds_in_next_round(self) -> bool:
+        return self._digits[-1] != 0
+
+    def add_digit(self) -> None:
+        """That of the last `quadruple`."""
+        if self._digit:
             with self._program.block():
-                addend = self._multiples[digit - 1].get()
+                addend = self._multiples[self._digit - 1].get()
                 self._total.set(self._total.get().add(addend, self._curve.b))
 
     def outside(self, x: Value, y: Value) -> Value:

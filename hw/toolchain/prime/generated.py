@@ -5,10 +5,12 @@ from pathlib import Path
 from toolchain import HW, REPOSITORY
 from toolchain.prime.bounds import prove
 from toolchain.prime.curves import CURVES
+from toolchain.prime.decompression import can_decompress
 from toolchain.prime.isa import (
+    COMPRESSED,
+    DATAPATH,
     FIRST,
     FOLD,
-    LINE_ELEMENTS,
     PAIRS_SHIFT,
     PREPARE,
     SHARED,
@@ -48,18 +50,20 @@ def _image(machine: Machine, name: str) -> str:
     prove(multiplier_for(machine, curve), image)
     pair = busy_cycles(machine, image, FIRST)
     whole = busy_cycles(machine, image, FIRST | FOLD | VALUE | VERDICT)
-    sharing = {}
-    if machine.keeps_lines:
+    abilities = {}
+    if machine.systolic:
         shared = busy_cycles(machine, image, FIRST | SHARED)
-        prepare = busy_cycles(machine, image, FIRST | PREPARE | SHARED) - shared
-        sharing = {"prepare_cycles": prepare}
+        abilities["prepare_cycles"] = busy_cycles(machine, image, FIRST | PREPARE | SHARED) - shared
+        abilities |= {"keeps_whole_lines": 1, "skips_g1_check": 1}
+        if can_decompress(curve):
+            abilities["decompress_cycles"] = busy_cycles(machine, image, FIRST | COMPRESSED) - pair
     return image_text(
         image,
         lanes=machine.lanes,
         element_bytes=4 * element_words(curve),
         pair_cycles=pair,
         finish_cycles=whole - pair,
-        **sharing,
+        **abilities,
     )
 
 
@@ -68,9 +72,11 @@ def _for_rtl() -> list[Constant]:
     for name, field in SPEC["fields"].items():
         constants.append(Constant(f"{name}_low", field["low"], field["doc"]))
         constants.append(Constant(f"{name}_bits", field["bits"], "Its width"))
-    op_bits = SPEC["fields"]["op"]["bits"]
+    op_bits, mode_bits = (SPEC["fields"][name]["bits"] for name in ("op", "mode"))
     for name, operation in SPEC["operations"].items():
         constants.append(Constant(f"op_{name}", operation["code"], operation["doc"], op_bits))
+        if "mode" in operation:
+            constants.append(Constant(f"mode_{name}", operation["mode"], "Its mode", mode_bits))
     return constants + [
         Constant(name, x["value"], x["doc"]) for name, x in SPEC["datapath"].items()
     ]
@@ -80,7 +86,9 @@ def _for_driver() -> list[Constant]:
     flags = [(SPEC["command"]["bits"], 16), (SPEC["status"], 32)]
     return [
         Constant("pairs_shift", PAIRS_SHIFT, "Where a command holds its number of pairs"),
-        Constant("line_elements", LINE_ELEMENTS, SPEC["datapath"]["line_elements"]["doc"]),
+        Constant(
+            "line_elements", DATAPATH["line_elements"], SPEC["datapath"]["line_elements"]["doc"]
+        ),
         *(
             Constant(name, 1 << flag["bit"], flag["doc"], bits)
             for table, bits in flags
@@ -95,12 +103,12 @@ def _tables() -> dict[str, str]:
         for name, x in SPEC["fields"].items()
     )
     operations = (
-        (x["code"], f"`{name} {x['operands']}`".replace(" `", "`"), x["doc"])
+        (x["code"], x.get("mode", ""), f"`{name} {x['operands']}`".replace(" `", "`"), x["doc"])
         for name, x in SPEC["operations"].items()
     )
     commands = ((x["bit"], f"`{name}`", x["doc"]) for name, x in SPEC["command"]["bits"].items())
     return {
         "fields": markdown_table(["Field", "Bits", "Meaning"], fields),
-        "operations": markdown_table(["Code", "Instruction", "Effect"], operations),
+        "operations": markdown_table(["Code", "Mode", "Instruction", "Effect"], operations),
         "commands": markdown_table(["Bit", "Name", "Effect"], commands),
     }

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from toolchain.prime.curves import Curve, signed_digits
 from toolchain.prime.g1_ladder import G1Ladder
 from toolchain.prime.isa import G1_OUTSIDE, G2_OUTSIDE
-from toolchain.prime.points import Affine, TwistPoint
+from toolchain.prime.miller_products import square_up_to_factor, times_line
+from toolchain.prime.points import Affine, Line, Pair, TwistPoint
 from toolchain.prime.program import Program, Variable, flatten
 from toolchain.prime.tower import Fp12
 from toolchain.prime.trace import Value, any_nonzero
-
-Pair = tuple[Value, Value, Affine]  # the G1 point's x and y, and the G2 point
 
 
 class Addend(NamedTuple):
@@ -27,10 +26,6 @@ class Addend(NamedTuple):
         return q if self.sign > 0 else q.negated()
 
 
-def take_pair(curve: Curve, values: Iterator[Value]) -> Pair:
-    return next(values), next(values), Affine.take(curve, values)
-
-
 def rounds(curve: Curve) -> list[list[Addend]]:
     """What is added after each doubling: by binary or non-adjacent form, whichever adds less."""
     count = 6 * curve.t + 2 if curve.is_bn else abs(curve.t)
@@ -42,12 +37,39 @@ def rounds(curve: Curve) -> list[list[Addend]]:
     return addends
 
 
+def stretches(
+    program: Program, curve: Curve, ladder: G1Ladder | None
+) -> Iterator[tuple[int, list[Addend]]]:
+    """The rounds in blocks: how many doublings each has, and what is added after the last.
+
+    The multiplier drains at the end of a block, so where there is room two plain rounds share one.
+    """
+    left = rounds(curve)[::-1]
+    while left:
+        addends = left.pop()
+        plain = not (addends or left[-1:] != [[]] or (ladder and ladder.adds_in_next_round))
+        yield (2, left.pop()) if plain and program.machine.systolic else (1, addends)
+
+
 def miller_loop(
-    program: Program, curve: Curve, pair: Variable[Pair], f: Variable[Fp12], status: Variable[Value]
+    program: Program,
+    curve: Curve,
+    pair: Variable[Pair],
+    f: Variable[Fp12],
+    status: Variable[Value],
+    *,
+    checks_g1: bool,
 ) -> None:
-    """Leaves the Miller value in `f`, and the bits of the failed subgroup checks in `status`."""
+    """Leaves the Miller value in `f`, and a bit for each failed subgroup check in `status`."""
+    systolic = program.machine.systolic  # the papers' designs keep the papers' formulas
+
+    def advance(value: Fp12, moved: TwistPoint, line: Line) -> None:
+        running.set(moved)
+        factor = line.at(*pair.get()[:2])
+        f.set(times_line(value, factor) if systolic else value * factor)
+
     with program.scope():
-        ladder = G1Ladder.for_curve(program, curve, len(rounds(curve)))
+        ladder = G1Ladder(program, curve, len(rounds(curve))) if checks_g1 else None
         running = program.variable(partial(TwistPoint.take, curve))
         other = program.variable(partial(Affine.take, curve))
         with program.block():
@@ -57,24 +79,30 @@ def miller_loop(
             if ladder:
                 ladder.begin(x, y)
 
-        for addends in rounds(curve):
+        for doublings, addends in stretches(program, curve, ladder):
+            # On a BN curve a third of the rounds add, so the addition joins its doubling's block.
+            joined = addends[:1] if systolic and curve.is_bn else []
+            for addend in joined:
+                with program.block():
+                    other.set(addend.of(pair.get()[2]))
             with program.block():
-                x, y, _ = pair.get()
-                doubled, line = running.get().double()
-                running.set(doubled)
-                f.set(f.get().square() * line.at(x, y))
-                if ladder:
-                    ladder.quadruple()
-            for addend in addends:
+                for _ in range(doublings):
+                    program.trace.settle()
+                    doubled = running.get().double()
+                    advance(
+                        square_up_to_factor(f.get()) if systolic else f.get().square(), *doubled
+                    )
+                    if ladder:
+                        ladder.quadruple()
+                if joined:
+                    advance(f.get(), *running.get().add(other.get()))
+            for addend in addends[len(joined) :]:
                 with program.block():
                     other.set(addend.of(pair.get()[2]))
                 with program.block():
-                    x, y, _ = pair.get()
-                    total, line = running.get().add(other.get())
-                    running.set(total)
-                    f.set(f.get() * line.at(x, y))
+                    advance(f.get(), *running.get().add(other.get()))
             if ladder:
-                ladder.add_next_digit()
+                ladder.add_digit()
 
         with program.block():
             x, y, q = pair.get()
@@ -83,7 +111,8 @@ def miller_loop(
             # The loop has computed (6t + 2 + psi - psi^2) Q, or -t Q. That is -psi^3 Q, or -psi Q,
             # for the points of G2 and for no others.
             outside = _differs(running.get(), Addend(-1, 3 if curve.is_bn else 1).of(q))
-            status.set(outside * G2_OUTSIDE)
+            earlier = status.get() if systolic else x.trace.zero
+            status.set(earlier + outside * G2_OUTSIDE)
             if ladder:
                 status.set(status.get() + ladder.outside(x, y) * G1_OUTSIDE)
 

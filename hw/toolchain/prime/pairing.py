@@ -1,14 +1,26 @@
 """The program of one curve: what a frame does, from its payload to its reply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from toolchain.prime.curves import Curve
+from toolchain.prime.decompression import can_decompress, decompress
 from toolchain.prime.final_exponentiation import Accumulator, Element, final_exponentiation
-from toolchain.prime.isa import FIRST, FOLD, PREPARE, SHARED, VALUE, VERDICT, pieces
+from toolchain.prime.isa import (
+    COMPRESSED,
+    FIRST,
+    FOLD,
+    G1_CHECKED,
+    PREPARE,
+    SHARED,
+    VALUE,
+    VERDICT,
+    pieces,
+)
 from toolchain.prime.machine import Machine
-from toolchain.prime.miller import miller_loop, take_pair
+from toolchain.prime.miller import miller_loop
 from toolchain.prime.multipliers import multiplier_for
+from toolchain.prime.points import take_pair
 from toolchain.prime.program import Program, Variable, flatten
 from toolchain.prime.shared_point import miller_loop_on_kept_lines, prepare
 from toolchain.prime.tower import Fp12
@@ -23,7 +35,7 @@ def pairing_image(machine: Machine, curve: Curve) -> tuple[int, ...]:
         product = g.variable()
         with program.when(FIRST), program.block():
             product.set(product.get().one())
-        if machine.keeps_lines:
+        if machine.systolic:
             with program.when(PREPARE):
                 prepare(program, curve)
         _multiply_by_next_pair(g, product)
@@ -41,7 +53,7 @@ def element_words(curve: Curve) -> int:
 
 def _multiply_by_next_pair(g: Accumulator, product: Element) -> None:
     """Leaves the new product in the accumulator too."""
-    program, curve = g.program, g.curve
+    program, curve, systolic = g.program, g.curve, g.program.machine.systolic
     with program.scope():
         pair = program.variable(partial(take_pair, curve))
         counts, status = program.variable(next), program.variable(next)
@@ -50,17 +62,31 @@ def _multiply_by_next_pair(g: Accumulator, product: Element) -> None:
             coordinates = Variable(program, registers, list)
             program.receive(coordinates, element_words(curve))
             program.receive(counts, 1)
-            with program.block():
+            with program.block() as trace:
                 coordinates.set([c.from_integer() for c in coordinates.get()])
                 counts.set(counts.get().from_integer())
+                if systolic:
+                    status.set(trace.zero)
+            if systolic and can_decompress(curve):
+                with program.when(COMPRESSED):
+                    decompress(program, curve, pair, status, with_g2=registers == pair.registers)
+
+        def run(loop: Callable[..., None]) -> None:
+            """A BN curve has no cofactor, and so nothing to check of G1."""
+            if curve.is_bn or not systolic:
+                loop(program, curve, pair, g.running, status, checks_g1=not curve.is_bn)
+                return
+            for branch, checks_g1 in ((program.unless, True), (program.when, False)):
+                with branch(G1_CHECKED):
+                    loop(program, curve, pair, g.running, status, checks_g1=checks_g1)
 
         with program.unless(SHARED):
             receive(pair.registers)
-            miller_loop(program, curve, pair, g.running, status)
-        if program.machine.keeps_lines:
+            run(miller_loop)
+        if systolic:
             with program.when(SHARED):
                 receive(pair.registers[:2])
-                miller_loop_on_kept_lines(program, curve, pair, g.running, status)
+                run(miller_loop_on_kept_lines)
         program.send(status, 1)
         program.count_pairs()
         g.apply(lambda f: _offset_if(counts.get(), f) + f.one())

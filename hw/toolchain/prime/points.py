@@ -72,6 +72,13 @@ class Affine(NamedTuple):
         return Affine(self.x.frobenius(1, 2 * sign), self.y.frobenius(1, 3 * sign))
 
 
+Pair = tuple[Value, Value, Affine]  # the G1 point's x and y, and the G2 point
+
+
+def take_pair(curve: Curve, values: Iterator[Value]) -> Pair:
+    return next(values), next(values), Affine.take(curve, values)
+
+
 class TwistPoint(NamedTuple):
     """The formulas are Costello, Lange and Naehrig's. Every case that they do not cover gives
     z = 0, and z then stays 0."""
@@ -93,7 +100,12 @@ class TwistPoint(NamedTuple):
         x, y, z = self
         xx, yy, zz = x.square(), y.square(), z.square()
         xy2, yz2 = (x + y).square() - (xx + yy), (y + z).square() - (yy + zz)
-        e = zz.times(x.curve.twist_b) * 3
+        if x.curve.is_bn and x.curve.beta == -1:
+            # The twist's b is b / xi. Scaling by xi takes additions, where dividing would multiply.
+            xx, yy, xy2, yz2 = (term.times_xi() for term in (xx, yy, xy2, yz2))
+            e = zz * (3 * x.curve.b)
+        else:
+            e = zz.times(x.curve.twist_b) * 3
         doubled = TwistPoint(
             xy2 * (yy - e * 3), (yy + e * 3).square() - e.square() * 12, yy * yz2 * 4
         )

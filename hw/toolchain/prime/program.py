@@ -12,12 +12,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from toolchain.prime.allocate import compile_graph
+from toolchain.prime.allocate import Routine, compile_graph
 from toolchain.prime.assembler import Listing, routine_words
 from toolchain.prime.isa import (
-    ADD_LATENCY,
     FIRST,
-    JUMP_CYCLES,
+    JUMP_SLOTS,
     NEAR_REGISTERS,
     TABLE_ADDRESS,
     Instruction,
@@ -25,13 +24,11 @@ from toolchain.prime.isa import (
     pieces,
     split,
 )
-from toolchain.prime.multipliers import Multiplier
+from toolchain.prime.multiplier import Multiplier
 from toolchain.prime.trace import Graph, Trace, Value
 
 Values: TypeAlias = "Value | Iterable[Values]"
 T = TypeVar("T", bound=Values)
-
-_CONSTANT_REGISTERS = 32  # the lowest ones, zero among them
 
 
 def flatten(values: Values) -> Iterator[Value]:
@@ -64,12 +61,13 @@ class Program:
         self.trace = self._new_trace()
         self._table = split(multiplier.bias, pieces(self.machine.width)) + multiplier.table()
         self._routines: list[int] = []
-        self._compiled: dict[Graph, tuple[int, int]] = {}  # the address, and the temporaries
-        self._broadcasts: dict[tuple[Instruction, ...], int] = {}  # the address
+        self._compiled: dict[Graph, tuple[int, Routine]] = {}  # with its address
+        self._called_slots = 0  # the least that the routines so far take
         self._main = Listing(self.machine)
         self._jumps: list[int] = []  # their targets count from the start of the main program
         self._constants: dict[int, int] = {}
-        self._free = _CONSTANT_REGISTERS
+        # Constants have the lowest registers, zero among them.
+        self._constant_registers = self._free = 40 if self.machine.systolic else 32
 
     def variable(self, shape: Callable[[Iterator[Value]], T]) -> Variable[T]:
         """`shape` makes the variable's type out of as many values as it takes."""
@@ -94,11 +92,12 @@ class Program:
         if graph not in self._compiled:
             routine = compile_graph(self.machine, graph)
             address = self._add_routine(routine_words(self.machine, routine))
-            self._compiled[graph] = address, routine.temporaries
-        address, temporaries = self._compiled[graph]
-        if (needed := self._free + temporaries) > NEAR_REGISTERS:
+            self._compiled[graph] = address, routine
+        address, routine = self._compiled[graph]
+        if (needed := self._free + routine.temporaries) > NEAR_REGISTERS:
             raise ValueError(f"a block needs {needed} of {NEAR_REGISTERS} registers")
         self._main.emit(Instruction(Op.CALL, n=address))
+        self._called_slots += routine.slots
 
     @contextmanager
     def when(self, command_bits: int) -> Iterator[None]:
@@ -128,37 +127,34 @@ class Program:
                 main.emit(Instruction(Op.STORE, a=register))
                 main.emit(Instruction(Op.SEND, n=words))
 
-    def rotate(self, variable: Variable[T], distance: int) -> None:
+    def rotate(self, variable: Variable[T], distance: int, into: Variable[T] | None = None) -> None:
         """Each lane takes the value of the lane `distance` above it."""
         with self._transfers() as main:
-            for register in variable.registers:
-                main.emit(Instruction(Op.STORE, a=register))
-                main.emit(Instruction(Op.LOAD, d=register, a=distance, b=self.machine.lanes - 1))
+            for source, target in zip(
+                variable.registers, (into or variable).registers, strict=True
+            ):
+                main.emit(Instruction(Op.STORE, a=source))
+                main.emit(Instruction(Op.LOAD, d=target, a=distance, b=self.machine.lanes - 1))
 
-    def keep(self, variable: Variable[Value], place: int) -> None:
-        """Copies it to a far register, which no block can disturb."""
-        (register,), own_row = variable.registers, self.machine.lanes - 1
-        with self._transfers() as main:
-            main.emit(Instruction(Op.STORE, a=register))
-            main.emit(Instruction(Op.LOAD, d=NEAR_REGISTERS + place, b=own_row))
+    def seek(self, place: int) -> None:
+        """`keep` and `Trace.kept` count from this place."""
+        self._main.emit(Instruction(Op.SEEK, n=place))
 
-    def broadcast(self, place: int, variable: Variable[T]) -> None:
-        """In every lane, the variable's element k becomes what lane k has kept in that place."""
-        self._main.wait(JUMP_CYCLES)  # for the last routine's products to land
-        self._main.append(Instruction(Op.STORE, a=NEAR_REGISTERS + place))
-        loads = tuple(
-            Instruction(Op.LOAD, d=register, a=row)
-            for row, register in enumerate(variable.registers)
-        )
-        if loads not in self._broadcasts:
-            listing = Listing(self.machine)
-            listing.wait(self.machine.spacing(Op.STORE, Op.LOAD) - 1 - JUMP_CYCLES)
-            for load in loads:
-                listing.emit(load)
-            listing.wait(self.machine.lanes - 1 - 2 * JUMP_CYCLES)
-            listing.emit(Instruction(Op.RETURN))
-            self._broadcasts[loads] = self._add_routine(listing.words)
-        self._main.emit(Instruction(Op.CALL, n=self._broadcasts[loads]))
+    def keep(self, registers: Sequence[int]) -> None:
+        """Copies lane 0's registers to the first places, where every lane can multiply by them."""
+        self._main.wait(JUMP_SLOTS)  # for the last routine's results to land
+        for place, register in enumerate(registers):
+            self._main.append(Instruction(Op.KEEP, a=register, b=place))
+
+    @contextmanager
+    def inverting(self, integer: Variable[Value]) -> Iterator[None]:
+        """The blocks inside run beside the inverter, and those after may use `Trace.inverse`."""
+        (register,) = integer.registers
+        self._main.wait(JUMP_SLOTS)
+        self._main.append(Instruction(Op.INVERT, a=register))
+        done = self._called_slots + self.machine.latency(Op.INVERT)
+        yield
+        self._main.wait(done - self._called_slots)
 
     def count_pairs(self) -> None:
         self._main.emit(Instruction(Op.COUNT))
@@ -170,7 +166,7 @@ class Program:
             words = split(value, pieces(value.bit_length()))
             loader.emit(Instruction(Op.LITERAL, n=len(words)), words)
             loader.emit(Instruction(Op.LOAD, d=register))
-        loader.wait(self.machine.lanes)
+        loader.wait(self.machine.sweep)
 
         entry = TABLE_ADDRESS + len(self._table) + len(self._routines)
         origin = entry + 1 + len(loader.words)
@@ -185,7 +181,7 @@ class Program:
             Instruction(Op.JUMP_UNLESS, d=FIRST, n=origin).encode(),
             *loader.words,
             *main,
-            Instruction(Op.WAIT, n=JUMP_CYCLES + self.machine.lanes).encode(),
+            Instruction(Op.WAIT, n=JUMP_SLOTS + self.machine.sweep).encode(),
             Instruction(Op.END).encode(),
         ]
         if len(image) > self.machine.program_words:
@@ -209,15 +205,15 @@ class Program:
     @contextmanager
     def _transfers(self) -> Iterator[Listing]:
         """Keeps transfers clear of the routines on either side, and the reply ahead of `end`."""
-        self._main.wait(JUMP_CYCLES + self.machine.lanes)
+        self._main.wait(JUMP_SLOTS + self.machine.sweep)
         yield self._main
-        self._main.wait(max(ADD_LATENCY, self.machine.lanes))
+        self._main.wait(max(self.machine.add_latency, self.machine.sweep))
 
     def _new_trace(self) -> Trace:
         return Trace(self.multiplier, self._register_of)
 
     def _register_of(self, constant: int) -> int:
         register = self._constants.setdefault(constant, len(self._constants) + 1)
-        if register >= _CONSTANT_REGISTERS:
-            raise ValueError(f"a program holds at most {_CONSTANT_REGISTERS - 1} constants")
+        if register >= self._constant_registers:
+            raise ValueError(f"a program holds at most {register - 1} constants")
         return register

@@ -1,4 +1,4 @@
-"""Gives each node of a graph its cycle.
+"""Gives each node of a graph its slot.
 
 Operations are placed one by one, each as early as its operands, the issue slot, the register file's
 write port and the multiplier allow. The result is then pushed as late as it will go and pulled
@@ -21,7 +21,7 @@ _PASSES = 3
 
 
 def schedule(machine: Machine, nodes: Sequence[Node], order: Order) -> list[int]:
-    """The cycle at which each node issues. In each pair of `order`, the first issues first."""
+    """The slot at which each node issues. In each pair of `order`, the first issues first."""
     # An operation is one node, or both halves of a product in Fp2.
     ops = [node.op for node in nodes if not node.follows]
     operation = [count - 1 for count in accumulate(int(not node.follows) for node in nodes)]
@@ -33,21 +33,21 @@ def schedule(machine: Machine, nodes: Sequence[Node], order: Order) -> list[int]
     # Multiplications keep to a grid that additions stay off. A turn apart suits a block that is
     # limited by the multiplier, and a finer grid suits a chain that is limited by its latency.
     grids = [1]
-    if machine.lanes > 2 and Op.MUL in ops:
+    if machine.sweep > 2 and Op.MUL in ops:
         latency_bound = max(_depths(before, range(len(ops)))) > machine.turn * ops.count(Op.MUL)
         grids = [machine.turn, machine.turn // 2] if latency_bound else [machine.turn]
     candidates = (
-        [cycles[index] + node.follows for index, node in zip(operation, nodes, strict=True)]
+        [slots[index] + node.follows for index, node in zip(operation, nodes, strict=True)]
         for grid in grids
-        for cycles in _Placer(machine, ops, before, grid).attempts()
+        for slots in _Placer(machine, ops, before, grid).attempts()
     )
-    return min(candidates, key=lambda cycles: length(machine, nodes, cycles))
+    return min(candidates, key=lambda slots: length(machine, nodes, slots))
 
 
-def length(machine: Machine, nodes: Sequence[Node], cycles: Sequence[int]) -> int:
-    """The first cycle at which every result may be read, and the multiplier is free."""
+def length(machine: Machine, nodes: Sequence[Node], slots: Sequence[int]) -> int:
+    """The first slot at which every result may be read, and the multiplier is free."""
     spans = (max(machine.latency(op), machine.turn * (op == Op.MUL)) for op, *_ in nodes)
-    return max(map(add, cycles, spans), default=0)
+    return max(map(add, slots, spans), default=0)
 
 
 def _dependencies(
@@ -71,20 +71,20 @@ def _depths(edges: Edges, order: Sequence[int]) -> list[int]:
 
 
 class _Resource:
-    """The cycles in which something is taken, as the bits of an integer: a search is a few shifts.
+    """The slots in which something is taken, as the bits of an integer: a search is a few shifts.
 
-    An operation at cycle c takes `span` cycles from c + `offset`, and no offset is below -`margin`.
+    An operation at slot c takes `span` slots from c + `offset`, and no offset is below -`margin`.
     """
 
     def __init__(self, margin: int) -> None:
         self._margin, self._taken = margin, 0
 
-    def take(self, cycle: int, offset: int, span: int) -> None:
-        self._taken |= ((1 << span) - 1) << (self._margin + cycle + offset)
+    def take(self, slot: int, offset: int, span: int) -> None:
+        self._taken |= ((1 << span) - 1) << (self._margin + slot + offset)
 
-    def clashes(self, cycle: int, offset: int, span: int) -> int:
-        """Bit i is set if the operation cannot be at `cycle` + i."""
-        clashes, covered = self._taken >> (self._margin + cycle + offset), 1
+    def clashes(self, slot: int, offset: int, span: int) -> int:
+        """Bit i is set if the operation cannot be at `slot` + i."""
+        clashes, covered = self._taken >> (self._margin + slot + offset), 1
         while covered < span:
             clashes |= clashes >> min(covered, span - covered)
             covered *= 2
@@ -109,11 +109,11 @@ class _Placer:
         indices = range(len(self.ops))
         heights = _depths(self.after, indices[::-1])
         for order in (indices, sorted(indices, key=lambda index: -heights[index])):
-            cycles = self._place(order, late=False)
+            slots = self._place(order, late=False)
             for _ in range(_PASSES):
-                cycles = self._place(sorted(indices, key=cycles.__getitem__)[::-1], late=True)
-                cycles = self._place(sorted(indices, key=cycles.__getitem__), late=False)
-                yield cycles
+                slots = self._place(sorted(indices, key=slots.__getitem__)[::-1], late=True)
+                slots = self._place(sorted(indices, key=slots.__getitem__), late=False)
+                yield slots
 
     def _place(self, order: Sequence[int], *, late: bool) -> list[int]:
         """Placing late is placing early with time reversed."""
@@ -130,17 +130,17 @@ class _Placer:
         if late:
             needs = {op: [(r, 1 - at - n, n) for r, at, n in uses] for op, uses in needs.items()}
 
-        cycles = [0] * len(self.ops)
+        slots = [0] * len(self.ops)
         for index in order:
             op = self.ops[index]
-            ready = max((cycles[other] + gap for other, gap in edges[index]), default=0)
+            ready = max((slots[other] + gap for other, gap in edges[index]), default=0)
             if late:
                 ready = max(ready, machine.latency(op))
             taken = (self.off_grid if op == Op.MUL else self.on_grid) >> ready
             for resource, offset, span in needs[op]:
                 taken |= resource.clashes(ready, offset, span)
-            cycles[index] = ready + (~taken & (taken + 1)).bit_length() - 1
+            slots[index] = ready + (~taken & (taken + 1)).bit_length() - 1
             for resource, offset, span in needs[op]:
-                resource.take(cycles[index], offset, span)
-        start = min(cycles, default=0)
-        return [-cycle if late else cycle - start for cycle in cycles]
+                resource.take(slots[index], offset, span)
+        start = min(slots, default=0)
+        return [-slot if late else slot - start for slot in slots]

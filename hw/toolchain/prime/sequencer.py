@@ -1,10 +1,10 @@
 """Follows an image's control flow, which depends on the command alone, and times it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from toolchain.prime.isa import ADD_LATENCY, JUMP_CYCLES, LANE_OPS, REGISTERS, Instruction, Op, join
+from toolchain.prime.isa import JUMP_SLOTS, LANE_OPS, Instruction, Op, join
 from toolchain.prime.machine import Machine
 
 _decode = cache(Instruction.decode)
@@ -15,55 +15,76 @@ class HazardError(Exception):
 
 
 class Step(NamedTuple):
-    cycle: int
+    slot: int
     """Counted from the frame's first instruction, with a payload that never keeps it waiting."""
     instruction: Instruction
     literal: int = 0
 
 
-def steps(machine: Machine, image: Sequence[int], command: int) -> Iterator[Step]:
-    """Every instruction that a frame runs, but for waits and jumps. The last is `end`."""
-    cycle = address = link = 0
+def steps(
+    machine: Machine,
+    image: Sequence[int],
+    command: int,
+    fetches: dict[int, int] | None = None,
+    *,
+    start: int = 0,
+    calls: bool = True,
+) -> Iterator[Step]:
+    """Every instruction that runs, but for waits and jumps, up to an `end`.
+
+    From a `start` inside a routine it stops at the `return`. Without `calls` it yields each `call`
+    in place of its routine, and the slots mean nothing. `fetches` gains each address's last slot.
+    """
+    slot, address, link = 0, start, None
     while True:
         instruction = _decode(image[address])
         op, n = instruction.op, instruction.n
+        if fetches is not None:
+            fetches.update(
+                dict.fromkeys(range(address, address + 1 + n * (op == Op.LITERAL)), slot)
+            )
         address += 1
-        if op in LANE_OPS:
-            yield Step(cycle, instruction)
-            cycle += 1 + instruction.pause
+        if op in LANE_OPS or op == Op.SEEK or (op == Op.CALL and not calls):
+            yield Step(slot, instruction)
+            slot += 1 + instruction.pause
         elif op == Op.WAIT:
-            cycle += 1 + n
+            slot += 1 + n
         elif op == Op.CALL:
-            cycle, address, link = cycle + JUMP_CYCLES, n, address
+            slot, address, link = slot + JUMP_SLOTS, n, address
         elif op == Op.RETURN:
-            cycle, address = cycle + JUMP_CYCLES, link
+            if link is None:
+                return
+            slot, address = slot + JUMP_SLOTS, link
         elif op == Op.JUMP_UNLESS:
             stays = command & instruction.d
-            cycle, address = (cycle + 1, address) if stays else (cycle + JUMP_CYCLES, n)
+            slot, address = (slot + 1, address) if stays else (slot + JUMP_SLOTS, n)
         elif op == Op.LITERAL:
-            yield Step(cycle, instruction, join(list(image[address : address + n])))
-            cycle, address = cycle + 1 + n, address + n
+            yield Step(slot, instruction, join(list(image[address : address + n])))
+            slot, address = slot + 1 + n, address + n
         else:
-            yield Step(cycle, instruction)
+            yield Step(slot, instruction)
             if op == Op.END:
                 return
-            cycle += 1 + machine.lanes * (1 if op == Op.COUNT else n)
+            slot += 1 + machine.sweep * (1 if op == Op.COUNT else n)
 
 
-def operations(machine: Machine, image: Sequence[int], command: int) -> Iterator[list[Step]]:
+def operations(machine: Machine, run: Iterable[Step]) -> Iterator[list[Step]]:
     """The steps, with the halves of a product in Fp2 taken together."""
-    remaining = steps(machine, image, command)
+    remaining, in_fp2 = iter(run), machine.in_fp2
     for step in remaining:
-        if step.instruction.op == Op.MUL and machine.in_fp2:
+        if in_fp2 and step.instruction.op == Op.MUL:
             second = next(remaining)
-            if (second.cycle, second.instruction.op) != (step.cycle + 1, Op.MUL):
-                raise HazardError(f"cycle {step.cycle}: half of a product comes alone")
+            if (second.slot, second.instruction.op) != (step.slot + 1, Op.MUL):
+                raise HazardError(f"slot {step.slot}: half of a product comes alone")
             yield [step, second]
         else:
             yield [step]
 
 
-def busy_cycles(machine: Machine, image: Sequence[int], command: int) -> int:
-    """What the shell counts for a frame that ends its job: fetching, running and clearing."""
-    *_, end = steps(machine, image, command)
-    return JUMP_CYCLES + end.cycle + REGISTERS + machine.mul_latency + machine.lanes + ADD_LATENCY
+def busy_cycles(
+    machine: Machine, image: Sequence[int], command: int, *, has_kept: bool = False
+) -> int:
+    """The cycles of a frame that ends its job. `has_kept` tells of the job's earlier frames."""
+    for step in steps(machine, image, command):
+        has_kept = has_kept or step.instruction.op == Op.KEEP
+    return machine.frame_cycles(step.slot, has_kept=has_kept)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from toolchain.prime.isa import MAX_SHIFT, ZERO_REGISTER, Op
-from toolchain.prime.multipliers import Multiplier
+from toolchain.prime.isa import INVERSE, KEPT, MAX_SHIFT, ZERO_REGISTER, Op
+from toolchain.prime.multiplier import Multiplier
 
 SMALL = 64  # constants below this are cheaper to add up than to multiply by
 
@@ -71,7 +71,8 @@ class Value:
         zero = self.trace.zero
         if self.trace.in_fp2:
             return self.trace.fp2_product((self, zero), (other, zero))[0]
-        node = self.trace.node(Op.MUL, *sorted((self.node, other.node)))
+        a, b = sorted((self.node, other.node))
+        node = self.trace.node(Op.MUL, *((b, a) if a <= ~KEPT else (a, b)))
         return Value(self.trace, node, self.scale * other.scale)
 
     def _times(self, constant: int) -> "Value":
@@ -131,8 +132,20 @@ class Trace:
     def read(self, register: int) -> Value:
         return self.written.get(register, Value(self, ~register))
 
+    def settle(self) -> None:
+        """Applies the written values' factors, which each further squaring would square."""
+        self.written = {register: value.settled() for register, value in self.written.items()}
+
     def integer(self, value: int) -> Value:
         return Value(self, ~self._register_of(value))
+
+    def kept(self, place: int) -> Value:
+        """A kept value, counted from the last `seek`. It can only be multiplied by."""
+        return Value(self, ~(KEPT + place))
+
+    def inverse(self) -> Value:
+        """The inverter's result, a plain integer. It can only be multiplied by."""
+        return Value(self, ~INVERSE)
 
     def constant(self, element: int) -> Value:
         """An element and its negative share one register."""

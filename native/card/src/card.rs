@@ -227,11 +227,11 @@ impl Card {
 
 /// A program and its codec for each curve that both the card and this driver know.
 fn programs(description: &Description) -> Result<(BTreeMap<Curve, Image>, Packer), String> {
-    let Description { profile, engine, curves, engines, .. } = description;
+    let Description { profile, engine, curves, engines, digests, .. } = description;
     let (mut images, mut codecs) = (BTreeMap::new(), BTreeMap::new());
     for curve in curves.iter().filter_map(|name| name.parse().ok()) {
-        if let Some(image) = Image::find(profile, curve)? {
-            codecs.insert(curve, engine::codec(engine, curve, &image)?);
+        if let Some(image) = Image::find(profile, engine, curve)? {
+            codecs.insert(curve, engine::codec(engine, curve, &image, *digests)?);
             images.insert(curve, image);
         }
     }

@@ -9,7 +9,7 @@ use pairingd_arithmetic::Curve;
 
 use crate::registers::MAX_PROGRAM_WORDS;
 
-/// The profile, curve and text of each image in hw/microcode.
+/// The profile, file stem and text of each image in hw/microcode.
 const SHIPPED: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 
 /// Names a folder laid out as hw/microcode is, whose images take the place of the shipped ones.
@@ -26,19 +26,24 @@ pub struct Image {
 }
 
 impl Image {
-    /// The image for a profile and curve, or `None` if there is none.
-    pub fn find(profile: &str, curve: Curve) -> Result<Option<Self>, String> {
+    /// The image for a card's profile, kind of engine and curve, or `None` if there is none.
+    pub fn find(profile: &str, engine: &str, curve: Curve) -> Result<Option<Self>, String> {
+        // A profile that is now systolic keeps its program for the cards built before that.
+        let earlier = (engine == "prime").then(|| format!("{}.pipelined", curve.name()));
+        let names: Vec<_> = earlier.into_iter().chain([curve.name().into()]).collect();
         if let Some(folder) = env::var_os(FOLDER_VARIABLE) {
-            let path = Path::new(&folder).join(profile).join(format!("{}.hex", curve.name()));
-            let located = |cause: String| format!("{}: {cause}", path.display());
-            match fs::read_to_string(&path) {
-                Ok(text) => return text.parse().map(Some).map_err(located),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(located(error.to_string())),
+            for name in &names {
+                let path = Path::new(&folder).join(profile).join(format!("{name}.hex"));
+                let located = |cause: String| format!("{}: {cause}", path.display());
+                match fs::read_to_string(&path) {
+                    Ok(text) => return text.parse().map(Some).map_err(located),
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                    Err(error) => return Err(located(error.to_string())),
+                }
             }
         }
-        let shipped = SHIPPED.iter().find(|image| (image.0, image.1) == (profile, curve.name()));
-        shipped.map(|(_, _, text)| text.parse()).transpose()
+        let shipped = |name| SHIPPED.iter().find(|image| image.0 == profile && name == image.1);
+        names.iter().find_map(shipped).map(|(_, _, text)| text.parse()).transpose()
     }
 
     /// The words to load, from address 0.
@@ -96,8 +101,11 @@ mod tests {
 
     #[test]
     fn every_shipped_image_is_found() {
-        for (profile, curve, _) in SHIPPED {
-            assert!(Image::find(profile, curve.parse().unwrap()).unwrap().is_some());
+        for (profile, name, text) in SHIPPED {
+            let earlier = name.strip_suffix(".pipelined");
+            let engine = if earlier.is_some() { "prime" } else { "prime-systolic" };
+            let found = Image::find(profile, engine, earlier.unwrap_or(name).parse().unwrap());
+            assert_eq!(found.unwrap().unwrap().words(), text.parse::<Image>().unwrap().words());
         }
     }
 }

@@ -33,12 +33,14 @@ pub trait GtCodec: PairingCurve<G1: PointCodec, G2: PointCodec> {
 
 impl<S: PairingCurve<G1: PointCodec, G2: PointCodec>> GtCodec for S {}
 
-/// Which `standard` coefficient stands at each place of the layout.
-fn order(format: GtFormat) -> [usize; 12] {
-    match format {
-        GtFormat::Gnark => std::array::from_fn(|i| 11 - i),
-        GtFormat::Blst => [0, 1, 6, 7, 2, 3, 8, 9, 4, 5, 10, 11],
-        _ => std::array::from_fn(|i| i),
+impl GtFormat {
+    /// Which `standard` coefficient stands at each place of the layout.
+    pub fn order(self) -> [usize; 12] {
+        match self {
+            Self::Gnark => std::array::from_fn(|i| 11 - i),
+            Self::Blst => [0, 1, 6, 7, 2, 3, 8, 9, 4, 5, 10, 11],
+            _ => std::array::from_fn(|i| i),
+        }
     }
 }
 
@@ -52,11 +54,11 @@ fn rearrange(bytes: &[u8], order: [usize; 12], format: GtFormat) -> Vec<u8> {
 }
 
 fn from_standard(bytes: Vec<u8>, format: GtFormat) -> Vec<u8> {
-    if format == GtFormat::Standard { bytes } else { rearrange(&bytes, order(format), format) }
+    if format == GtFormat::Standard { bytes } else { rearrange(&bytes, format.order(), format) }
 }
 
 fn to_standard(bytes: &[u8], format: GtFormat) -> Vec<u8> {
     let mut inverse = [0; 12];
-    order(format).into_iter().enumerate().for_each(|(place, i)| inverse[i] = place);
+    format.order().into_iter().enumerate().for_each(|(place, i)| inverse[i] = place);
     rearrange(bytes, inverse, format)
 }

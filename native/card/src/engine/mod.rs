@@ -9,10 +9,14 @@ use pairingd_batch::{Abilities, Product, Reading};
 use crate::image::Image;
 
 /// Makes an engine's codec for one program, or says why the image does not suit it.
-type Constructor = fn(Curve, &Image) -> Result<Box<dyn Engine>, String>;
+type Constructor = fn(Curve, &Image, bool) -> Result<Box<dyn Engine>, String>;
 
 /// Each engine, under the name that its cards report.
-const ENGINES: &[(&str, Constructor)] = &[("binary", binary::new), ("prime", prime::new)];
+const ENGINES: &[(&str, Constructor)] = &[
+    ("binary", |curve, image, _| binary::new(curve, image)),
+    ("prime", prime::new),
+    ("prime-systolic", prime::new),
+];
 
 /// One turn of an engine: what it is sent, and what to expect of it.
 pub struct Frame {
@@ -64,9 +68,15 @@ pub trait Engine: Send + Sync {
     fn read(&self, products: &[&Product], replies: &[Vec<u32>]) -> Option<Vec<Reading>>;
 }
 
-/// The codec of the engine called `name`, for the program in `image`.
-pub fn codec(name: &str, curve: Curve, image: &Image) -> Result<Box<dyn Engine>, String> {
+/// The codec of the engine called `name`, for the program in `image`. `digests` says whether the
+/// card's shell can hash a reply.
+pub fn codec(
+    name: &str,
+    curve: Curve,
+    image: &Image,
+    digests: bool,
+) -> Result<Box<dyn Engine>, String> {
     let known = ENGINES.iter().find(|(known, _)| *known == name);
     let (_, construct) = known.ok_or_else(|| format!("this driver has no engine called {name}"))?;
-    construct(curve, image)
+    construct(curve, image, digests)
 }

@@ -3,7 +3,7 @@
 
 /// Where a command holds its number of pairs
 pub const PAIRS_SHIFT: usize = 8;
-/// The elements of Fp in a line. A kept line has one in each lane
+/// The elements of Fp in a line. On cards of interface 1, a kept line has one in each lane
 pub const LINE_ELEMENTS: usize = 6;
 /// Load the constants and set each lane's product to 1
 pub const FIRST: u16 = 0x1;
@@ -17,7 +17,15 @@ pub const VERDICT: u16 = 0x8;
 pub const PREPARE: u16 = 0x10;
 /// Pair with the point whose lines are kept: the payload has no G2 points
 pub const SHARED: u16 = 0x20;
+/// The host has checked that every G1 point is in its subgroup, so skip that check
+pub const G1_CHECKED: u16 = 0x40;
+/// The payload says of each point whether to compute its y from its x
+pub const COMPRESSED: u16 = 0x80;
 /// The lane's G1 point is outside its subgroup
 pub const G1_OUTSIDE: u32 = 0x1;
 /// The lane's G2 point is outside its subgroup
 pub const G2_OUTSIDE: u32 = 0x2;
+/// No point of the curve has the x of the lane's compressed G1 point
+pub const G1_OFF_CURVE: u32 = 0x4;
+/// No point of the twist has the x of the lane's compressed G2 point
+pub const G2_OFF_CURVE: u32 = 0x8;

@@ -50,6 +50,12 @@ impl Layout {
     /// The group, made of the first few items, that does the most pairs in a cycle. So one long
     /// product does not keep a group of short ones waiting in the other lanes.
     fn best_prefix(lengths: &[usize], lanes: usize) -> Option<Self> {
+        // Equal items in every lane leave nothing to gain.
+        if let Some(full) = lengths.get(..lanes)
+            && full.iter().all(|&length| length == full[0])
+        {
+            return Self::new(full, lanes);
+        }
         let rate = |layout: &Self| {
             layout.lengths.iter().sum::<usize>() as f64 / (layout.rounds as f64 + FINISH_ROUNDS)
         };

@@ -1,11 +1,22 @@
-use super::*;
+use std::sync::Arc;
 
-const BN: Prime = Prime {
+use pairingd_arithmetic::{AffinePair, Group};
+use pairingd_batch::TagRequest;
+use pairingd_encoding::GtFormat;
+
+use super::*;
+use crate::engine::Frame;
+
+const BN: Program = Program {
     lanes: 8,
     element_words: 8,
     pair_cycles: 100,
     finish_cycles: 120,
     prepare_cycles: Some(30),
+    decompress_cycles: Some(1000),
+    keeps_whole_lines: false,
+    skips_g1_check: true,
+    digests: true,
 };
 
 /// Its bytes count up from 0, through both points.
@@ -77,13 +88,13 @@ fn sharing(points: &[(Option<usize>, usize)]) -> Vec<Product> {
 #[test]
 fn neighbouring_groups_with_one_g2_point_are_one_job_that_prepares_it() {
     let items = sharing(&[(Some(0), 20), (Some(1), 12), (None, 1)]);
-    let commands = |codec: Prime| -> Vec<Vec<u16>> {
+    let commands = |codec: Program| -> Vec<Vec<u16>> {
         let own = |frame: &Frame| frame.command & (isa::PREPARE | isa::SHARED);
         codec.pack(&items).iter().map(|job| job.frames.iter().map(own).collect()).collect()
     };
     let both = isa::PREPARE | isa::SHARED;
     assert_eq!(commands(BN), [vec![both, isa::SHARED], vec![0], vec![both], vec![0]]);
-    assert_eq!(commands(Prime { prepare_cycles: None, ..BN }), vec![vec![0]; 5]);
+    assert_eq!(commands(Program { prepare_cycles: None, ..BN }), vec![vec![0]; 5]);
 
     let job = BN.pack(&items).remove(0);
     let sizes: Vec<_> = job.frames.iter().map(|f| (f.payload.len(), f.cycles)).collect();
@@ -152,7 +163,51 @@ fn an_image_for_another_field_or_too_many_lanes_is_refused() {
         let facts = "// element_bytes = 32\n// pair_cycles = 1\n// finish_cycles = 1";
         format!("{facts}\n// lanes = {lanes}\n0").parse().unwrap()
     };
-    assert!(new(Curve::Bn254, &image(8)).is_ok());
-    assert!(new(Curve::Bls12_381, &image(8)).is_err());
-    assert!(new(Curve::Bn254, &image(16)).is_err());
+    assert!(new(Curve::Bn254, &image(8), false).is_ok());
+    assert!(new(Curve::Bls12_381, &image(8), false).is_err());
+    assert!(new(Curve::Bn254, &image(32), false).is_err());
+}
+
+#[test]
+fn a_program_that_keeps_whole_lines_is_sent_no_selectors() {
+    let job = Program { keeps_whole_lines: true, ..BN }.pack(&sharing(&[(Some(0), 8)])).remove(0);
+    assert_eq!(job.frames[0].payload.len(), 256 + 136);
+}
+
+#[test]
+fn a_frame_skips_the_g1_check_only_if_all_of_its_points_are_checked() {
+    let checked = Product { g1_checked: true, ..item(1, true) };
+    let skips = |codec: Program, items: &[Product]| {
+        codec.pack(items)[0].frames[0].command & isa::G1_CHECKED != 0
+    };
+    assert!(skips(BN, &[checked.clone(), checked.clone()]));
+    assert!(!skips(BN, &[checked.clone(), item(1, true)]));
+    assert!(!skips(Program { skips_g1_check: false, ..BN }, &[checked]));
+}
+
+#[test]
+fn a_compressed_point_travels_as_its_x_and_its_sign() {
+    let mut item = Product { compressed: [false, true], larger_y: vec![[0, 1]], ..item(1, true) };
+    item.pairs[0].g2 = Some((64..128).collect());
+    let frame = BN.pack(std::slice::from_ref(&item)).remove(0).frames.remove(0);
+    assert_eq!((frame.command & isa::COMPRESSED, frame.cycles), (isa::COMPRESSED, 1220));
+    assert_eq!([3, 4, 5].map(|element| frame.payload[64 * element]), [0x7c7d7e7f, 0, 0]);
+    let first_lane: Vec<_> = frame.payload[392..].iter().step_by(8).collect();
+    assert_eq!(first_lane, [&0, &0, &1, &1]);
+
+    let mut reply = vec![0; 16];
+    reply[0] = isa::G1_OUTSIDE | isa::G2_OFF_CURVE;
+    let refusal = Reading::NotOnCurve { pair: 0, group: Group::G2 };
+    assert!(BN.read(&[&item], &[reply]) == Some(vec![refusal]));
+}
+
+#[test]
+fn tags_come_back_in_place_of_values() {
+    let tag = Some(Arc::new(TagRequest { prefix: vec![1; 5], gt_format: GtFormat::Gnark }));
+    let items = [Product { tag, ..item(1, false) }, item(1, true), item(1, false)];
+    let frame = BN.pack(&items).remove(0).frames.remove(0);
+    assert!(!frame.recipe.is_empty() && frame.reply_words == 8 + 8 + 1 + 96);
+    let reply = [vec![0; 8], vec![0x0707_0707; 8], vec![1], vec![0x0909_0909; 96]].concat();
+    let readings = [Reading::Tag([7; 32]), Reading::Verdict(true), Reading::Value(vec![9; 384])];
+    assert!(BN.read(&items.each_ref(), &[reply]) == Some(readings.to_vec()));
 }
