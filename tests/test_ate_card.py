@@ -1,5 +1,6 @@
 """The optimal Ate pairing through HTTP, on emulated cards that never fall back to the CPU."""
 
+import hashlib
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,26 +15,38 @@ from support.conformance import (
     outcomes,
 )
 from support.data import PRIME_CURVES, pair, vectors
+from support.faulty_card import FaultyCard
+from support.released import released_emulator
 from support.service import ROOT, EmulatedCard, Service
 
-LANES = 8
-TARGET_CYCLES = {"bls12-381": 20_000, "bn254": 22_200}
+LANES = 16
+TARGET_CYCLES = {"bls12-381": 16_500, "bn254": 16_000}
 # With no audit, a wrong answer reaches the test instead of being caught on the way.
 # The queue is long because an emulated card takes seconds over a frame.
 FLAGS = ("--audit-rate=0", "--queue-seconds=10000")
+RELEASED_PROFILE = """
+engine = "prime"
+curves = ["bn254"]
+
+[parameters]
+Multiplier = "pipelined"
+ModulusBits = 254
+Width = 272
+Lanes = 8
+MulLatency = 28
+ProgramWords = 8192
+"""
 
 
 @pytest.fixture(scope="module")
-def card(tmp_path_factory):
-    """An `ate` card with two engines."""
-    folder = tmp_path_factory.mktemp("ate")
-    profile = folder / "ate.toml"
-    shipped = (ROOT / "hw/profiles/ate.toml").read_text()
-    profile.write_text(shipped.replace("engines = 1", "engines = 2"))
-    with (
-        EmulatedCard(profile, folder / "socket") as emulator,
-        Service("--card", emulator.address, *FLAGS) as service,
-    ):
+def emulator(tmp_path_factory):
+    with FaultyCard("ate", f"unix:{tmp_path_factory.mktemp('ate')}/socket", flags=()) as emulator:
+        yield emulator
+
+
+@pytest.fixture(scope="module")
+def card(emulator):
+    with Service("--card", emulator.address, "--policy=cards-first", *FLAGS) as service:
         yield service.wait_for_cards()
 
 
@@ -89,10 +102,10 @@ def check_random_batches(service, seed, count):
     assert on_card == [answers(request, "cpu") for request in requests]
 
 
-def timed(service, **body):
+def timed(service, route="pairings", **body):
     """A batch's results on the card, and its cycles by the gateware's counter."""
     before = service.devices()["card0"]["busy_cycles"]
-    results = service.results("pairings", backend="fpga", **body)
+    results = service.results(route, backend="fpga", **body)
     return results, service.devices()["card0"]["busy_cycles"] - before
 
 
@@ -126,38 +139,68 @@ def test_random_batches_match_the_cpu(card):
 
 
 @pytest.mark.slow
-def test_many_random_batches_match_the_cpu(card):
-    check_random_batches(card, seed=2, count=60)
+def test_many_random_batches_on_two_engines_match_the_cpu(tmp_path):
+    profile, shipped = tmp_path / "ate.toml", (ROOT / "hw/profiles/ate.toml").read_text()
+    profile.write_text(shipped.replace("engines = 1", "engines = 2"))
+    with (
+        EmulatedCard(profile, tmp_path / "socket") as emulator,
+        Service("--card", emulator.address, *FLAGS) as service,
+    ):
+        check_random_batches(service.wait_for_cards(), seed=2, count=60)
 
 
 @pytest.mark.parametrize("curve", TARGET_CYCLES)
 def test_cycles_by_the_gatewares_counter(card, curve):
-    """With a known answer for each engine, the batch fills both engines' lanes."""
+    """With its known answer, the batch fills the lanes."""
     case = vectors(curve)["cases"][-1]
-    before = card.devices()["card0"]
-    results = card.results(
-        "pairings", curve=curve, backend="fpga", pairs=[pair(case)] * (2 * LANES - 2)
-    )
+    before = card.devices()["card0"]["pairings"]
+    results, cycles = timed(card, curve=curve, pairs=[pair(case)] * (LANES - 1))
     assert outcomes(results, "fpga") == [case["optimal_ate"]] * len(results)
-    after = card.devices()["card0"]
-    cycles, pairings = (after[name] - before[name] for name in ("busy_cycles", "pairings"))
-    assert pairings == 2 * LANES
-    assert 15_000 < cycles / pairings <= TARGET_CYCLES[curve]
+    assert card.devices()["card0"]["pairings"] - before == LANES
+    assert 14_000 < cycles / LANES <= TARGET_CYCLES[curve]
 
 
 def test_a_shared_g2_point_is_prepared_once(card):
-    """Each engine gets four groups on the prepared point, and a plain one with its known answer."""
+    """With its known answer, the batch makes three frames, which repay the preparing."""
     curve, generator = "bls12-381", random.Random(3)
-    pairs = [{"g1": random_pair(generator, curve)["g1"]} for _ in range(10 * LANES - 2)]
+    pairs = [{"g1": random_pair(generator, curve)["g1"]} for _ in range(3 * LANES - 1)]
     pairs[20] = {"g1": outside_points(curve, "g1")[0]}
-    case = vectors(curve)["cases"][-1]
-    body = {"curve": curve, "g2": case["g2"], "pairs": pairs}
-    _, plain_cycles = timed(card, curve=curve, pairs=[pair(case)])
+    body = {"curve": curve, "g2": vectors(curve)["cases"][-1]["g2"], "pairs": pairs}
     on_card, cycles = timed(card, **body)
     expected = outcomes(card.results("pairings", backend="cpu", **body), "cpu")
     assert outcomes(on_card, "fpga") == expected
     assert expected[20] == "not_in_subgroup"
-    assert cycles < 10 * plain_cycles
+    assert cycles < 3 * LANES * 15_700
+
+
+@pytest.mark.parametrize(("curve", "form"), [("bls12-381", "standard"), ("bn254", "gnark")])
+def test_the_card_decompresses_and_refuses_as_the_cpu_does(card, curve, form):
+    """About half of the changed x have no point, and on BLS12-381 the rest are outside G1 or G2."""
+    cases = vectors(curve)["cases"][4:9]
+    pairs = [c["points"][form] if form != "standard" else pair(c, "_compressed") for c in cases]
+    for group in ("g1", "g2"):
+        pairs += [{**pairs[0], group: f"{pairs[0][group][:-2]}{last:02x}"} for last in range(5)]
+    products = [{"pairs": [{**each, "negate": index == 1}]} for index, each in enumerate(pairs)]
+    body = {"curve": curve, "point_format": form, "products": products}
+    on_card, cycles = timed(card, "products", **body)
+    on_cpu = card.results("products", backend="cpu", **body)
+    assert outcomes(on_card, "fpga") == outcomes(on_cpu, "cpu")
+    assert [r.get("error") for r in on_card] == [r.get("error") for r in on_cpu]
+    assert {"not_on_curve", "not_in_subgroup", cases[0]["optimal_ate"]} < {*outcomes(on_cpu, "cpu")}
+    assert cycles > LANES * (TARGET_CYCLES[curve] + 1000), "the host took the square roots"
+
+
+@pytest.mark.parametrize(
+    ("gt_format", "prefix"),
+    [("arkworks", b"mail!"), pytest.param("gnark", b"", marks=pytest.mark.slow)],
+)
+def test_the_cards_tags_follow_the_layout_and_the_prefix(card, gt_format, prefix):
+    case, other = vectors("bn254")["cases"][4:6]
+    tag = hashlib.sha256(prefix + bytes.fromhex(case["gt_formats"][gt_format])).hexdigest()
+    entries = [{"g1": each["g1"], "tag": tag} for each in (other, case, other, case)]
+    options = {"gt_format": gt_format, "prefix": prefix.hex(), "backend": "fpga"}
+    answer = card.answer("search", curve="bn254", g2=case["g2"], entries=entries, **options)
+    assert answer == {"matches": [1, 3], "errors": [], "devices": ["card0"]}
 
 
 def test_products_on_a_shared_g2_point(card):
@@ -176,6 +219,40 @@ def test_products_on_a_shared_g2_point(card):
         outcomes(card.results("products", backend=b, **body), b) for b in ("fpga", "cpu")
     )
     assert on_card == on_cpu
+
+
+def test_a_frame_with_flipped_bits_is_marked_and_done_elsewhere(emulator, card):
+    """It comes last of the tests on this card, which it leaves in quarantine. About one flip in
+    eight hits a value that is still needed."""
+    case = vectors("bls12-381")["cases"][-1]
+    emulator.inject("seed 1")
+    for _ in range(100):
+        emulator.inject("flip-state")
+    results = card.results("pairings", curve="bls12-381", pairs=[pair(case)])
+    assert (results[0]["gt"], results[0]["device"]) == (case["optimal_ate"], "cpu")
+    assert card.metric("pairingd_card_faults_total", kind="corrupt") == 1
+
+
+@pytest.mark.parametrize(
+    ("profile", "curve"),
+    [("ate254", "bn254"), pytest.param("ate", "bls12-381", marks=pytest.mark.slow)],
+)
+def test_a_released_card_works_on_its_own_microcode(tmp_path, profile, curve):
+    executable = released_emulator(profile)
+    with (
+        FaultyCard(profile, f"unix:{tmp_path}/socket", flags=(), executable=executable) as emulator,
+        Service("--card", emulator.address, *FLAGS) as service,
+    ):
+        check_vectors(service.wait_for_cards(), "fpga", curve)
+        assert service.metric("pairingd_card_faults_total") == 0
+
+
+@pytest.mark.slow
+def test_a_released_profile_file_still_makes_a_card(tmp_path):
+    profile = tmp_path / "ate254.toml"
+    profile.write_text(RELEASED_PROFILE)
+    with Service("--emulate", str(profile), *FLAGS) as service:
+        check_vectors(service.wait_for_cards(), "fpga", "bn254")
 
 
 @pytest.mark.slow

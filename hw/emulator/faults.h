@@ -5,14 +5,16 @@
 #include <random>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "Model.h"
 #include "Model___024root.h"
 #include "profile.h"
+#include "state.h"
 
 class Faults {
  public:
-  explicit Faults(Model& card) : root_(*card.rootp) { mend(); }
+  explicit Faults(Model& card) : context_(*card.contextp()), root_(*card.rootp) { mend(); }
 
   // Obeys a line such as `wrong-engine 1`, and returns the answer to print.
   std::string obey(const std::string& line) {
@@ -23,7 +25,8 @@ class Faults {
     if (!(words >> std::ws).eof() && !(words >> number)) return "error: expected a number";
 
     const bool on_engine =
-        name == "stuck-engine" || name == "wrong-engine" || name == "stuck-verdict";
+        name == "stuck-engine" || name == "wrong-engine" || name == "stuck-verdict" ||
+        name == "flip-state";
     if (on_engine && number >= profile::kEngines) return "error: the card has no such engine";
     if (name == "mend") mend();
     else if (name == "seed") random_.seed(number);
@@ -35,6 +38,7 @@ class Faults {
     else if (name == "stuck-engine") set_bit(root_.card__DOT__busy__VforceEn, number, true);
     else if (name == "wrong-engine") force_output(number, random_() % 32, true);
     else if (name == "stuck-verdict") stuck_verdicts_ |= 1u << number;
+    else if (name == "flip-state") return arm_flip(number);
     else return "error: there is no fault called " + name;
     return "ok";
   }
@@ -50,6 +54,16 @@ class Faults {
       sent += bit(root_.card__DOT__out_valid, engine);
       const bool check = bit(root_.card__DOT__command, 16 * engine + profile::kCheckCommandBit);
       force_output(engine, 0, check && sent > profile::kWordsBeforeVerdicts);
+    }
+  }
+
+  // Call after every cycle of the engines. Each armed flip strikes once, while its engine is busy.
+  void strike_flips() {
+    if (flips_.empty()) return;
+    for (auto flip = flips_.begin(); flip != flips_.end();) {
+      const bool strikes = bit(root_.card__DOT__busy, flip->engine) && flip->cycles_left-- == 0;
+      if (strikes) EngineState(context_, flip->engine).flip(random_);
+      flip = strikes ? flips_.erase(flip) : flip + 1;
     }
   }
 
@@ -74,6 +88,18 @@ class Faults {
  private:
   // The mean busy cycles before an armed reset strikes.
   static constexpr uint32_t kResetSpread = 500;
+  // An armed flip strikes within this many busy cycles, which is about a frame of `ate`.
+  static constexpr uint32_t kFlipSpread = 250000;
+
+  struct Flip {
+    uint32_t engine, cycles_left;
+  };
+
+  std::string arm_flip(uint32_t engine) {
+    if (EngineState(context_, engine).empty()) return "error: only a prime engine takes this fault";
+    flips_.push_back({engine, static_cast<uint32_t>(random_() % kFlipSpread)});
+    return "ok";
+  }
 
   // Verilator's type for a vector depends on its width, but all are little-endian.
   template <typename Vector>
@@ -93,6 +119,7 @@ class Faults {
 
   void mend() {
     all_ones_ = stalled_ = reset_armed_ = false;
+    flips_.clear();
     drop_one_in_ = flip_one_in_ = stuck_verdicts_ = 0;
     for (uint32_t engine = 0; engine < profile::kEngines; ++engine) {
       set_bit(root_.card__DOT__busy__VforceEn, engine, false);
@@ -112,7 +139,9 @@ class Faults {
     static_cast<uint8_t*>(bytes)[index / 8] ^= 1 << index % 8;
   }
 
+  VerilatedContext& context_;
   Model___024root& root_;
+  std::vector<Flip> flips_;
   std::mt19937 random_;
   bool all_ones_, stalled_, reset_armed_;
   uint32_t drop_one_in_, flip_one_in_, stuck_verdicts_;

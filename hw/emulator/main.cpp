@@ -102,7 +102,10 @@ class Emulator {
   std::string typed_;
   Model card_;
   Faults faults_{card_};
-  Bridge bridge_{card_, options_.periods, [this] { faults_.follow_verdicts(); }};
+  Bridge bridge_{card_, options_.periods, [this] {
+                   faults_.follow_verdicts();
+                   faults_.strike_flips();
+                 }};
   std::optional<Connection> driver_;
 };
 

@@ -27,8 +27,9 @@ _REPLY_CAPACITY = 4096
 class Bench:
     """One instance of a module whose ports are packed and whose clock, if any, is `clk_i`.
 
-    `public` names the inner signals that `peek` may read, each as `module.signal`. A `seed` other
-    than 0 starts every register and memory at a random value. Inputs start at 0.
+    `public` names the inner signals that `peek` may read, each as `module.signal`, and `writable`
+    those that `flip` may change too. A `seed` other than 0 starts every register and memory at a
+    random value. Inputs start at 0.
     """
 
     def __init__(
@@ -38,10 +39,11 @@ class Bench:
         parameters: Mapping[str, Parameter] | None = None,
         *,
         public: Sequence[str] = (),
+        writable: Sequence[str] = (),
         seed: int = 0,
         optimise: str = "-O1",
     ) -> None:
-        folder = _build(top, sources, parameters or {}, public, optimise)
+        folder = _build(top, sources, parameters or {}, public, writable, optimise)
         self.cycles = 0
         self._top = top
         self._library = _load(folder / "bench.so")
@@ -99,8 +101,21 @@ class Bench:
         """The 32-bit words that `data` carries under `valid`, until `while_high` falls."""
         return self._run(while_high, 0, limit, self._address(valid), self._address(data))
 
+    def watch(self, valid: str, data: str, *, until_high: str, cycles: int) -> list[int]:
+        """As `collect`, for that many cycles or until a port rises."""
+        return self._capture(until_high, 1, cycles, self._address(valid), self._address(data))
+
     def peek(self, path: str, index: int = 0) -> int:
         """A public signal, as `instance.instance.signal`; `index` picks a word of a memory."""
+        self._settle()
+        return int.from_bytes(self._signal(path, index), "little")
+
+    def flip(self, path: str, index: int, bit: int) -> None:
+        """Inverts one bit of a writable signal."""
+        self._signal(path, index)[bit // 8] ^= 1 << bit % 8
+        self._settled = False
+
+    def _signal(self, path: str, index: int) -> memoryview:
         scope, _, name = f"TOP.{self._top}.{path}".rpartition(".")
         size, total = c_uint64(), c_uint64()
         address = self._library.bench_signal(
@@ -110,8 +125,7 @@ class Bench:
             raise KeyError(f"{path} is not a public signal of {self._top}")
         if not 0 <= index * size.value < total.value:
             raise IndexError(f"{path} has no word {index}")
-        self._settle()
-        return int.from_bytes(_view(address + index * size.value, size.value), "little")
+        return _view(address + index * size.value, size.value)
 
     def _settle(self) -> None:
         if not self._settled:
@@ -126,13 +140,19 @@ class Bench:
     def _run(
         self, port: str, value: int, limit: int, valid: int | None, data: int | None
     ) -> list[int]:
+        words = self._capture(port, value, limit, valid, data)
+        if self[port] != value:
+            raise TimeoutError(f"{port} was not {value} within {limit} cycles")
+        return words
+
+    def _capture(
+        self, port: str, value: int, limit: int, valid: int | None, data: int | None
+    ) -> list[int]:
         words, count = (c_uint32 * _REPLY_CAPACITY)(), c_uint64()
         capture = (valid, data, words, _REPLY_CAPACITY, byref(count))
         self.cycles += self._library.bench_until(
             self._handle, self._address(port), value, limit, *capture
         )
-        if self[port] != value:
-            raise TimeoutError(f"{port} was not {value} within {limit} cycles")
         if count.value > _REPLY_CAPACITY:
             raise OverflowError(f"{count.value} words came out, more than {_REPLY_CAPACITY}")
         return list(words[: count.value])
@@ -152,14 +172,18 @@ def _build(
     sources: Sequence[Path],
     parameters: Mapping[str, Parameter],
     public: Sequence[str],
+    writable: Sequence[str],
     optimise: str,
 ) -> Path:
     flags, sources = verilator.overrides(parameters), _used_by(top, sources)
 
     def make(folder: Path) -> None:
         model, rules = folder / "model", folder / "public.vlt"
-        signals = [signal.split(".") for signal in public]
-        lines = [f'public_flat_rd -module "{module}" -var "{name}"\n' for module, name in signals]
+        lines = [
+            'public_flat_{} -module "{}" -var "{}"\n'.format(access, *signal.split("."))
+            for access, signals in (("rd", public), ("rw", writable))
+            for signal in signals
+        ]
         rules.write_text("`verilator_config\n" + "".join(lines))
         verilator.verilate(top, [rules, *sources], model, flags)
         ports = {
@@ -172,7 +196,9 @@ def _build(
 
     texts = [path.read_text() for path in (_SHIM, *sources)]
     return cached(
-        f"bench-{top}", [verilator.fingerprint(), optimise, *flags, *public, *texts], make
+        f"bench-{top}",
+        [verilator.fingerprint(), optimise, *flags, *public, *texts, *writable],
+        make,
     )
 
 

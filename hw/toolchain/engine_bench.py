@@ -15,10 +15,22 @@ class Reply:
 
 
 class EngineBench(Bench):
-    def __init__(self, profile: Profile, *, public: Sequence[str] = (), seed: int = 0) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        *,
+        public: Sequence[str] = (),
+        writable: Sequence[str] = (),
+        seed: int = 0,
+    ) -> None:
         sources = rtl_sources(profile.engine)
         super().__init__(
-            profile.engine_module, sources, profile.parameters, public=public, seed=seed
+            profile.engine_module,
+            sources,
+            profile.parameters,
+            public=public,
+            writable=writable,
+            seed=seed,
         )
         self.reset()
 
