@@ -41,6 +41,9 @@ services:
       PAIRINGD_DISCOVER: "false"
       # The CPU outruns an emulator, so under `fastest` the cards would sit idle.
       PAIRINGD_POLICY: cards-first
+      PAIRINGD_STORE: sqlite:////data/indexes.db
+    volumes:
+      - indexes:/data
     ports:
       - 127.0.0.1:${REST_PORT:-8080}:8080
       - 127.0.0.1:${GRPC_PORT:-50051}:50051
@@ -122,5 +125,6 @@ networks:
     internal: true
 
 volumes:
+  indexes:
   prometheus:
   grafana:

@@ -68,6 +68,8 @@ RUN /app/bin/pip install --quiet --no-cache-dir --no-index --prefix /installed /
 
 
 FROM packages
+# A new volume that is mounted here takes this owner, and so can hold the store.
+RUN install -d -o 10001 -g 10001 -m 700 /data
 COPY --from=emulators /emulators /app/bin
 COPY --from=installed /installed /app
 # The service refuses this address until it is given keys, or told to go without.

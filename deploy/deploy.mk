@@ -1,6 +1,6 @@
 # Included by the Makefile at the top. See docs/deployment.md.
 
-STANDINS := $(addprefix standin-,python rust prometheus haproxy)
+STANDINS := $(addprefix standin-,python rust prometheus haproxy postgres)
 WITH_STANDINS := . deploy/standins/environment.sh &&
 
 .PHONY: test-deploy clean-deploy standin-image standin-debian $(STANDINS)

@@ -213,3 +213,17 @@ tests:
               summary: a is losing log lines
               runbook: docs/alerts.md#pairingdloglinesdropped
       - {alertname: PairingdLogLinesDropped, eval_time: 15m}
+
+  - name: a store that keeps failing fires, and a moment's failure does not
+    interval: 1m
+    input_series:
+      - {series: 'pairingd_store_errors_total{instance="a"}', values: 0+1x12}
+      - {series: 'pairingd_store_errors_total{instance="b"}', values: 0 0 0 0 0 3x7}
+    alert_rule_test:
+      - alertname: PairingdStoreFailing
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations:
+              summary: Index requests fail on a
+              runbook: docs/alerts.md#pairingdstorefailing

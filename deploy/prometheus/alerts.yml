@@ -95,6 +95,15 @@ groups:
           summary: "{{ $labels.instance }} is losing log lines"
           runbook: docs/alerts.md#pairingdloglinesdropped
 
+      - alert: PairingdStoreFailing
+        # Not pairingd_store_up, which is also 0 for a store that nobody wants to use.
+        expr: increase(pairingd_store_errors_total[5m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Index requests fail on {{ $labels.instance }}"
+          runbook: docs/alerts.md#pairingdstorefailing
+
       - alert: PairingdReplicaDown
         expr: up{job="pairingd"} == 0 or absent(up{job="pairingd"})
         for: 2m

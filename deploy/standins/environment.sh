@@ -3,6 +3,7 @@ export PYTHON_IMAGE=pairingd-standin/python
 export RUST_IMAGE=pairingd-standin/rust
 export PROMETHEUS_IMAGE=pairingd-standin/prometheus
 export HAPROXY_IMAGE=pairingd-standin/haproxy
+export POSTGRES_IMAGE=pairingd-standin/postgres
 export PAIRINGD_IMAGE=pairingd-standin/pairingd
 
 # Docker finds the pinned Compose and Buildx through a settings folder. The engine stays the user's.

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from rig.commands import DEPLOY
+from rig.indexes import add_and_find
 from rig.load import Load
 from rig.stack import Stack
 
@@ -28,6 +29,7 @@ MAY_BE_ZERO = {
     "Fullest queue",
     "Memory",
     "Pairs waiting",
+    "Store errors",
 }
 # What Grafana would fill in.
 VARIABLES = {"$instance": "pairingd:8081", "$__rate_interval": "20s", "$__range": "15m"}
@@ -57,6 +59,7 @@ def be_refused_until_scraped(stack, load):
     def scraped_twice():
         assert httpx.post(url, json=for_card, trust_env=False).status_code == 503
         assert httpx.post(url, json={"curve": "none"}, trust_env=False).status_code == 422
+        add_and_find(f"http://{stack.address('pairingd', 8080)}", str(time.time()))
         found = stack.prometheus("query", query="up[1m]")["result"]
         return sum(at > began + 1 for series in found for at, _ in series["values"]) >= 2
 

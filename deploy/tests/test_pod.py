@@ -81,6 +81,11 @@ def test_the_pod_serves_on_its_sidecar_with_keys_and_tls_and_drains(tmp_path):
         results = http.post(url, json=body, headers={"authorization": f"Bearer {key}"}).json()
         assert [item.get("gt") or item["error"]["code"] for item in results["results"]] == expected
 
+        reply = http.get(
+            f"https://{ports['rest']}/v1/indexes", headers={"authorization": f"Bearer {key}"}
+        )
+        assert (reply.status_code, reply.json()["error"]["code"]) == (503, "store_unavailable")
+
         docker("kill", "--signal=TERM", name)
         wait_for(lambda: probe("readiness") == 503, "the drain")
         assert probe("liveness") == 200

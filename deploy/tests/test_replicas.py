@@ -13,6 +13,7 @@ import pytest
 from pairingd import Client
 from pairingd._client import core
 from rig.commands import docker, wait_for
+from rig.indexes import add_and_find
 from rig.load import Load, batch, channel_to, over_grpc, over_rest
 from rig.stack import Stack, get
 
@@ -95,6 +96,11 @@ def test_every_replica_has_its_own_cards_and_is_scraped(stack):
         return {series["metric"]["instance"].partition(":")[0] for series in result}
 
     wait_for(lambda: scraped() == set(REPLICAS), "Prometheus to scrape every replica")
+
+
+def test_the_replicas_share_their_indexes(stack):
+    for count, replica in enumerate(REPLICAS, 1):
+        assert add_and_find(f"http://{stack.address(replica, 8081)}", replica) == REPLICAS[:count]
 
 
 def test_no_request_fails_while_the_replicas_restart_one_by_one(stack):

@@ -28,6 +28,13 @@ tls:
   # A name in its certificate, by which Prometheus checks it.
   serverName: ""
 
+# Where indexes are kept. With neither of these, the index routes answer 503.
+store:
+  # A Secret whose `url` is postgresql://USER:PASSWORD@HOST/DATABASE. It serves any number of pods.
+  postgresqlSecret: ""
+  # Instead, a PersistentVolumeClaim for a SQLite file. It needs `replicas: 1`, and no autoscaling.
+  sqliteClaim: ""
+
 fpga:
   # What the device plugin calls a card, as `kubectl describe node` shows. Empty for no real cards.
   resource: ""

@@ -4,6 +4,21 @@
 {{- with .Values.fpga.resource }}
 {{- $resources = merge $resources (dict "limits" (dict . $.Values.fpga.count)) }}
 {{- end }}
+{{- /* `helm upgrade --reuse-values` from a release that had no store leaves this out. */}}
+{{- $store := .Values.store | default dict }}
+{{- $env := mergeOverwrite (include "pairingd.settings" . | fromYaml) .Values.env }}
+{{- $stores := compact (list $store.postgresqlSecret $store.sqliteClaim $env.PAIRINGD_STORE) }}
+{{- if gt (len $stores) 1 }}
+{{- fail "set only one of store.postgresqlSecret, store.sqliteClaim and env.PAIRINGD_STORE" }}
+{{- else if $store.sqliteClaim }}
+{{- $_ := set $env "PAIRINGD_STORE" "sqlite:////data/indexes.db" }}
+{{- else if not $stores }}
+{{- $_ := set $env "PAIRINGD_STORE" "none" }}
+{{- end }}
+{{- $sqlite := $env.PAIRINGD_STORE | toString | trim | lower | hasPrefix "sqlite:" }}
+{{- if and $sqlite (or .Values.autoscaling.enabled (gt (int .Values.replicas) 1)) }}
+{{- fail "SQLite serves one replica: set replicas to 1 with no autoscaling, or use store.postgresqlSecret" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -16,11 +31,15 @@ spec:
   selector:
     matchLabels: {{- include "pairingd.selector" . | nindent 6 }}
   strategy:
+    {{- if $sqlite }}
+    # Two pods, perhaps on two nodes, must never have the file open together.
+    type: Recreate
+    {{- else if .Values.fpga.resource }}
     type: RollingUpdate
-    {{- if .Values.fpga.resource }}
     # A new pod can get a card only when an old one has let go of it.
     rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
     {{- else }}
+    type: RollingUpdate
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
     {{- end }}
   template:
@@ -68,8 +87,12 @@ spec:
         - name: pairingd
           {{- include "pairingd.container" . | nindent 10 }}
           env:
-            {{- range $name, $value := mergeOverwrite (include "pairingd.settings" . | fromYaml) .Values.env }}
+            {{- range $name, $value := $env }}
             - {name: {{ $name }}, value: {{ include "pairingd.text" $value }}}
+            {{- end }}
+            {{- with $store.postgresqlSecret }}
+            - name: PAIRINGD_STORE
+              valueFrom: {secretKeyRef: {name: {{ quote . }}, key: url}}
             {{- end }}
           ports:
             - {name: rest, containerPort: 8080}
@@ -99,6 +122,9 @@ spec:
             {{- if .Values.emulated.profiles }}
             - {name: cards, mountPath: /cards}
             {{- end }}
+            {{- if $store.sqliteClaim }}
+            - {name: store, mountPath: /data}
+            {{- end }}
             {{- range .Values.volumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -112,6 +138,10 @@ spec:
         {{- if .Values.emulated.profiles }}
         - name: cards
           emptyDir: {medium: Memory, sizeLimit: 1Mi}
+        {{- end }}
+        {{- with $store.sqliteClaim }}
+        - name: store
+          persistentVolumeClaim: {claimName: {{ quote . }}}
         {{- end }}
         {{- range .Values.volumes }}
         - {{ toJson . }}
