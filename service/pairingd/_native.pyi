@@ -6,16 +6,22 @@ __all__ = [
     "Arithmetic",
     "Element",
     "Http2",
+    "IndexFormat",
+    "IndexReader",
     "Limits",
     "Memory",
+    "PageSearch",
     "Permit",
+    "PointCheck",
     "Points",
     "Pool",
     "Refused",
     "Reply",
+    "Trapdoor",
     "Upload",
     "card_address",
     "check_card",
+    "choose",
     "curves",
     "discover_cards",
 ]
@@ -231,3 +237,36 @@ class Points:
     def combine(self, terms: list[tuple[Element, bytes]]) -> Element: ...
     def multiply_all(self, terms: list[tuple[Element, bytes]]) -> list[bytes]: ...
     def multiples(self, element: Element, scalars: list[bytes]) -> list[bytes]: ...
+
+_IndexSettings: TypeAlias = tuple[str, str, str, str, str, bytes, int]
+
+def choose(field: str, given: str, names: list[str]) -> str: ...
+@final
+class IndexFormat:
+    def __new__(cls, settings: _IndexSettings, encoding: str | None = None) -> Self: ...
+    def settings(self) -> _IndexSettings: ...
+    def reader(self, point_format: str, encoding: str | None) -> IndexReader: ...
+
+@final
+class IndexReader:
+    def tags(self, fields: list[bytes]) -> list[bytes | str]: ...
+    def trapdoors(self, fields: list[bytes], backend: str) -> list[Trapdoor]: ...
+
+@final
+class Trapdoor: ...
+
+@final
+class PointCheck:
+    def __new__(cls, reader: IndexReader, fields: list[bytes]) -> Self: ...
+    def submit(
+        self, pool: Pool, tenant: str, job: int, permit: Permit, weight: float, elapsed: float
+    ) -> None: ...
+    def outcomes(self) -> list[bytes | tuple[str, str]]: ...
+
+@final
+class PageSearch:
+    def __new__(cls, trapdoor: Trapdoor, points: bytes, tags: bytes, tag_counts: bytes) -> Self: ...
+    def submit(
+        self, pool: Pool, tenant: str, job: int, permit: Permit, weight: float, elapsed: float
+    ) -> None: ...
+    def outcome(self) -> tuple[list[int], int | None, list[str]]: ...

@@ -22,9 +22,9 @@ class Postgres:
     def __init__(self):
         bindir = subprocess.check_output([program("pg_config"), "--bindir"], text=True)
         self._bin = Path(bindir.strip())
-        self._folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-"))
         self._names = itertools.count()
-        self._as_user = {"cwd": self._folder}
+        self._as_user = {"cwd": self.folder}
         if os.geteuid() == 0:
             self._leave_root()
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -37,12 +37,12 @@ class Postgres:
         """PostgreSQL refuses to run as root, and another user may not see into root's checkout."""
         nobody = pwd.getpwnam("nobody")
         self._as_user.update(user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[])
-        self.own(self._folder)
+        self.own(self.folder)
         try:
             subprocess.check_output([self._bin / "initdb", "--version"], **self._as_user)
         except PermissionError:
             unneeded = shutil.ignore_patterns("include", "doc", "man", "locale", "terminfo", "*.a")
-            copy = self._folder / "programs"
+            copy = self.folder / "programs"
             shutil.copytree(self._bin.parent, copy, symlinks=True, ignore=unneeded)
             self._bin = copy / "bin"
 
@@ -51,7 +51,7 @@ class Postgres:
         os.chown(folder, self._as_user.get("user", -1), self._as_user.get("group", -1))
 
     def start(self):
-        log = self._folder / "log"
+        log = self.folder / "log"
         settings = [
             "--listen_addresses=127.0.0.1",
             "--unix_socket_directories=",
@@ -99,4 +99,4 @@ class Postgres:
 
     def __exit__(self, *_):
         self.stop()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)

@@ -5,6 +5,8 @@ mod check_card;
 mod failure;
 mod group;
 mod http2;
+mod index_format;
+mod index_jobs;
 mod memory;
 mod pool;
 mod reply;
@@ -26,6 +28,10 @@ mod _native {
     use crate::group::{Arithmetic, Element, Points};
     #[pymodule_export]
     use crate::http2::Http2;
+    #[pymodule_export]
+    use crate::index_format::{IndexFormat, IndexReader, Trapdoor, choose};
+    #[pymodule_export]
+    use crate::index_jobs::{PageSearch, PointCheck};
     #[pymodule_export]
     use crate::memory::{Memory, Permit};
     #[pymodule_export]

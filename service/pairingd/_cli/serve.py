@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import click
 
 from pairingd._emulator import DEFAULT_PROFILES
+from pairingd._store.records import LONGEST_ID_BYTES
 
 _MIB = 1 << 20
 _PORT = click.IntRange(0, 65535)
@@ -89,6 +90,15 @@ def _fill_standard_streams() -> None:
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
+
+
+def _store(_context: object, _option: object, value: str | None) -> object:
+    from pairingd._store.location import locate
+
+    try:
+        return locate(value)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _cores() -> int:
@@ -177,7 +187,7 @@ def _cores() -> int:
     multiple=True,
     callback=_hosts,
     metavar="NAME",
-    help="Without keys, a name under which browsers may use the service's pages. Repeatable.",
+    help="Without keys, a name under which to serve indexes, and pages to browsers. Repeatable.",
 )
 @_option(
     "--cors-origin",
@@ -188,6 +198,26 @@ def _cores() -> int:
 )
 @_option("--tls-cert", type=_FILE, help="A PEM certificate chain, for TLS on every port.")
 @_option("--tls-key", type=_FILE, help="Its private key.")
+@_option(
+    "--store",
+    callback=_store,
+    metavar="URL",
+    show_default="a SQLite file in the user's data folder",
+    help="The database of indexes: sqlite:///PATH, postgresql://USER@HOST/DATABASE, or none.",
+)
+@_option(
+    "--max-id-bytes",
+    type=click.IntRange(1, LONGEST_ID_BYTES),
+    default=1024,
+    help="The longest id of a document, in UTF-8.",
+)
+@_option("--max-document-entries", type=_SIZE, default=4096, help="The most entries in a document.")
+@_option(
+    "--max-tenant-entries",
+    type=click.IntRange(0, 1 << 48),
+    default=10_000_000,
+    help="The most entries that a tenant may store.",
+)
 @_option(
     "--drain-delay",
     type=_SECONDS,

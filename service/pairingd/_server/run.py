@@ -13,6 +13,7 @@ from pairingd import _native
 from pairingd._server import scratch
 from pairingd._server.core import Core
 from pairingd._server.emulators import Emulators
+from pairingd._server.indexes.service import Indexes, serving_indexes
 from pairingd._server.logs import log
 from pairingd._server.ports import Ports
 from pairingd._server.rest import connection as rest
@@ -44,12 +45,15 @@ async def serve(settings: Settings) -> None:
         stack.callback(core.close)
         stack.enter_context(_handling(signal.SIGHUP, upkeep.reload))
 
+        indexes = await stack.enter_async_context(serving_indexes(core))
         ports, methods = Ports(core), Methods(core)
         stack.push_async_callback(ports.close)
-        port = await _open_rest(core, ports, settings.port, operated=settings.admin_port is None)
+        port = await _open_rest(
+            core, indexes, ports, settings.port, operated=settings.admin_port is None
+        )
         admin_port = None
         if settings.admin_port is not None:
-            admin_port = await _open_rest(core, ports, settings.admin_port, operated=True)
+            admin_port = await _open_rest(core, indexes, ports, settings.admin_port, operated=True)
         grpc_port = await ports.open(settings.grpc_port, "h2", partial(rpc.Connection, methods))
         for task in map(asyncio.create_task, (ports.watch(), upkeep.run())):
             stack.callback(task.cancel)
@@ -78,8 +82,8 @@ async def serve(settings: Settings) -> None:
     log(logging.INFO, "stopped")
 
 
-async def _open_rest(core: Core, ports: Ports, port: int, operated: bool) -> int:
-    router = Router(core, create_app(core, operated))
+async def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
+    router = Router(core, create_app(core, indexes, operated))
     return await ports.open(port, "http/1.1", partial(rest.Connection, router))
 
 

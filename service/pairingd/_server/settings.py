@@ -4,6 +4,8 @@ import ipaddress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pairingd._store.location import Location
+
 
 class SetupError(Exception):
     """The service cannot start as it was asked to."""
@@ -35,6 +37,10 @@ class Settings:
     cors_origin: tuple[str, ...]
     tls_cert: Path | None
     tls_key: Path | None
+    store: Location
+    max_id_bytes: int
+    max_document_entries: int
+    max_tenant_entries: int
     drain_delay: float
     drain_timeout: float
     replica: str

@@ -88,6 +88,8 @@ class Sqlite(Dialect):
             self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA synchronous = FULL")
+        # A read-only container has no folder for temporary files.
+        connection.execute("PRAGMA temp_store = MEMORY")
         connection.execute(f"PRAGMA journal_size_limit = {64 << 20}")
         return connection
 

@@ -9,7 +9,8 @@ from starlette.responses import JSONResponse
 
 from pairingd._server.core import Core
 from pairingd._server.errors import RequestError
-from pairingd._server.rest import describing, explorer, operating
+from pairingd._server.indexes.service import Indexes
+from pairingd._server.rest import describing, explorer, operating, store
 from pairingd._server.rest.schema import describe
 from pairingd._version import VERSION
 
@@ -30,15 +31,16 @@ class _Application(FastAPI):
             self.include_router(router)
         if operated:
             self.include_router(operating.router)
+            self.include_router(store.router)
 
     def openapi(self) -> dict[str, Any]:
         return self.openapi_schema or describe(super().openapi())
 
 
-def create_app(core: Core, operated: bool) -> FastAPI:
+def create_app(core: Core, indexes: Indexes, operated: bool) -> FastAPI:
     """The application for one port. Only an `operated` one has the operator's routes."""
     app = _Application(operated)
-    app.state.core = core
+    app.state.core, app.state.indexes = core, indexes
     return app
 
 
