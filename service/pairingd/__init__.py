@@ -13,13 +13,19 @@ if _typing.TYPE_CHECKING:
     from pairingd._client.arguments import Message, Multiple, Pair
     from pairingd._client.clients import AsyncClient, Client
     from pairingd._client.groups import Curve, Group, Point, TargetGroup
+    from pairingd._client.index_records import Added, Document, Entry, Found, Index
     from pairingd._client.results import Matches, Results
 
 __all__ = [
+    "Added",
     "AsyncClient",
     "Client",
     "Curve",
+    "Document",
+    "Entry",
+    "Found",
     "Group",
+    "Index",
     "Matches",
     "Message",
     "Multiple",
@@ -31,10 +37,15 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Added": "index_records",
     "AsyncClient": "clients",
     "Client": "clients",
     "Curve": "groups",
+    "Document": "index_records",
+    "Entry": "index_records",
+    "Found": "index_records",
     "Group": "groups",
+    "Index": "index_records",
     "Matches": "results",
     "Message": "arguments",
     "Multiple": "arguments",

@@ -18,6 +18,8 @@ from support.service import ROOT, environment
 
 ROUTES = ["checks", "pairings", "products", "search", "tags", "product_tags", "points"]
 ROUTES += ["verify_bls", "verify_groth16", "verify_kzg"]
+INDEX_METHODS = ["create_index", "get_index", "list_indexes", "delete_index", "search_index"]
+INDEX_METHODS += ["add_documents", "remove_documents", "documents"]
 
 
 def public(thing):
@@ -32,10 +34,15 @@ def modules_after(code):
 
 def test_the_names(service):
     classes = [
+        "Added",
         "AsyncClient",
         "Client",
         "Curve",
+        "Document",
+        "Entry",
+        "Found",
         "Group",
+        "Index",
         "Matches",
         "Message",
         "Multiple",
@@ -48,8 +55,8 @@ def test_the_names(service):
     assert [getattr(pairingd, name).__name__ for name in classes] == classes
     modules = [module.name for module in pkgutil.iter_modules(pairingd.__path__)]
     assert [name for name in modules if not name.startswith("_")] == ["errors"]
-    assert public(Client) == sorted([*ROUTES, "close"])
-    assert public(AsyncClient) == sorted([*ROUTES, "aclose"])
+    assert public(Client) == sorted([*ROUTES, *INDEX_METHODS, "close"])
+    assert public(AsyncClient) == sorted([*ROUTES, *INDEX_METHODS, "aclose"])
     assert Pair._fields == ("g1", "g2", "negate")
 
     curve = Curve(BLS)

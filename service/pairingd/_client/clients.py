@@ -24,6 +24,7 @@ from pairingd._client.call import (
 )
 from pairingd._client.drivers import LoopDriver, ThreadDriver
 from pairingd._client.endpoint import Endpoint
+from pairingd._client.indexes import AsyncIndexMethods, IndexMethods
 from pairingd._client.proofs import JsonObject, Opening, Proof, Signature
 from pairingd._client.results import Matches, Results
 from pairingd.errors import BadRequestError
@@ -75,7 +76,7 @@ class _Connected(Generic[_Driver]):
         return other._driver
 
 
-class Client(_Connected[ThreadDriver]):
+class Client(_Connected[ThreadDriver], IndexMethods):
     """A connection to pairingd. Threads may share it.
 
     Each method takes any number of items, and the service's options as keywords. `g1=` or `g2=`
@@ -189,7 +190,7 @@ class Client(_Connected[ThreadDriver]):
         return list(self._driver.outcomes(*work, self._second(split_with)))
 
 
-class AsyncClient(_Connected[LoopDriver]):
+class AsyncClient(_Connected[LoopDriver], AsyncIndexMethods):
     """`Client` for asyncio. It belongs to one event loop. Cancelling a call drops its work."""
 
     _driver_class = LoopDriver

@@ -6,12 +6,13 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from google.protobuf.message import DecodeError, Message
 
 from pairingd import _native
 from pairingd._proto import pairingd_pb2 as messages
+from pairingd._server.conversion import convert
 from pairingd._server.core import Core
 from pairingd._server.errors import RequestError
 from pairingd._server.exchange import Exchange
@@ -30,10 +31,6 @@ _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _DELETE_SECONDS = 600.0
 # What an entry of an `add` holds while it is checked and stored, besides the message's own bytes.
 _ENTRY_BYTES = 1536
-# Going through more bytes of entries than this would hold up the event loop.
-_INLINE_BYTES = 16 << 10
-
-_T = TypeVar("_T")
 
 
 class Routes:
@@ -92,11 +89,11 @@ class Routes:
             index = await self._find(exchange, request.name)
             reader = _reader(exchange, index, request.point_format)
             take = partial(Drafts, request.documents, index.settings.group, core.settings)
-            drafts = await _convert(size, take)
+            drafts = await convert(size, take)
             exchange.reserve(4 * size + _ENTRY_BYTES * len(drafts.points))
             check = _native.PointCheck(reader, drafts.points)
             await core.run(exchange, partial(check.submit, core.pool, exchange.tenant))
-            good = await _convert(
+            good = await convert(
                 size, lambda: drafts.finish(check.outcomes(), reader.tags(drafts.tags))
             )
             places, documents = list(good), list(good.values())
@@ -155,7 +152,7 @@ class Routes:
             None, lambda store: store.page(index, after, index.position, entries, index.entries)
         )
         exchange.reserve(4 * page.size)
-        return await _convert(page.size, partial(_export, page, index.settings))
+        return await convert(page.size, partial(_export, page, index.settings))
 
     async def _find(self, exchange: Exchange, name: str) -> Index:
         index = await self._store.read(name, lambda store: store.find(exchange.tenant, name))
@@ -195,10 +192,6 @@ async def _deadline(
     except TimeoutError:
         message = f"the request did not finish within its timeout_ms of {request.timeout_ms}"
         raise RequestError("deadline_exceeded", message) from None
-
-
-async def _convert(size: int, step: Callable[[], _T]) -> _T:
-    return step() if size <= _INLINE_BYTES else await asyncio.to_thread(step)
 
 
 def _field_encoding(exchange: Exchange) -> str | None:
