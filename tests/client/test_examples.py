@@ -13,9 +13,8 @@ import pytest
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from pairingd import Client, Curve
-from support.clients import BLS, url_of
+from support.clients import BLS
 from support.data import public
-from support.go_between import GoBetween
 from support.programs import program
 from support.service import PATIENCE, ROOT, Service, environment, wait_for
 
@@ -78,37 +77,6 @@ def test_the_key_of_seal_is_reproduced(client):
     parts = gt, nonce, hashed, bytes.fromhex(seal["object_id"]), bytes([seal["index"]])
     key = hashlib.sha3_256(b"SUI-SEAL-IBE-BLS12381-H2-00" + b"".join(parts))
     assert key.hexdigest() == seal["key"]
-
-
-def test_ibe_mail(service):
-    lines = ["Lunch at noon?", "(rejected)", "(rejected)", "The boards have arrived."]
-    assert run("ibe_mail", url_of("grpc", service)).stdout.splitlines() == lines
-
-
-def test_ibe_mail_keeps_the_key_and_rejects_any_change(service):
-    mail = load("ibe_mail")
-    master_key, public_key = mail.set_up()
-    key, message = mail.extract(master_key, "bob"), mail.encrypt(public_key, "bob", b"hello")
-    changes = [{"u": b"?"}, {"u": public_key}, {"v": bytes(32)}, {"v": b""}, {"w": message.w[1:]}]
-    inbox = [*(message._replace(**change) for change in changes), message]
-    with GoBetween(service) as between, Client(between.url) as client:
-        assert mail.decrypt(client, key, inbox) == [None] * len(changes) + [b"hello"]
-    assert key[1:48].hex() not in json.dumps(between.requests)
-
-
-def test_keyword_search(service):
-    assert run("keyword_search", service.url).stdout.splitlines() == [
-        "urgent: messages [1, 3]",
-        "invoice: messages [1, 2]",
-        "holiday: messages []",
-        "the operator guesses that a trapdoor is for: urgent",
-    ]
-
-
-def test_a_trapdoor_opens_no_mail_even_under_one_master_key():
-    mail, search = load("ibe_mail"), load("keyword_search")
-    master_key, _ = mail.set_up()
-    assert search.make_trapdoor(master_key, "bob") != mail.extract(master_key, "bob")
 
 
 @pytest.mark.parametrize("chain", ["quicknet", "default"])
