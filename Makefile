@@ -14,7 +14,7 @@ TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-client report native help
+	generate bench bench-load bench-client bench-search report native help
 
 run: $(TO_RUN) ## Serve, with two emulated cards
 	python -m pairingd._emulator
@@ -80,6 +80,9 @@ bench-load: native ## Measure fairness, overload and memory
 
 bench-client: native ## Measure what the client's blinding and verifying cost
 	python bench/client_cost.py $(ARGS)
+
+bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite and PostgreSQL
+	python bench/search.py $(ARGS)
 
 report: $(TO_TEST) ## Simulate and synthesise the profiles, for docs/profiles.md
 	python -m toolchain.report $(ARGS)
