@@ -14,7 +14,7 @@ TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-client bench-search report native help
+	generate bench bench-load bench-link bench-client bench-search prove coverage report native help
 
 run: $(TO_RUN) ## Serve, with two emulated cards
 	python -m pairingd._emulator
@@ -78,11 +78,20 @@ bench: native ## Measure the CPU through HTTP, beside other libraries
 bench-load: native ## Measure fairness, overload and memory
 	python bench/load.py $(ARGS)
 
+bench-link: $(TO_RUN) ## Model the values a second that each board's link carries
+	python bench/link.py $(ARGS)
+
 bench-client: native ## Measure what the client's blinding and verifying cost
 	python bench/client_cost.py $(ARGS)
 
 bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite and PostgreSQL
 	python bench/search.py $(ARGS)
+
+prove: $(TO_TEST) ## Prove the shell's promises, and see each proof fail on planted faults
+	python -m toolchain.proofs $(ARGS)
+
+coverage: $(TO_TEST) ## Run the shell's benches, and print their line and toggle coverage
+	python -m benches.shell.simulator
 
 report: $(TO_TEST) ## Simulate and synthesise the profiles, for docs/profiles.md
 	python -m toolchain.report $(ARGS)

@@ -15,7 +15,7 @@ import rattler
 SETS: dict[str, dict[str, list[str]]] = {
     "run": {"verilator==5.052": ["verilator"]},
     "test": {
-        "yosys==0.69": ["yosys"],
+        "yosys==0.69": ["yosys", "yosys-abc", "yosys-smtbmc"],
         "valgrind==3.27.1": ["valgrind"],
         "grpcurl==1.9.3": ["grpcurl"],
     },
