@@ -79,7 +79,8 @@ int main(int count, char** arguments) {
   if (count != 1 + sizeof(Costs) / sizeof(double)) return 2;
   const auto cost = [&](int index) { return std::atof(arguments[index]); };
   Verilated::threadContextp()->threads(1);
-  static Link link({cost(1), cost(2), cost(3), cost(4), cost(5), cost(6), cost(7), cost(8), cost(9)});
+  static Link link(
+      {cost(1), cost(2), cost(3), cost(4), cost(5), cost(6), cost(7), cost(8), cost(9)});
   for (uint32_t words[3]; std::fread(words, sizeof words, 1, stdin) == 1;) {
     link.perform(words[0], words[1], words[2]);
   }

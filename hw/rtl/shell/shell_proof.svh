@@ -1,7 +1,7 @@
 // What the assertions beside each module share. Only `make prove` reads them.
 //
 // Streams are checked by numbering their beats: the sender's must count up, and so must the
-// receiver's. A module that never looks at what it carries then loses, repeats and reorders nothing.
+// receiver's. A module that never looks at what it carries then loses and repeats nothing.
 `ifndef SHELL_PROOF
 `define SHELL_PROOF
 
@@ -32,10 +32,11 @@
   `PAST(name``_offer, data) \
   `check(!f_was_live || !name``_waited || ((valid) && (data) == name``_offer))
 
-// For the induction: shell_burst holds the bursts from number `first` on, of which `beats` have gone.
+// For the induction: shell_burst holds the bursts from number `first`, less `beats` beats.
 `define BURSTS_FOLLOW(first, beats) \
   `ALWAYS(beats <= first[1:0] && (addressed || beats == '0)) \
-  `ALWAYS(!addressed || (u_burst.beat_id_o[2:0] == first && u_burst.left_q == 8'(first[1:0] - beats))) \
+  `ALWAYS(!addressed || u_burst.beat_id_o[2:0] == first) \
+  `ALWAYS(!addressed || u_burst.left_q == 8'(first[1:0] - beats)) \
   `ALWAYS(!addressed || last == (u_burst.left_q == '0)) \
   logic [2:0] f_second, f_third; \
   assign f_second = first + 3'(addressed); \
