@@ -104,8 +104,7 @@ def test_fastest_leaves_a_slow_card_idle_and_a_killed_emulator_is_restarted():
     with Service("--emulate=eta163", "--probe-interval=0.01") as service:
         service.wait_for_cards()
         run(service, 500, backend="cpu")
-        # The card may take one on which the CPU's thread was slow to wake.
-        assert sum(run(service, 1) == {"cpu"} for _ in range(20)) >= 10
+        assert all(run(service, count) == {"cpu"} for count in [1] * 20 + [30000])
         os.kill(service.events("emulator started")[0]["pid"], signal.SIGKILL)
         wait_for(lambda: service.metric("pairingd_card_faults_total"))
         service.wait_for_state("card0", "ready")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use pairingd_card::{Address, Card};
+use pairingd_card::{Address, Card, Identity};
 
 use crate::assignment::contained;
 use crate::scheduler::{Geometry, ProcessorId};
@@ -177,8 +177,8 @@ impl CardThread {
         if !self.is_wanted(state) || !self.is_trusted(state) {
             return Ok(None);
         }
-        let (known, prepares) = (identity.engines, identity.prepares);
-        let geometry = Geometry { width: identity.engines * identity.lanes, known, prepares };
+        let Identity { engines, lanes, prepares, emulated, .. } = identity;
+        let geometry = Geometry { width: engines * lanes, known: engines, prepares, emulated };
         state.scheduler.enlist(self.processor, geometry, &paces);
         let (to_thread, inbox) = mpsc::channel();
         let session =

@@ -22,7 +22,7 @@ fn add(scheduler: &mut Scheduler, kind: Kind, width: usize, pace: Seconds) -> Pr
     let worker = scheduler.add_processor(kind);
     scheduler.enlist(
         worker,
-        Geometry { width, known: 0, prepares: kind == Kind::Card },
+        Geometry { width, known: 0, prepares: kind == Kind::Card, emulated: false },
         &CURVES.map(|curve| (curve, pace)),
     );
     worker

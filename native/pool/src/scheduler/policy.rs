@@ -6,10 +6,6 @@ use super::processor::{Kind, Processor};
 use super::queue::{Entry, Queue};
 use super::terms::{ProcessorId, Seconds};
 
-/// Under `fastest`, a card that is this many times slower than one CPU worker is left idle. It
-/// would add next to nothing, and an emulated one takes a core from the workers while it runs.
-const SLOWEST_USEFUL: f64 = 8.0;
-
 /// What `backend: "auto"` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
@@ -27,8 +23,7 @@ struct Rivals {
     /// Pairs a second, over them all.
     rate: f64,
     any_idle_card: bool,
-    /// One CPU worker's calibration, if the CPU is among them.
-    cpu_pace: Option<Seconds>,
+    any_cpu: bool,
 }
 
 /// The policy, as it applies to one processor at one moment.
@@ -64,8 +59,8 @@ impl<'a> Selector<'a> {
             // A busy card defers too, so that work spreads over the cards before it stacks up.
             return !(rivals.any_idle_card && (me.kind == Kind::Cpu || !me.held.is_empty()));
         }
-        let too_slow = |cpu: Seconds| me.pace(class) > SLOWEST_USEFUL * cpu;
-        if me.kind == Kind::Card && rivals.cpu_pace.is_some_and(too_slow) {
+        // An emulator is far slower than the workers whose cores it would take.
+        if me.geometry.emulated && rivals.any_cpu {
             return false;
         }
         // A slow processor helps a job if it finishes before the others would finish that job.
@@ -84,14 +79,14 @@ impl<'a> Selector<'a> {
             return *known;
         }
         let mut rivals =
-            Rivals { soonest: Seconds::INFINITY, rate: 0.0, any_idle_card: false, cpu_pace: None };
+            Rivals { soonest: Seconds::INFINITY, rate: 0.0, any_idle_card: false, any_cpu: false };
         for (id, rival) in self.processors.iter().enumerate() {
             if id != self.asking && rival.serves(class, backend) {
                 rivals.soonest = rivals.soonest.min(rival.finishes_in(class, pairs, self.now));
                 rivals.rate += 1.0 / rival.pace(class);
                 match rival.kind {
                     Kind::Card => rivals.any_idle_card |= rival.held.is_empty(),
-                    Kind::Cpu => rivals.cpu_pace = Some(rival.calibration[&class.curve]),
+                    Kind::Cpu => rivals.any_cpu = true,
                 }
             }
         }

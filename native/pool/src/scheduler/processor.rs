@@ -33,7 +33,7 @@ pub enum Kind {
     Card,
 }
 
-/// How a processor's time grows with a chunk.
+/// How a processor is built, which decides how its time grows with a chunk.
 #[derive(Clone, Copy, Debug)]
 pub struct Geometry {
     /// The pairs that it computes side by side: fewer take just as long.
@@ -42,11 +42,13 @@ pub struct Geometry {
     pub known: usize,
     /// Whether it prepares a shared G2 point anew for each chunk.
     pub prepares: bool,
+    /// Whether it is a simulation of a card, which runs on a CPU itself.
+    pub emulated: bool,
 }
 
 impl Geometry {
     /// Time in proportion to the pairs, as on a CPU worker.
-    pub const SERIAL: Self = Self { width: 1, known: 0, prepares: false };
+    pub const SERIAL: Self = Self { width: 1, known: 0, prepares: false, emulated: false };
 
     /// The lanes that a chunk of `pairs` takes up, filled or not.
     pub fn spent_on(self, pairs: usize) -> usize {

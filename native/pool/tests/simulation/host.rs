@@ -64,13 +64,13 @@ struct Host {
 }
 
 impl Host {
-    fn run(callers: Vec<Caller>, card_pace: Option<Seconds>, seconds: Seconds) -> Self {
+    fn run(callers: Vec<Caller>, card: Option<(Seconds, Geometry)>, seconds: Seconds) -> Self {
         let mut scheduler = Scheduler::new(Policy::Fastest, Capacity { seconds: 10.0, bytes: 1 });
         let mut processors = Vec::new();
-        for (kind, pace) in [(Kind::Cpu, Some(PAIRING)), (Kind::Card, card_pace)] {
-            let Some(pace) = pace else { continue };
+        for (kind, build) in [(Kind::Cpu, Some((PAIRING, Geometry::SERIAL))), (Kind::Card, card)] {
+            let Some((pace, geometry)) = build else { continue };
             let id = scheduler.add_processor(kind);
-            scheduler.enlist(id, Geometry::SERIAL, &[(CLASS.curve, pace)]);
+            scheduler.enlist(id, geometry, &[(CLASS.curve, pace)]);
             processors.push(Processor { pace, held: VecDeque::new(), served: Vec::new() });
         }
         let jobs = HashMap::new();
@@ -177,15 +177,21 @@ fn a_small_request_fits_beside_its_tenants_large_one_however_many_others_are_bus
 }
 
 #[test]
-fn fastest_leaves_a_very_slow_card_idle_and_gives_a_slow_one_only_long_jobs() {
-    let run = |slowness: f64| {
+fn fastest_leaves_an_emulated_card_idle_and_gives_a_slow_one_only_long_jobs() {
+    let run = |slowness: f64, emulated| {
         let callers = vec![caller("a", &[plain(1)], 0.0), caller("b", &[plain(65_536)], 0.0)];
-        let mut host = Host::run(callers, Some(slowness * PAIRING), 10.0);
+        let mut host = Host::run(
+            callers,
+            Some((slowness * PAIRING, Geometry { emulated, ..Geometry::SERIAL })),
+            10.0,
+        );
         host.assert_small_ones_are_quick();
         host.processors.remove(1).served
     };
-    assert_eq!(run(100.0), []);
-    assert!(run(5.0).contains(&65_536));
+    assert_eq!(run(100.0, true), []);
+    for served in [run(100.0, false), run(5.0, false)] {
+        assert!(served.contains(&65_536) && !served.contains(&1));
+    }
 }
 
 #[test]
@@ -203,7 +209,7 @@ fn no_random_history_makes_a_small_request_wait_long() {
             callers.push(caller(random.u8(..6), &requests, random.f64()));
         }
         let card_pace = [None, Some(100.0), Some(6.0), Some(0.1)][random.usize(..4)];
-        Host::run(callers, card_pace.map(|pace| pace * PAIRING), 12.0)
+        Host::run(callers, card_pace.map(|pace| (pace * PAIRING, Geometry::SERIAL)), 12.0)
             .assert_small_ones_are_quick();
     }
 }

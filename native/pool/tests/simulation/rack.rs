@@ -78,7 +78,8 @@ impl World {
             // From 900 to 90,000 pairings a second.
             let pace = 1.0 / (900.0 * 100f64.powf(random.f64()));
             let (engines, each) = [(1, 1), (1, 8), (2, 8), (7, 8)][random.usize(..4)];
-            let geometry = Geometry { width: engines * each, known: engines, prepares: true };
+            let geometry =
+                Geometry { width: engines * each, known: engines, prepares: true, emulated: false };
             Card { pace, geometry, up_since: None, life: 0, asking: false, held: VecDeque::new() }
         });
         let cards = cards.collect();
