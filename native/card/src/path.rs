@@ -13,6 +13,9 @@ use pairingd_encoding::{Decoded, GtFormat, Options, PointCodec};
 
 use crate::known::{Known, Suite};
 
+/// The G1 points that take turns with a prepared point, so that no two chunks in a row end alike.
+const OWN_POINT_VARIANTS: usize = 3;
+
 /// Products, each with its index in the chunk.
 pub type Placed = Vec<(usize, Product)>;
 
@@ -76,7 +79,7 @@ impl Path {
         let known = match self.shared_g2 {
             None => suite.guards(turn, has(false), has(true)).cloned().collect(),
             Some(_) => {
-                let public = suite.guards(turn, true, false).next().expect("a value was asked for");
+                let public = suite.values().nth(turn % OWN_POINT_VARIANTS).expect("there are more");
                 let g2 = work[0].1.pairs[0].g2.clone();
                 on_own_point(curve, AffinePair { g2, ..public.product.pairs[0].clone() }, has(true))
             }
