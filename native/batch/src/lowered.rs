@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use pairingd_arithmetic::{AffinePair, Curve, Group, with_point};
+use pairingd_arithmetic::{
+    AffinePair, Curve, Group, field::Field, pairing::PairingCurve, secret::Mask, with_curve,
+    with_point,
+};
 use pairingd_encoding::{Decoded, GtFormat, Options, PointCodec, RawPoint};
 
 use crate::{
@@ -92,12 +95,21 @@ impl Context {
     /// What the request wants of each reading. `None` if any is not a sound answer to a
     /// [`Product::new`].
     pub fn raise(&self, readings: Vec<Reading>, want: Want) -> Option<Vec<Outcome>> {
-        let values = readings.iter().filter_map(|reading| match reading {
+        // Bytes that are wanted as they came need only be checked, which is far quicker.
+        let Options { curve, gt_format, .. } = self.options();
+        let unchanged =
+            want == Want::Value && gt_format == GtFormat::Standard && !curve.is_binary();
+        let largest = if unchanged { largest_coefficient(curve) } else { Vec::new() };
+        let values = readings.iter().filter(|_| !unchanged).filter_map(|reading| match reading {
             Reading::Value(value) => Some(&value[..]),
             _ => None,
         });
         let mut answers = self.from_card_all(&values.collect::<Vec<_>>(), want).into_iter();
         let outcome = |reading| match reading {
+            Reading::Value(value) if unchanged => {
+                let is_sound = value.len() == curve.gt_bytes() && is_reduced(&value, &largest);
+                is_sound.then_some(Ok(Answer::Value(value)))
+            }
             Reading::Value(_) => answers.next()?.map(Ok),
             Reading::Verdict(ok) => (want == Want::Verdict).then_some(Ok(Answer::Verdict(ok))),
             Reading::OutsideSubgroup { pair, group } => {
@@ -107,6 +119,25 @@ impl Context {
         };
         readings.into_iter().map(outcome).collect()
     }
+}
+
+/// p - 1 on a prime curve, in big-endian bytes.
+fn largest_coefficient(curve: Curve) -> Vec<u8> {
+    fn minus_one<S: PairingCurve>() -> Vec<u8> {
+        (S::Target::ZERO - S::Target::ONE).to_bytes()
+    }
+    with_curve!(curve, S => minus_one::<S>())[..curve.field_bytes()].to_vec()
+}
+
+/// Whether no coefficient is above `largest`. Only the verdict steers a branch.
+fn is_reduced(value: &[u8], largest: &[u8]) -> bool {
+    let borrows = |coefficient: &[u8]| {
+        let limb = |bytes: &[u8; 8]| u128::from(u64::from_be_bytes(*bytes));
+        let limbs = largest.as_chunks().0.iter().zip(coefficient.as_chunks().0);
+        limbs.rfold(0, |borrow, (a, b)| limb(a).wrapping_sub(limb(b) + borrow) >> 127) as u8
+    };
+    let any = value.chunks(largest.len()).fold(0, |any, coefficient| any | borrows(coefficient));
+    Mask::all_zero(&[any]).reveal()
 }
 
 /// Computes products that need no [`Abilities`] on the CPU, in shared lanes.
@@ -138,4 +169,25 @@ fn raw_point(curve: Curve, group: Group, coordinates: Option<&[u8]>) -> RawPoint
         Some(Ok(Decoded::Finite(point))) => P::standard_bytes(Some(&point)),
         Some(_) => unreachable!("a lowered point is on the curve"),
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_raised_only_if_every_coefficient_is_below_the_modulus() {
+        for curve in Curve::ALL.into_iter().filter(|curve| !curve.is_binary()) {
+            let context = Context::new(Options::new(curve), None, None).unwrap();
+            let largest = largest_coefficient(curve).repeat(12);
+            for (at, change) in (0..largest.len()).flat_map(|at| [(at, 0), (at, 1), (at, 255)]) {
+                let mut value = largest.clone();
+                value[at] = value[at].wrapping_add(change);
+                let expected =
+                    context.from_card(&value, Want::Value).map(|answer| vec![Ok(answer)]);
+                assert_eq!(context.raise(vec![Reading::Value(value)], Want::Value), expected);
+            }
+            assert_eq!(context.raise(vec![Reading::Value(vec![0; 48])], Want::Value), None);
+        }
+    }
 }
