@@ -14,7 +14,7 @@ TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-link bench-client bench-search prove coverage report native help
+	generate bench bench-load bench-host bench-link bench-client bench-search prove coverage report native help
 
 run: $(TO_RUN) ## Serve, with two emulated cards
 	python -m pairingd._emulator
@@ -80,6 +80,9 @@ bench-load: native ## Measure fairness, overload and memory
 
 bench-link: $(TO_RUN) ## Model the values a second that each board's link carries
 	python bench/link.py $(ARGS)
+
+bench-host: $(TO_RUN) ## Measure the host's CPU time for a pair that a card computes
+	python bench/host.py $(ARGS)
 
 bench-client: native ## Measure what the client's blinding and verifying cost
 	python bench/client_cost.py $(ARGS)
