@@ -3,7 +3,7 @@
 use blst::{blst_fp12, blst_p1_affine, blst_p2_affine, min_pk, min_sig};
 use serde_json::Value;
 
-use crate::{request::Request, timed};
+use crate::{clock::timed, request::Request};
 
 pub fn answer(request: &Request) -> (f64, Value) {
     if request.checks {

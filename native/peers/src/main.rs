@@ -4,11 +4,12 @@
 //! covers validating each distinct point once and computing, but no JSON and no hex.
 
 mod blst_peer;
+mod clock;
 mod mcl_peer;
 mod openssl_peer;
 mod request;
 
-use std::{error::Error, io, time::Instant};
+use std::{error::Error, io};
 
 use serde_json::{Value, json};
 
@@ -26,10 +27,4 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     println!("{}", json!({"seconds": seconds, "results": results}));
     Ok(())
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = work();
-    (start.elapsed().as_secs_f64(), result)
 }

@@ -3,7 +3,7 @@
 use mcl_rust::{CurveType, Fp, Fp2, G1, G2, GT};
 use serde_json::Value;
 
-use crate::{request::Request, timed};
+use crate::{clock::timed, request::Request};
 
 /// mcl checks a BN curve's G2 by multiplying by r. Without `check_g2` it skips that.
 pub fn answer(request: &Request, check_g2: bool) -> (f64, Value) {

@@ -6,7 +6,7 @@ use std::{
     ptr::null_mut,
 };
 
-use crate::{request::Request, timed};
+use crate::{clock::timed, request::Request};
 
 const MULTIPLICATIONS: usize = 4340;
 /// z¹²²³ + z²⁵⁵ + 1, as OpenSSL lists exponents.

@@ -7,7 +7,7 @@ from typing import Protocol, cast
 
 from pairingd._client.call import Call, Item, Outcome, Slot
 from pairingd._client.endpoint import Endpoint
-from pairingd._client.protocol import MALFORMED, Limits, Send, wire_for
+from pairingd._client.protocol import MALFORMED, Limits, Send, Wire
 from pairingd._client.script import Script, Stage, T, forward
 from pairingd.errors import BadReplyError, PairingdError, TooLargeError
 
@@ -20,7 +20,7 @@ _LONGEST_RETRY_AFTER_SECONDS = 300.0
 class Core:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self.wire = wire_for(endpoint)
+        self.wire = _wire_for(endpoint)
         self._limits: Limits | None = None
 
     def limits(self) -> Script[Limits]:
@@ -119,6 +119,17 @@ def wait_after(error: PairingdError, attempt: int) -> float | None:
         return None
     backoff = min(_FIRST_WAIT_SECONDS * 2.0 ** min(attempt, 32), _LONGEST_WAIT_SECONDS)
     return asked + backoff * random.uniform(0.5, 1)
+
+
+def _wire_for(endpoint: Endpoint) -> Wire:
+    """Loads only the protocol in use, since each takes a tenth of a second."""
+    if endpoint.is_grpc:
+        from pairingd._client.rpc import Grpc
+
+        return Grpc(endpoint)
+    from pairingd._client.rest import Rest
+
+    return Rest(endpoint)
 
 
 def _pairs(slot: Slot) -> int:

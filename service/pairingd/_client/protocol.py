@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 from pairingd._client.arguments import Message, Multiple, Pair, Scalar
 from pairingd._client.call import Answer, Call, Item, Outcome
 from pairingd._client.codes import error_of
-from pairingd._client.endpoint import Endpoint
 
 
 class RouteNames(NamedTuple):
@@ -77,17 +76,6 @@ class Wire(Protocol):
 
 
 MALFORMED = (ValueError, TypeError, LookupError, RecursionError)
-
-
-def wire_for(endpoint: Endpoint) -> Wire:
-    """Loads only the protocol in use, since each takes a tenth of a second."""
-    if endpoint.is_grpc:
-        from pairingd._client.rpc import Grpc
-
-        return Grpc(endpoint)
-    from pairingd._client.rest import Rest
-
-    return Rest(endpoint)
 
 
 def request_fields(

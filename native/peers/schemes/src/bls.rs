@@ -7,7 +7,7 @@ use blst::{
 };
 use serde_json::Value;
 
-use crate::{bytes, list, text, timed};
+use crate::json::{bytes, list, text, timed};
 
 /// The size of the random coefficients that Ethereum's clients give blst. Ours have 128 bits.
 const COEFFICIENT_BYTES: usize = 8;

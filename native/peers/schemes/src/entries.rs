@@ -5,7 +5,7 @@ use std::ptr;
 use blst::*;
 use serde_json::Value;
 
-use crate::{bytes, list, text, timed};
+use crate::json::{bytes, list, text, timed};
 
 pub fn make(body: &Value) -> Value {
     let (key, dst) = (bytes(&body["g2"]), text(&body["dst"]).as_bytes());

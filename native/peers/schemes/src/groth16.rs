@@ -4,7 +4,7 @@ use ark_bn254::{Bn254, Fq, Fq2, Fr, G1Affine, G2Affine};
 use ark_groth16::{Groth16, Proof, VerifyingKey, prepare_verifying_key};
 use serde_json::Value;
 
-use crate::{list, text, timed};
+use crate::json::{list, text, timed};
 
 pub fn verify(body: &Value) -> Value {
     let key = &body["verification_key"];

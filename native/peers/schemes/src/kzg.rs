@@ -4,7 +4,7 @@ use blst::{min_pk, min_sig};
 use c_kzg::{Bytes32, Bytes48, KzgSettings};
 use serde_json::Value;
 
-use crate::{bytes, list, timed};
+use crate::json::{bytes, list, timed};
 
 /// The numbers of points that c-kzg wants in a setup.
 const SETUP_G1: usize = 4096;

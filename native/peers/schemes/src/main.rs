@@ -6,11 +6,12 @@
 mod bls;
 mod entries;
 mod groth16;
+mod json;
 mod kzg;
 
-use std::{error::Error, io, time::Instant};
+use std::{error::Error, io};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let body: Value = serde_json::from_reader(io::stdin().lock())?;
@@ -24,23 +25,4 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     println!("{answer}");
     Ok(())
-}
-
-fn timed<T: Into<Value>>(work: impl FnOnce() -> Vec<T>) -> Value {
-    let start = Instant::now();
-    let results = work();
-    let seconds = start.elapsed().as_secs_f64();
-    json!({"seconds": seconds, "results": Value::from(results)})
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().expect("a string")
-}
-
-fn bytes(value: &Value) -> Vec<u8> {
-    hex::decode(text(value)).expect("hexadecimal")
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().expect("a list").iter()
 }
