@@ -62,8 +62,8 @@ def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file
         expect(page.locator("#tenants td:nth-child(3)")).to_have_text(["3", "0"])
 
         good = file.read_text()
-        file.write_text(good.replace('"tenant"', '"<b>tenant"'))
-        expect(page.locator("#banners")).to_contain_text("keys.0.<b>tenant")
+        file.write_text(good.replace('"admin"', '"<b>admin"'))
+        expect(page.locator("#banners")).to_contain_text("keys.0.<b>admin")
         file.write_text(good)
         expect(page.locator("#banners")).to_be_empty()
         page.close()

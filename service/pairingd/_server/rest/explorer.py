@@ -1,5 +1,6 @@
 """`/docs`: Swagger UI on the OpenAPI document, served from a package so that it works offline."""
 
+from functools import cache
 from importlib.resources import files
 
 from fastapi import APIRouter, Response
@@ -21,11 +22,18 @@ async def page() -> Response:
     )
 
 
+@cache
+def _read(name: str) -> bytes:
+    """Once, so that slow readers share one copy."""
+    return files("fastapi_swagger.resources").joinpath(name).read_bytes()
+
+
 def _serve_asset(name: str, media_type: str) -> None:
     @router.get(f"/docs/{name}")
     async def asset() -> Response:
-        content = files("fastapi_swagger.resources").joinpath(name).read_bytes()
-        return Response(content, media_type=media_type, headers={"cache-control": "max-age=3600"})
+        return Response(
+            _read(name), media_type=media_type, headers={"cache-control": "max-age=3600"}
+        )
 
 
 for _name, _media_type in _MEDIA_TYPES.items():

@@ -133,6 +133,7 @@ async function refresh() {
     showDevices(devices, samples);
     showPlots(devices, samples);
     showTenants(tenants);
+    await showStore(tenants !== null);
     byId("problem").hidden = true;
   } catch (error) {
     Object.assign(byId("problem"), { textContent: error.message, hidden: false });
