@@ -28,6 +28,8 @@ _TIMEOUT = re.compile(r"([0-9]{1,9})([HMSmun])")
 _SECONDS_IN = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 # A client's own timer cancels a call a moment before the service's would.
 _EARLY_SECONDS = 0.05
+# Other calls get a turn after this much of a reply.
+_RUN_BYTES = 1 << 20
 # What a proxy may take of a message before it shows any progress.
 _PROXY_LEAD_BYTES = 1 << 20
 # Whole messages that a client may have taken, and not yet read: the largest window of gRPC's Go.
@@ -190,19 +192,26 @@ class Call:
             self._arrival = None
 
     async def write(self, reply: Reply) -> None:
-        """Its last segment is left queued, so that a status can go out with it."""
+        """Its end is left queued, so that a status can go out with it."""
         if not self._has_headers:
             self._has_headers = True
             self._http2.send_headers(self._stream, _HEADERS, False)
         self._reply_pace.lead = _PROXY_LEAD_BYTES + min(self._queued, _CLIENT_LEAD_BYTES)
         self._queued += _PREFIX.size + reply.size
         segment, more = reply.read()
-        self._send(_PREFIX.pack(False, reply.size) + segment)
+        prefix = _PREFIX.pack(False, reply.size)
+        # A frame of its own is cheaper than copying a long segment.
+        for part in (prefix, segment) if more else (prefix + segment,):
+            self._send(part)
+        run = len(segment)
         while more:
-            await self.drain()
-            await asyncio.sleep(0)
+            if run >= _RUN_BYTES:
+                await self.drain()
+                await asyncio.sleep(0)
+                run = 0
             segment, more = reply.read()
             self._send(segment)
+            run += len(segment)
 
     def _send(self, segment: bytes) -> None:
         self._handed += len(segment)
