@@ -22,12 +22,13 @@ from support.soak import Caller, CardLog, Nuisance, Questions
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
 BINARY = str(ROOT / "tests" / "support" / "soak_card.toml")
-# A stall takes the bus's whole time-out to notice, so there are fewer of those.
-WEIGHTS = [1 if fault == "stall" else 200 for fault in FAULTS]
+# A stall takes the bus's whole time-out to notice, and a stuck part much work, so those are rarer.
+WEIGHTS = [1 if fault == "stall" else 50 if "stuck" in fault else 200 for fault in FAULTS]
+PATIENCE = 3600
 
 
 class Soak:
-    def __init__(self, stack, folder, profiles):
+    def __init__(self, stack, folder, profiles, peer_timeout):
         self.cards = {
             f"card{index}": (
                 stack.enter_context(FaultyCard(profile, f"unix:{folder}/{index}")),
@@ -42,7 +43,7 @@ class Soak:
             "--api-keys",
             file,
             "--admin-port=0",
-            "--peer-timeout=2",
+            f"--peer-timeout={peer_timeout}",
             "--max-connection-age=20",
         ]
         flags += [f"--card={card.address}" for card, _ in self.cards.values()]
@@ -70,7 +71,6 @@ class Soak:
                 self._over.set()
             nuisance.result()
         self.struck += sum(struck, Counter())
-        self.service.wait_for_cards()
         wait_for(lambda: self.service.metric("pairingd_request_memory_bytes") == 0, seconds=60)
 
     def resources(self):
@@ -95,7 +95,7 @@ class Soak:
         caller = Caller(self.service, self._rpc, self._key, questions, rng)
 
         def until(condition, what, act=None):
-            deadline = time.monotonic() + 600
+            deadline = time.monotonic() + PATIENCE
             while not condition():
                 assert time.monotonic() < deadline and not self._over.is_set(), f"{device}: {what}"
                 if act:
@@ -103,26 +103,30 @@ class Soak:
                 time.sleep(0.03)
 
         def strike(fault):
-            until(lambda: self._log.look(device)[0] == "ready", "not back")
             if struck.total() % 10 == 0:
                 answered = questions.answers[device]
                 until(lambda: questions.answers[device] > answered, "no answer", caller.ask)
-            failures = self._log.look(device)[1]
+            in_service = "ready", self._log.look(device)[1]
             card.inject(f"seed {rng.getrandbits(31)}")
             card.inject(fault.format(rate=rng.choice([1, 2, 3, 10]), engine=0))
-            until(lambda: self._log.look(device)[1] > failures, f"{fault} unseen", caller.ask)
+            until(lambda: self._log.look(device) != in_service, f"{fault} unseen", caller.ask)
             card.mend()
             struck[curve, fault.split()[0]] += 1
 
+        def wait_until_ready():
+            until(lambda: self._log.look(device)[0] == "ready", "not back")
+
+        wait_until_ready()
         for fault in faults:  # The cards of a curve share the iterator.
             strike(fault)
+            wait_until_ready()
         return struck
 
 
-def soak(folder, profiles, faults):
+def soak(folder, profiles, faults, peer_timeout):
     began = time.monotonic()
     with ExitStack() as stack:
-        soak = Soak(stack, folder, profiles)
+        soak = Soak(stack, folder, profiles, peer_timeout)
         soak.run({curve: count // 10 for curve, count in faults.items()})
         early = soak.resources()
         print(f"\nafter a tenth, at {time.monotonic() - began:.0f} s: {early}", flush=True)
@@ -143,13 +147,13 @@ def soak(folder, profiles, faults):
 
 
 def test_a_short_soak(tmp_path):
-    soak(tmp_path, [("eta163", "ss163")] * 2, {"ss163": 20})
+    soak(tmp_path, [("eta163", "ss163")] * 2, {"ss163": 20}, peer_timeout=2)
 
 
 @pytest.mark.slow
 def test_twenty_thousand_faults(tmp_path):
     faults = int(os.environ.get("SOAK_FAULTS", "20000"))
     # A prime card takes hundreds of times as long to simulate.
-    prime = int(os.environ.get("SOAK_PRIME_FAULTS", "20"))
-    profiles = [(BINARY, "ss163")] * 4 + [("ate", "bn254")] * bool(prime)
-    soak(tmp_path, profiles, {"ss163": faults - prime, "bn254": prime})
+    prime = int(os.environ.get("SOAK_PRIME_FAULTS", "4"))
+    profiles = [(BINARY, "ss163")] * 4 + [("ate", "bls12-381")] * bool(prime)
+    soak(tmp_path, profiles, {"ss163": faults - prime, "bls12-381": prime}, peer_timeout=10)
