@@ -112,14 +112,14 @@ async def a_flipped_bit_in_any_ram_marks_its_frame(dut, place):
 
 @scenario
 async def digests_are_sha256_for_each_alignment_and_byte_order(dut):
-    host = await Host.start(dut, 5)
+    host = await Host.start(dut, 5, engine_ps=406)  # So fast that the digester waits for the bus.
     # With 48 bytes of numbers, these lengths lie on both sides of the padding's boundaries.
     for turn, length in enumerate([0, 1, 2, 7, 8, 15, 16, 64]):
         prefix, little = host.rng.randbytes(length), turn % 2 == 1
         messages = [[(start, 4) for start in host.rng.sample(range(56), 3)] for _ in range(2)]
-        frame = order(turn % ENGINES, 60, [turn], recipe=recipe(turn, prefix, messages, little))
+        frame = order(turn % ENGINES, 60, [turn], recipe=recipe(8 * turn, prefix, messages, little))
         words = StandIn().answer(frame)
-        expected = words[:turn]
+        expected = words[: 8 * turn]
         for message in messages:
             numbers = [to_bytes(words[start : start + size]) for start, size in message]
             text = b"".join(number if little else number[::-1] for number in numbers)
