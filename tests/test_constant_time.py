@@ -4,7 +4,6 @@ native/batch/examples/secrets.rs tells Valgrind that the secrets' text is uninit
 memcheck then reports every use of them that could show in the time taken.
 """
 
-import json
 import os
 import platform
 import subprocess
@@ -12,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from pairingd import _native
+from support import cargo
 from support.programs import program
 
 TESTS = Path(__file__).parent
@@ -26,23 +27,7 @@ pytestmark = pytest.mark.skipif(
 @pytest.fixture(scope="module")
 def memcheck():
     valgrind = program("valgrind")
-    # The same packages as `make test` selects, so that cargo reuses that build.
-    packages = ["--workspace", "--exclude=pairingd-binding"]
-    build = subprocess.run(
-        [
-            program("cargo"),
-            "build",
-            "--release",
-            *packages,
-            "--example=secrets",
-            "--message-format=json",
-        ],
-        cwd=TESTS.parent / "native",
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    messages = map(json.loads, build.stdout.splitlines())
-    [executable] = filter(None, (message.get("executable") for message in messages))
+    executable = cargo.build("--example=secrets")
 
     def run(mode):
         flags = [
@@ -60,9 +45,12 @@ def memcheck():
     return run
 
 
-@pytest.mark.parametrize("kernels", ["adx", "portable"])
-def test_secrets_steer_no_branch_and_no_address(memcheck, kernels):
-    run = memcheck(kernels)
+# Valgrind cannot run AVX-512. The model has the formulas of IFMA, and AVX2 those of AVX-512F.
+@pytest.mark.parametrize("kernel", ["ifma-model", "avx2", "portable"])
+def test_secrets_steer_no_branch_and_no_address(memcheck, kernel):
+    if not dict(_native.kernels())[kernel]:
+        pytest.skip(f"this processor lacks {kernel}")
+    run = memcheck(kernel)
     assert run.returncode == 0, run.stderr
     assert run.stdout.split() == CURVES
 

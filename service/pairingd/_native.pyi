@@ -22,8 +22,11 @@ __all__ = [
     "card_address",
     "check_card",
     "choose",
+    "choose_kernel",
+    "current_kernel",
     "curves",
     "discover_cards",
+    "kernels",
 ]
 
 _CardState: TypeAlias = Literal["starting", "ready", "draining", "quarantined", "offline"]
@@ -78,6 +81,9 @@ def check_card(
     address: str, pairings: int | None, report: Callable[[str, str], None]
 ) -> tuple[str, str] | None: ...
 def discover_cards() -> list[str]: ...
+def kernels() -> list[tuple[str, bool]]: ...
+def current_kernel() -> str: ...
+def choose_kernel(forced: str | None) -> list[tuple[str, str]]: ...
 
 class Refused(Exception):
     args: tuple[str, str, int | None]

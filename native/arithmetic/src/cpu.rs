@@ -1,4 +1,4 @@
-//! Which kernels this processor runs. `PAIRINGD_PORTABLE=1` asks for the portable ones.
+//! Which instructions this processor has. `PAIRINGD_PORTABLE=1` hides all the optional ones.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -8,8 +8,9 @@ const ADX: u8 = 2;
 const PCLMUL: u8 = 4;
 #[cfg(target_arch = "x86_64")]
 const VPCLMUL: u8 = 8;
-#[cfg(target_arch = "x86_64")]
 const AVX2: u8 = 16;
+const AVX512F: u8 = 32;
+const IFMA: u8 = 64;
 
 static FEATURES: AtomicU8 = AtomicU8::new(0);
 
@@ -20,9 +21,17 @@ pub fn has_adx() -> bool {
     has(ADX)
 }
 
-#[cfg(target_arch = "x86_64")]
 pub fn has_avx2() -> bool {
     has(AVX2)
+}
+
+pub fn has_avx512f() -> bool {
+    has(AVX512F)
+}
+
+/// AVX-512 IFMA, and AVX-512F.
+pub fn has_ifma() -> bool {
+    has(IFMA)
 }
 
 /// PCLMULQDQ and SSSE3.
@@ -35,6 +44,11 @@ pub fn has_pclmul() -> bool {
 #[cfg(target_arch = "x86_64")]
 pub fn has_vpclmul() -> bool {
     has(VPCLMUL)
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn has(_: u8) -> bool {
+    false
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -54,6 +68,8 @@ fn detect() -> u8 {
         if std::env::var_os("PAIRINGD_PORTABLE").is_none_or(|value| value != "1") {
             features |= ADX * u8::from(detected!("adx") && detected!("bmi2"));
             features |= AVX2 * u8::from(detected!("avx2"));
+            features |= AVX512F * u8::from(detected!("avx512f"));
+            features |= IFMA * u8::from(detected!("avx512f") && detected!("avx512ifma"));
             features |= PCLMUL * u8::from(detected!("pclmulqdq") && detected!("ssse3"));
             features |= VPCLMUL * u8::from(detected!("vpclmulqdq") && detected!("avx2"));
         }

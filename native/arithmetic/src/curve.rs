@@ -1,4 +1,4 @@
-//! The six curves, their names and sizes.
+//! The curves, their names and sizes.
 
 use std::{fmt, str::FromStr};
 
@@ -26,74 +26,79 @@ named_enum! {
     }
 }
 
-/// A pairing-friendly curve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Curve {
-    /// BLS12-381.
-    Bls12_381,
-    /// Ethereum's alt_bn128.
-    Bn254,
-    /// The BN curve of Beuchat et al., with t = 2⁶² - 2⁵⁴ + 2⁴⁴.
-    Bn254a,
-    /// y² + y = x³ + x over GF(2¹²²³).
-    Ss1223,
-    /// y² + y = x³ + x + 1 over GF(2²⁸³).
-    Ss283,
-    /// y² + y = x³ + x + 1 over GF(2¹⁶³).
-    Ss163,
+/// The list of curves, handed to the macro `$then`. A new curve is registered here: with the name
+/// of its type, the module and the pairing that it belongs to, its name in requests, the bytes of
+/// a coordinate, and the bits of work in the best known attack.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! list_curves {
+    ($($then:ident)::+ ! $arguments:tt) => {
+        $($then)::+! {
+            $arguments
+            /// BLS12-381.
+            Bls12_381: prime Ate, "bls12-381", 48, Some(126);
+            /// Ethereum's alt_bn128.
+            Bn254: prime Ate, "bn254", 32, Some(100);
+            /// The BN curve of Beuchat et al., with t = 2⁶² - 2⁵⁴ + 2⁴⁴.
+            Bn254a: prime Ate, "bn254a", 32, Some(100);
+            /// y² + y = x³ + x over GF(2¹²²³).
+            Ss1223: binary EtaT, "ss1223", 153, Some(59);
+            /// y² + y = x³ + x + 1 over GF(2²⁸³).
+            Ss283: binary EtaT, "ss283", 36, None;
+            /// y² + y = x³ + x + 1 over GF(2¹⁶³).
+            Ss163: binary EtaT, "ss163", 21, None;
+        }
+    };
 }
 
-impl Curve {
-    /// Every curve.
-    pub const ALL: [Self; 6] =
-        [Self::Bls12_381, Self::Bn254, Self::Bn254a, Self::Ss1223, Self::Ss283, Self::Ss163];
-
-    /// The name in answers.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bls12_381 => "bls12-381",
-            Self::Bn254 => "bn254",
-            Self::Bn254a => "bn254a",
-            Self::Ss1223 => "ss1223",
-            Self::Ss283 => "ss283",
-            Self::Ss163 => "ss163",
+macro_rules! declare_curves {
+    (@is_binary prime) => { false };
+    (@is_binary binary) => { true };
+    (() $($(#[$doc:meta])* $curve:ident: $kind:ident $pairing:ident,
+          $name:literal, $bytes:literal, $security:expr;)+) => {
+        /// A pairing-friendly curve.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Curve {
+            $($(#[$doc])* $curve,)+
         }
-    }
 
-    /// Whether the field has characteristic two.
-    pub const fn is_binary(self) -> bool {
-        matches!(self, Self::Ss1223 | Self::Ss283 | Self::Ss163)
-    }
+        impl Curve {
+            /// Every curve.
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$curve),+];
 
+            /// The name in answers.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$curve => $name,)+ }
+            }
+
+            /// Whether the field has characteristic two.
+            pub const fn is_binary(self) -> bool {
+                match self { $(Self::$curve => declare_curves!(@is_binary $kind),)+ }
+            }
+
+            /// The size of an element of the base field.
+            pub fn field_bytes(self) -> usize {
+                match self { $(Self::$curve => $bytes,)+ }
+            }
+
+            /// The work of the best known attack, where an estimate has been published.
+            pub fn security_bits(self) -> Option<u32> {
+                match self { $(Self::$curve => $security,)+ }
+            }
+        }
+    };
+}
+list_curves!(declare_curves!());
+
+impl Curve {
     /// The pairings on offer, default first.
     pub fn pairings(self) -> &'static [Pairing] {
         if self.is_binary() { &[Pairing::EtaT, Pairing::Tate] } else { &[Pairing::OptimalAte] }
     }
 
-    /// The size of an element of the base field.
-    pub fn field_bytes(self) -> usize {
-        match self {
-            Self::Bls12_381 => 48,
-            Self::Bn254 | Self::Bn254a => 32,
-            Self::Ss1223 => 153,
-            Self::Ss283 => 36,
-            Self::Ss163 => 21,
-        }
-    }
-
     /// The size of a result.
     pub fn gt_bytes(self) -> usize {
         self.field_bytes() * if self.is_binary() { 4 } else { 12 }
-    }
-
-    /// The work of the best known attack, where an estimate has been published.
-    pub fn security_bits(self) -> Option<u32> {
-        match self {
-            Self::Bls12_381 => Some(126),
-            Self::Bn254 | Self::Bn254a => Some(100),
-            Self::Ss1223 => Some(59),
-            Self::Ss283 | Self::Ss163 => None,
-        }
     }
 
     /// Whether discrete logarithms in GT are within reach.

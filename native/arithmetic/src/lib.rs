@@ -9,6 +9,7 @@ mod cpu;
 mod curve;
 pub mod field;
 pub mod hash;
+mod kernel;
 pub mod multiples;
 mod named;
 pub mod pairing;
@@ -16,9 +17,11 @@ pub mod prime;
 mod registry;
 pub mod scalar;
 pub mod secret;
+pub mod selection;
 mod unrolled;
 
 pub use affine_pair::AffinePair;
 #[doc(hidden)]
 pub use cpu::assume_adx;
 pub use curve::{Curve, Group, Pairing};
+pub use kernel::Kernel;

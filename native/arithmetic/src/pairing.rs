@@ -39,6 +39,17 @@ pub trait Point: Copy + Send + Sync + 'static {
     /// Whether each point has order r.
     fn in_subgroup(points: &[Self]) -> Vec<bool>;
 
+    /// For each list, the sum of its points times their coefficients, unless that is infinity.
+    /// The time depends on the coefficients.
+    fn sums(lists: &[&[(Checked<Self>, OddScalar)]]) -> Vec<Option<Self>> {
+        let sum = |list: &&[(Checked<Self>, OddScalar)]| {
+            let digits: Vec<_> = list.iter().map(|term| term.1.signed_digits()).collect();
+            let terms = list.iter().zip(&digits).map(|(term, digits)| (term.0, &digits[..]));
+            Checked::combination(&terms.collect::<Vec<_>>()).map(|sum| sum.0)
+        };
+        lists.iter().map(sum).collect()
+    }
+
     /// The layout of [`AffinePair`](crate::AffinePair).
     fn coordinates(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(2 * Self::Coordinate::BYTES);
@@ -47,9 +58,41 @@ pub trait Point: Copy + Send + Sync + 'static {
     }
 }
 
+/// One of the 2¹²⁸ odd integers between -2¹²⁸ and 2¹²⁸: the word c stands for 2c + 1 - 2¹²⁸.
+/// Each of its 32 digits in base 16 is then odd, so every lane adds a point at the same steps.
+#[derive(Clone, Copy)]
+pub struct OddScalar(pub u128);
+
+impl OddScalar {
+    /// How many digits it has.
+    pub const DIGITS: usize = 32;
+
+    /// The digit of 16^place, which is odd, and from -15 to 15.
+    pub fn digit(self, place: usize) -> i8 {
+        2 * (self.0 >> (4 * place) & 15) as i8 - 15
+    }
+
+    /// The same in base 2, as [`public_combination`] wants it.
+    pub fn signed_digits(self) -> Vec<i8> {
+        (0..Self::DIGITS).flat_map(|place| [self.digit(place), 0, 0, 0]).collect()
+    }
+}
+
 /// A point of order r.
 #[derive(Clone, Copy)]
 pub struct Checked<P>(P);
+
+impl<P> Checked<P> {
+    /// For a multiple of a generator.
+    pub(crate) fn trusted(point: P) -> Self {
+        Self(point)
+    }
+
+    /// The point itself.
+    pub fn point(&self) -> &P {
+        &self.0
+    }
+}
 
 impl<P: Point> Checked<P> {
     /// `None` for each point outside the subgroup.
@@ -63,14 +106,14 @@ impl<P: Point> Checked<P> {
         points.iter().map(|&point| Some(Self(point))).collect()
     }
 
-    /// The point itself.
-    pub fn point(&self) -> &P {
-        &self.0
-    }
-
     /// The point, or its negative.
     pub fn negated_if(self, negate: bool) -> Self {
         if negate { Self(self.0.neg()) } else { self }
+    }
+
+    /// [`Point::sums`], which have order r too.
+    pub fn sums(lists: &[&[(Self, OddScalar)]]) -> Vec<Option<Self>> {
+        P::sums(lists).into_iter().map(|sum| sum.map(Self)).collect()
     }
 
     /// The sum of multiples by public scalars, unless it is infinity.
@@ -136,6 +179,22 @@ impl<F: Extension> Gt<F> {
 pub type Factors<'a, S> =
     Vec<(Checked<<S as PairingCurve>::G1>, &'a <S as PairingCurve>::Prepared)>;
 
+/// The pairs of one product, whose second points `Q` need not all be prepared as `R`.
+pub struct MixedFactors<'a, P, Q, R> {
+    /// Those whose second point is used once, and is not yet known to have order r.
+    pub unprepared: Vec<(Checked<P>, Q)>,
+    /// The others.
+    pub prepared: Vec<(Checked<P>, &'a R)>,
+}
+
+/// The [`MixedFactors`] of a curve.
+pub type Mixed<'a, S> = MixedFactors<
+    'a,
+    <S as PairingCurve>::G1,
+    <S as PairingCurve>::G2,
+    <S as PairingCurve>::Prepared,
+>;
+
 /// A pairing. Its methods take slices, so that they can share inversions and vector lanes.
 pub trait PairingCurve: Sized + 'static {
     /// The curve's name.
@@ -155,6 +214,23 @@ pub trait PairingCurve: Sized + 'static {
     fn prepare(points: &[Self::G2]) -> Vec<Option<Self::Prepared>>;
     /// One loop for each product.
     fn miller_loops(products: &[Factors<'_, Self>]) -> Vec<Miller<Self::Target>>;
+    /// The same, or `None` for a product with a point outside the subgroup.
+    fn mixed_miller_loops(products: &[Mixed<'_, Self>]) -> Vec<Option<Miller<Self::Target>>> {
+        let points = products.iter().flat_map(|product| &product.unprepared).map(|pair| pair.1);
+        let prepared = Self::prepare(&points.collect::<Vec<_>>());
+        let (mut rest, mut lists) = (&prepared[..], Vec::new());
+        for product in products {
+            let own = rest.split_off(..product.unprepared.len()).expect("one for each point");
+            let pairs =
+                product.unprepared.iter().zip(own).map(|(pair, q)| Some((pair.0, q.as_ref()?)));
+            lists.push(
+                pairs.chain(product.prepared.iter().copied().map(Some)).collect::<Option<Vec<_>>>(),
+            );
+        }
+        let mut values =
+            Self::miller_loops(&lists.iter().flatten().cloned().collect::<Vec<_>>()).into_iter();
+        lists.iter().map(|list| list.as_ref().and_then(|_| values.next())).collect()
+    }
     /// Each value, to the libraries' power.
     fn final_exponentiations(values: &[Miller<Self::Target>]) -> Vec<Gt<Self::Target>>;
     /// Whether the element's order divides r.

@@ -2,38 +2,21 @@
 
 use crate::{curve::Curve, pairing::PairingCurve};
 
-/// Evaluates `$body` with `$type` naming the curve's [`PairingCurve`]. A new curve is registered here.
+/// Evaluates `$body` with `$type` naming the curve's [`PairingCurve`].
 #[macro_export]
 macro_rules! with_curve {
-    ($curve:expr, $type:ident => $body:expr) => {{
-        use $crate::{Curve, binary, prime};
+    (($curve:expr, $type:ident, $body:expr)
+     $($(#[$doc:meta])* $name:ident: $kind:ident $pairing:ident, $($fact:expr),+;)+) => {
         match $curve {
-            Curve::Bls12_381 => {
-                type $type = prime::Ate<prime::Bls12_381>;
+            $($crate::Curve::$name => {
+                type $type = $crate::$kind::$pairing<$crate::$kind::$name>;
                 $body
-            }
-            Curve::Bn254 => {
-                type $type = prime::Ate<prime::Bn254>;
-                $body
-            }
-            Curve::Bn254a => {
-                type $type = prime::Ate<prime::Bn254a>;
-                $body
-            }
-            Curve::Ss1223 => {
-                type $type = binary::EtaT<binary::Ss1223>;
-                $body
-            }
-            Curve::Ss283 => {
-                type $type = binary::EtaT<binary::Ss283>;
-                $body
-            }
-            Curve::Ss163 => {
-                type $type = binary::EtaT<binary::Ss163>;
-                $body
-            }
+            })+
         }
-    }};
+    };
+    ($curve:expr, $type:ident => $body:expr) => {
+        $crate::list_curves!($crate::with_curve!($curve, $type, $body))
+    };
 }
 
 /// Evaluates `$body` with `$point` naming the group's [`Point`].

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// A secret truth value: all ones, or all zeros. For four lanes, each has a quarter of the bits.
+/// A secret truth value: all ones, or all zeros. In a vector, each lane has one byte of it.
 #[derive(Clone, Copy)]
 pub struct Mask(u64);
 
@@ -31,14 +31,23 @@ impl Mask {
         if_false ^ (self.0 & (if_true ^ if_false))
     }
 
-    #[cfg(target_arch = "x86_64")]
-    pub(crate) fn from_lanes(lanes: [Self; 4]) -> Self {
-        Self(lanes.iter().rev().fold(0, |all, lane| all << 16 | lane.0 & 0xffff))
+    /// From the condition in each lane. Any further lanes repeat the last.
+    pub(crate) fn from_lanes(lanes: impl Iterator<Item = Self>) -> Self {
+        let join = |all: u64, (index, lane): (usize, Self)| {
+            all & !(!0 << (8 * index)) | lane.0 << (8 * index)
+        };
+        Self(lanes.enumerate().fold(0, join))
     }
 
-    #[cfg(target_arch = "x86_64")]
+    /// The condition in one lane.
     pub(crate) fn lane(self, index: usize) -> Self {
-        Self::from_bit(self.0 >> (16 * index) & 1)
+        Self::from_bit(self.0 >> (8 * index) & 1)
+    }
+
+    /// Every lane's byte.
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
     }
 
     /// Makes the condition public. Every caller reveals a length, a format flag, infinity or

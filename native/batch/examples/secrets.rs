@@ -1,25 +1,33 @@
 //! Runs the prime curves on secrets that Valgrind believes to be uninitialised, so that it reports
 //! every branch and every address that depends on one. tests/test_constant_time.py drives it.
 //!
-//! Its argument is `portable`, `adx`, or a control that leaks: `branch` or `index`.
+//! Its argument is a kernel's name, or a control that leaks: `branch` or `index`.
 #![allow(unsafe_code)]
 
 use std::hint::black_box;
 
-use pairingd_arithmetic::{AffinePair, Curve, Group, assume_adx};
+use pairingd_arithmetic::{AffinePair, Curve, Group, Kernel, assume_adx};
 use pairingd_batch::*;
 use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint};
 
-/// Enough pairs for every curve to share its inversions, and to fill the lanes of AVX2.
-const BATCH: usize = 24;
+/// Enough items for every kernel to use its lanes. One more is left over for the lone path.
+fn batch() -> usize {
+    Kernel::current().lanes().max(2)
+}
 
 fn main() {
-    match std::env::args().nth(1).as_deref() {
-        Some("portable") => {}
-        Some("adx") => select_adx(),
-        Some(control @ ("branch" | "index")) => return leak(control),
-        _ => panic!("say portable, adx, branch or index"),
+    let argument = std::env::args().nth(1).expect("name a kernel, or say branch or index");
+    match argument.parse() {
+        Ok(Kernel::Portable) => Kernel::Portable.scope(everything),
+        Ok(kernel) => {
+            select_adx();
+            kernel.scope(everything);
+        }
+        Err(_) => Kernel::Portable.scope(|| leak(&argument)),
     }
+}
+
+fn everything() {
     for curve in Curve::ALL {
         if !curve.is_binary() {
             pairings(curve);
@@ -105,13 +113,10 @@ fn value(outcome: Outcome) -> Vec<u8> {
 fn pairings(curve: Curve) {
     let (pair, other) = (secret_pair(curve, 0), secret_pair(curve, 1));
     let context = Context::new(Options::new(curve), pair.g1.as_ref(), pair.g2.as_ref()).unwrap();
-    let long = vec![other.clone(); BATCH];
     let shared = [Pair { g1: None, ..other.clone() }, Pair { g2: None, ..other }];
-    let values: Vec<_> = context
-        .compute(&[&long, &shared, &long[..1]], Want::Value)
-        .into_iter()
-        .map(value)
-        .collect();
+    // Each item has a point of G2 that is walked, and one that is prepared.
+    let items = vec![&shared[..]; batch() + 1];
+    let values: Vec<_> = context.compute(&items, Want::Value).into_iter().map(value).collect();
     let pieces = [
         context.compute(&[&shared], Want::Piece).remove(0).ok(),
         context.from_card(&values[0], Want::Piece),
@@ -124,7 +129,10 @@ fn pairings(curve: Curve) {
     for &gt_format in GtFormat::offered(curve) {
         let context =
             Context::new(Options { gt_format, ..Options::new(curve) }, None, None).unwrap();
-        value(Ok(context.from_card(&values[0], Want::Value).unwrap()));
+        let results: Vec<_> = values.iter().map(Vec::as_slice).collect();
+        for answer in context.from_card_all(&results, Want::Value) {
+            value(Ok(answer.unwrap()));
+        }
     }
 }
 
@@ -133,8 +141,8 @@ fn point_forms(curve: Curve) {
     let read = |point_format, [g1, g2]: [Option<RawPoint>; 2]| {
         let context =
             Context::new(Options { point_format, ..Options::new(curve) }, None, None).unwrap();
-        let AffinePair { g1, g2 } =
-            context.for_card(&[Pair { g1, g2, negate: true }]).unwrap().remove(0);
+        let item = vec![Pair { g1, g2, negate: true }; batch() + 1];
+        let AffinePair { g1, g2 } = context.for_card(&item).unwrap().remove(0);
         [g1.unwrap(), g2.unwrap()]
     };
     let points = Group::ALL.map(|group| samples::point(curve, group, 2));

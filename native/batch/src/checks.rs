@@ -1,20 +1,27 @@
-//! Many checks for the price of one final exponentiation, and of few Miller loops when they have
-//! points in common.
+//! Many checks of one request for the price of one final exponentiation, and of few Miller loops
+//! when they have points in common.
 //!
 //! Each check is raised to its own random 128-bit power. By bilinearity, the pairs that share a
 //! point then merge into one. If the product is 1, every check holds, but for a chance of 2⁻¹²⁸.
-//! If not, the checks are halved until the false ones stand alone.
+//! If not, the checks are divided until the false ones stand alone.
 
-use num_bigint::BigUint;
+use std::collections::{BTreeMap, HashMap};
+
 use pairingd_arithmetic::{
-    abelian::{Abelian, public_combination, signed_digits},
-    pairing::{Checked, Factors, Gt, Miller, PairingCurve, Point},
+    Kernel,
+    abelian::Abelian,
+    pairing::{Checked, Gt, Miller, Mixed, OddScalar, PairingCurve, Point},
 };
 
-use crate::tables::{Points, Term, Terms};
+use crate::{
+    points::Points,
+    tables::{Term, Terms},
+};
 
 /// Fewer checks than this are quicker one by one.
 const FEWEST: usize = 4;
+/// Multiplying this many points of G1 costs about as much as a final exponentiation, or a pair.
+const MULTIPLES_PER_PAIRING: usize = 3;
 
 /// Points that are each paired with a frequent one, whose place is given.
 type Partners<P> = Vec<(usize, Checked<P>)>;
@@ -23,12 +30,12 @@ type Partners<P> = Vec<(usize, Checked<P>)>;
 /// order 3 would vanish from a sum one time in three.
 struct Check<S: PairingCurve> {
     index: usize,
-    coefficient: Vec<i8>,
+    coefficient: OddScalar,
     /// The pairs that have a frequent point, which `in_g1` and `in_g2` share out.
     merged: Terms,
     in_g1: Partners<S::G1>,
     in_g2: Partners<S::G2>,
-    /// The Miller value of any other pairs.
+    /// The Miller value of any other pairs, to the power of the coefficient.
     rest: Option<Miller<S::Target>>,
 }
 
@@ -39,132 +46,183 @@ pub fn settle<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Optio
     if checks.is_empty() {
         return verdicts;
     }
-    let mut suspects = vec![(&checks[..], combined_value(points, &checks))];
+    let lanes = Kernel::current().lanes();
+    let mut suspects = vec![(&checks[..], combined_values(points, &[&checks])[0])];
     let mut any_true = false;
     while !suspects.is_empty() {
         let mut failing = Vec::new();
-        for (part, value) in suspects.drain(..) {
+        for (part, value) in suspects {
             let holds = value.is_identity().reveal();
             any_true |= holds;
             if holds || part.len() == 1 {
                 part.iter().for_each(|check| verdicts[check.index] = Some(holds));
-            } else if part.len() > 2 {
+            } else if part.len() > (lanes / 2).max(2) {
                 failing.push((part, value));
             }
         }
-        if !any_true && looks_hopeless(failing.len(), checks.len()) {
+        if failing.is_empty() || !any_true && looks_hopeless(failing.len(), checks.len()) {
             break;
         }
-        for (part, value) in failing {
-            let (left, right) = part.split_at(part.len() / 2);
-            let left_value = combined_value(points, left);
-            suspects.extend([(left, left_value), (right, value.add(&left_value.neg()))]);
-        }
+        suspects = divide(points, &failing, lanes);
     }
     let open: Vec<_> = checks.iter().filter(|check| verdicts[check.index].is_none()).collect();
-    for (check, value) in open.iter().zip(separate_values(points, &open)) {
+    for (check, value) in separate_values(points, open) {
         verdicts[check.index] = Some(value.is_identity().reveal());
     }
     verdicts
 }
 
-/// Whether so many parts, all failing, mean that false checks are too common for halving to pay.
+/// Some checks, and their combined value.
+type Suspect<'a, S> = (&'a [Check<S>], Gt<<S as PairingCurve>::Target>);
+
+/// Cuts each part into enough pieces to fill the lanes. The first one's value is what the others
+/// leave of the part's.
+fn divide<'a, S: PairingCurve>(
+    points: &Points<S>,
+    parts: &[Suspect<'a, S>],
+    lanes: usize,
+) -> Vec<Suspect<'a, S>> {
+    let count = 1 + (lanes / parts.len()).max(1);
+    let pieces = |part: &'a [Check<S>]| part.chunks(part.len().div_ceil(count));
+    let computed: Vec<_> = parts.iter().flat_map(|&(part, _)| pieces(part).skip(1)).collect();
+    let mut computed = computed.iter().copied().zip(combined_values(points, &computed));
+    let mut suspects = Vec::new();
+    for &(part, mut remainder) in parts {
+        for (piece, value) in computed.by_ref().take(pieces(part).len() - 1) {
+            remainder = remainder.add(&value.neg());
+            suspects.push((piece, value));
+        }
+        suspects.extend(pieces(part).next().map(|piece| (piece, remainder)));
+    }
+    suspects
+}
+
+/// Whether so many parts, all failing, mean that false checks are too common for dividing to pay.
 fn looks_hopeless(parts: usize, checks: usize) -> bool {
     parts >= if checks <= 64 { 4 } else { 8 }
 }
 
-/// The valid items, with fresh coefficients. None if they are few, or the system has no entropy.
+/// The valid items that gain by it, with fresh coefficients. None if they are few, or the system
+/// has no entropy.
 fn gather<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Check<S>> {
-    let mut coefficients = vec![[0; 16]; items.len()];
-    if items.iter().flatten().count() < FEWEST
-        || getrandom::fill(coefficients.as_flattened_mut()).is_err()
+    let mut words = vec![[0; 16]; items.len()];
+    if items.iter().flatten().count() < FEWEST || getrandom::fill(words.as_flattened_mut()).is_err()
     {
         return Vec::new();
     }
+    let partners = partners_in_g2(points, items);
     let (mut checks, mut rests) = (Vec::new(), Vec::new());
     for (index, item) in items.iter().enumerate() {
         let Ok(terms) = item else { continue };
         let (mut in_g1, mut in_g2) = (Vec::new(), Vec::new());
-        let (merged, rest): (Vec<_>, Vec<_>) =
-            terms.iter().partition(|term| merge(points, term, &mut in_g1, &mut in_g2).is_some());
-        let coefficient = signed_digits(&BigUint::from_bytes_le(&coefficients[index]), 4);
-        checks.push(Check { index, coefficient, merged: Ok(merged), in_g1, in_g2, rest: None });
-        rests.push(Ok(rest));
+        let (merged, rest): (Vec<Term>, Vec<Term>) = terms
+            .iter()
+            .partition(|term| merge(points, &partners, term, &mut in_g1, &mut in_g2).is_some());
+        if rest.len() <= MULTIPLES_PER_PAIRING * (1 + merged.len()) {
+            let coefficient = OddScalar(u128::from_le_bytes(words[index]));
+            checks.push(Check { index, coefficient, merged: Ok(merged), in_g1, in_g2, rest: None });
+            rests.push(Ok(rest));
+        }
     }
     // A point outside its subgroup never merges, so it is caught here, and its check dropped.
-    let values = points.miller_values(&rests.iter().collect::<Vec<_>>());
+    let coefficients: Vec<_> = checks.iter().map(|check| check.coefficient).collect();
+    let values = points.miller_values(&rests.iter().collect::<Vec<_>>(), Some(&coefficients));
     let complete = |((check, rest), value): ((Check<S>, &Terms), Result<_, _>)| {
         Some(Check { rest: rest.iter().flatten().next().and(Some(value.ok()?)), ..check })
     };
     checks.into_iter().zip(&rests).zip(values).filter_map(complete).collect()
 }
 
+/// The unprepared points of G2 that have order r and meet a frequent point of G1, by their places.
+fn partners_in_g2<S: PairingCurve>(
+    points: &Points<S>,
+    items: &[Terms],
+) -> HashMap<usize, Checked<S::G2>> {
+    let terms = items.iter().flatten().flatten();
+    let terms =
+        terms.filter(|term| term.g1.is_some_and(|place| points.frequent_g1.contains(&place)));
+    let places: Vec<_> = terms
+        .filter_map(|term| term.g2)
+        .filter(|place| !points.prepared.contains_key(place))
+        .collect();
+    let checked = Checked::all(&places.iter().map(|&place| points.g2[place]).collect::<Vec<_>>());
+    places.into_iter().zip(checked).filter_map(|(place, point)| Some((place, point?))).collect()
+}
+
 /// Files a pair under its frequent point, if it has one and both its points have order r.
 fn merge<S: PairingCurve>(
     points: &Points<S>,
+    partners: &HashMap<usize, Checked<S::G2>>,
     term: &Term,
     in_g1: &mut Partners<S::G1>,
     in_g2: &mut Partners<S::G2>,
 ) -> Option<()> {
     let (place1, place2) = term.g1.zip(term.g2)?;
     let p = points.g1[place1]?;
-    match points.kept_g2.get(&place2) {
+    match points.prepared.get(&place2) {
         Some(Some(_)) => in_g1.push((place2, p.negated_if(term.negate))),
         None if points.frequent_g1.contains(&place1) => {
-            in_g2.push((place1, Checked::all(&[points.g2[place2]])[0]?.negated_if(term.negate)));
+            in_g2.push((place1, partners.get(&place2)?.negated_if(term.negate)));
         }
         _ => return None,
     }
     Some(())
 }
 
-/// The product of the checks' values, each to the power of its coefficient.
-fn combined_value<S: PairingCurve>(points: &Points<S>, checks: &[Check<S>]) -> Gt<S::Target> {
-    const CHECKED: &str = "a subgroup's points and their sums have order r";
-    let sums_in_g2 = sums(checks, |check| &check.in_g2);
-    let prepared = S::prepare(&sums_in_g2.iter().map(|(_, sum)| *sum.point()).collect::<Vec<_>>());
-    let mut factors = Factors::<S>::new();
-    for (place, sum) in sums(checks, |check| &check.in_g1) {
-        factors.push((sum, points.kept_g2[&place].as_deref().expect(CHECKED)));
-    }
-    for (&(place, _), sum) in sums_in_g2.iter().zip(&prepared) {
-        factors.push((points.g1[place].expect(CHECKED), sum.as_ref().expect(CHECKED)));
-    }
-    let rests = checks.iter().filter_map(|check| Some((check.rest?, &check.coefficient[..])));
-    let rest = public_combination(&rests.collect::<Vec<_>>());
-    S::final_exponentiations(&[S::miller_loops(&[factors])[0].add(&rest)])[0]
-}
-
-/// For each frequent point, the sum of its partners times their checks' coefficients.
-fn sums<S: PairingCurve, P: Point>(
-    checks: &[Check<S>],
-    partners: impl Fn(&Check<S>) -> &Partners<P>,
-) -> Partners<P> {
-    let mut places: Vec<usize> =
-        checks.iter().flat_map(&partners).map(|&(place, _)| place).collect();
-    places.sort_unstable();
-    places.dedup();
-    let sum = |place: usize| {
-        let mut terms = Vec::new();
-        for check in checks {
-            let own = partners(check).iter().filter(|partner| partner.0 == place);
-            terms.extend(own.map(|&(_, point)| (point, &check.coefficient[..])));
-        }
-        Some((place, Checked::combination(&terms)?))
-    };
-    places.into_iter().filter_map(sum).collect()
-}
-
-/// Each check's own value, with no coefficient.
-fn separate_values<S: PairingCurve>(
+/// For each part, the product of its checks' values, each to the power of its coefficient.
+fn combined_values<S: PairingCurve>(
     points: &Points<S>,
-    checks: &[&Check<S>],
+    parts: &[&[Check<S>]],
 ) -> Vec<Gt<S::Target>> {
-    let merged =
-        points.miller_values(&checks.iter().map(|check| &check.merged).collect::<Vec<_>>());
-    let whole = |(check, merged): (&&Check<S>, Result<Miller<S::Target>, _>)| {
-        let merged = merged.expect("only checked points are merged");
-        check.rest.map_or(merged, |rest| rest.add(&merged))
+    const CHECKED: &str = "a subgroup's points and their sums have order r";
+    let mut products: Vec<_> =
+        parts.iter().map(|_| Mixed::<S> { unprepared: Vec::new(), prepared: Vec::new() }).collect();
+    for (part, place, sum) in sums(parts, |check| &check.in_g1) {
+        products[part].prepared.push((sum, points.prepared[&place].as_deref().expect(CHECKED)));
+    }
+    for (part, place, sum) in sums(parts, |check| &check.in_g2) {
+        products[part].unprepared.push((points.g1[place].expect(CHECKED), *sum.point()));
+    }
+    let whole = |(checks, merged): (&&[Check<S>], Option<Miller<S::Target>>)| {
+        let rests = checks.iter().filter_map(|check| check.rest.as_ref());
+        rests.fold(merged.expect(CHECKED), |product, rest| product.add(rest))
     };
-    S::final_exponentiations(&checks.iter().zip(merged).map(whole).collect::<Vec<_>>())
+    S::final_exponentiations(
+        &parts.iter().zip(S::mixed_miller_loops(&products)).map(whole).collect::<Vec<_>>(),
+    )
+}
+
+/// For each part and each frequent point, the sum of its partners times their checks' coefficients,
+/// unless that is infinity.
+fn sums<S: PairingCurve, P: Point>(
+    parts: &[&[Check<S>]],
+    partners: fn(&Check<S>) -> &Partners<P>,
+) -> Vec<(usize, usize, Checked<P>)> {
+    let mut lists = BTreeMap::<_, Vec<_>>::new();
+    for (part, checks) in parts.iter().enumerate() {
+        for check in *checks {
+            for &(place, point) in partners(check) {
+                lists.entry((part, place)).or_default().push((point, check.coefficient));
+            }
+        }
+    }
+    let sums = Checked::sums(&lists.values().map(Vec::as_slice).collect::<Vec<_>>());
+    lists.keys().zip(sums).filter_map(|(&(part, place), sum)| Some((part, place, sum?))).collect()
+}
+
+/// Each check with a value that is 1 exactly if it holds. Only one that has a rest needs its
+/// coefficient.
+fn separate_values<'a, S: PairingCurve>(
+    points: &Points<S>,
+    checks: Vec<&'a Check<S>>,
+) -> impl Iterator<Item = (&'a Check<S>, Gt<S::Target>)> {
+    let (plain, scaled): (Vec<_>, Vec<_>) =
+        checks.into_iter().partition(|check| check.rest.is_none());
+    let values =
+        points.miller_values(&plain.iter().map(|check| &check.merged).collect::<Vec<_>>(), None);
+    let values: Vec<_> =
+        values.into_iter().map(|value| value.expect("only checked points are merged")).collect();
+    let singles: Vec<_> = scaled.iter().map(|&check| std::slice::from_ref(check)).collect();
+    let values = [S::final_exponentiations(&values), combined_values(points, &singles)].concat();
+    plain.into_iter().chain(scaled).zip(values)
 }

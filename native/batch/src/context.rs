@@ -1,12 +1,15 @@
 //! One request's options and shared points.
 
-use pairingd_arithmetic::{AffinePair, with_curve};
-use pairingd_encoding::{Options, RawPoint};
+use std::any::Any;
+
+use pairingd_arithmetic::{AffinePair, Curve, with_curve};
+use pairingd_encoding::{GtCodec, Options, RawPoint};
 
 use crate::{
     error::ItemError,
-    evaluator::{Evaluate, Evaluator},
+    evaluator::{self, Evaluate},
     item::{Answer, Outcome, Pair, Piece, Want},
+    tables::{Settings, Source},
 };
 
 /// One request's options, with its shared points checked and prepared.
@@ -30,7 +33,7 @@ impl Context {
         g2: Option<&RawPoint>,
     ) -> Result<Self, ItemError> {
         let evaluator: Box<dyn Evaluate> =
-            with_curve!(options.curve, S => Box::new(Evaluator::<S>::new(options, g1, g2)?));
+            with_curve!(options.curve, S => Box::new(Settings::<S>::new(options, g1, g2)?));
         Ok(Self { options, evaluator })
     }
 
@@ -41,7 +44,7 @@ impl Context {
 
     /// Computes items, each a product of pairs, sharing what work it can among them.
     pub fn compute(&self, items: &[&[Pair]], want: Want) -> Vec<Outcome> {
-        self.evaluator.compute(items, want, false)
+        compute_together(&[Part { context: self, items, want, checked: false }]).remove(0)
     }
 
     /// Multiplies pieces that this context made, with one final exponentiation for them all.
@@ -88,11 +91,34 @@ pub struct Part<'a> {
     pub checked: bool,
 }
 
-/// Each part's outcomes, as [`Context::compute`] gives them. No random combination of checks
-/// spans two parts.
+/// Each part's outcomes, as [`Context::compute`] gives them. Parts on one curve share the lanes, but
+/// no random combination of checks spans two of them.
 pub fn compute_together(parts: &[Part<'_>]) -> Vec<Vec<Outcome>> {
-    parts
-        .iter()
-        .map(|part| part.context.evaluator.compute(part.items, part.want, part.checked))
-        .collect()
+    let mut outcomes = vec![Vec::new(); parts.len()];
+    for curve in Curve::ALL {
+        let (indices, own): (Vec<_>, Vec<_>) = parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| part.context.options.curve == curve)
+            .unzip();
+        if !own.is_empty() {
+            let results = with_curve!(curve, S => compute_on::<S>(&own));
+            indices.into_iter().zip(results).for_each(|(index, result)| outcomes[index] = result);
+        }
+    }
+    outcomes
+}
+
+fn compute_on<'a, S: GtCodec>(parts: &[&Part<'a>]) -> Vec<Vec<Outcome>> {
+    let source = |part: &&Part<'a>| Source::<S> {
+        settings: (&*part.context.evaluator as &dyn Any)
+            .downcast_ref()
+            .expect("the context's curve"),
+        items: part.items,
+        // Finding repeated points means branching on them, which only checks allow.
+        public: part.want == Want::Verdict,
+        checked: part.checked,
+    };
+    let wants: Vec<_> = parts.iter().map(|part| part.want).collect();
+    evaluator::compute(&parts.iter().map(source).collect::<Vec<_>>(), &wants)
 }

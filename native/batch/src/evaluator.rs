@@ -1,12 +1,12 @@
-//! A request's context on one curve.
+//! What is done with a request's items, on one curve.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use pairingd_arithmetic::{
     AffinePair, Group,
     abelian::Abelian,
     field::Field,
-    pairing::{Checked, Gt, Miller, PairingCurve, Point},
+    pairing::{Checked, Gt, Miller, Point},
 };
 use pairingd_encoding::{GtCodec, Options, RawPoint, read};
 
@@ -14,24 +14,55 @@ use crate::{
     checks,
     error::ItemError,
     item::{Answer, Outcome, Pair, Piece, Want},
-    tables::{Points, SharedPoint, Tables, Terms},
+    points::Points,
+    tables::{Settings, SharedPoint, Source, Tables, Terms},
 };
 
-/// An [`Evaluator`] with its curve's types hidden.
-pub trait Evaluate: Send + Sync {
-    fn compute(&self, items: &[&[Pair]], want: Want, checked: bool) -> Vec<Outcome>;
+/// A request's [`Settings`] with its curve's types hidden.
+pub trait Evaluate: Any + Send + Sync {
     fn join(&self, pieces: &[Piece], want: Want) -> Answer;
     fn for_card(&self, items: &[&[Pair]]) -> Vec<Result<Vec<AffinePair>, ItemError>>;
     fn card_answers(&self, results: &[&[u8]], want: Want) -> Vec<Option<Answer>>;
 }
 
-pub struct Evaluator<S: PairingCurve> {
-    options: Options,
-    g1: SharedPoint<S::G1, Checked<S::G1>>,
-    g2: SharedPoint<S::G2, Arc<S::Prepared>>,
+/// The outcomes of each source's items. The sources share vectors, inversions and nothing else.
+pub fn compute<S: GtCodec>(sources: &[Source<'_, S>], wants: &[Want]) -> Vec<Vec<Outcome>> {
+    let (tables, items) = Tables::read(sources);
+    let points = Points::new(&tables);
+    let (mut verdicts, mut item_wants) = (Vec::new(), Vec::new());
+    for (source, &want) in sources.iter().zip(wants) {
+        let own = &items[verdicts.len()..][..source.items.len()];
+        item_wants.extend(own.iter().map(|_| want));
+        // On a binary curve, multiplying a point costs about as much as pairing it.
+        verdicts.extend(if const { !S::CURVE.is_binary() } && source.public {
+            checks::settle(&points, own)
+        } else {
+            vec![None; own.len()]
+        });
+    }
+
+    let open: Vec<_> = (0..items.len()).filter(|&index| verdicts[index].is_none()).collect();
+    let values =
+        points.miller_values(&open.iter().map(|&index| &items[index]).collect::<Vec<_>>(), None);
+    let whole = open.iter().zip(&values).filter(|&(&index, _)| item_wants[index] != Want::Piece);
+    let whole: Vec<_> = whole.filter_map(|(_, value)| value.as_ref().ok().copied()).collect();
+    let mut powers = S::final_exponentiations(&whole).into_iter();
+
+    let (mut verdicts, mut values) = (verdicts.into_iter(), values.into_iter());
+    let outcomes = |(source, &want): (&Source<'_, S>, &Want)| {
+        let verdicts: Vec<_> = verdicts.by_ref().take(source.items.len()).collect();
+        let open = verdicts.iter().filter(|verdict| verdict.is_none()).count();
+        let values = values.by_ref().take(open).collect();
+        let mut outcomes = source.settings.finish(values, &mut powers, want).into_iter();
+        let outcome = |verdict: Option<bool>| {
+            verdict.map(|ok| Ok(Answer::Verdict(ok))).or_else(|| outcomes.next())
+        };
+        verdicts.into_iter().filter_map(outcome).collect()
+    };
+    sources.iter().zip(wants).map(outcomes).collect()
 }
 
-impl<S: GtCodec> Evaluator<S> {
+impl<S: GtCodec> Settings<S> {
     pub fn new(
         options: Options,
         g1: Option<&RawPoint>,
@@ -63,46 +94,26 @@ impl<S: GtCodec> Evaluator<S> {
         }
     }
 
-    /// The answers for the Miller values, with their final exponentiations done together.
+    /// The answers for the Miller values. Unless pieces are wanted, their final exponentiations
+    /// come next in `powers`.
     fn finish(
         &self,
         values: Vec<Result<Miller<S::Target>, ItemError>>,
+        powers: impl Iterator<Item = Gt<S::Target>>,
         want: Want,
     ) -> Vec<Outcome> {
         if want == Want::Piece {
             let piece = |f: Miller<S::Target>| Piece { in_gt: false, coefficients: f.0.to_bytes() };
             return values.into_iter().map(|value| value.map(piece).map(Answer::Piece)).collect();
         }
-        let good: Vec<_> = values.iter().flatten().copied().collect();
-        let mut answers = self.answers(&S::final_exponentiations(&good), want).into_iter();
+        let powers: Vec<_> = powers.take(values.iter().flatten().count()).collect();
+        let mut answers = self.answers(&powers, want).into_iter();
         let mut answer = |_| answers.next().expect("one for each value");
         values.into_iter().map(|value| value.map(&mut answer)).collect()
     }
 }
 
-impl<S: GtCodec> Evaluate for Evaluator<S> {
-    fn compute(&self, items: &[&[Pair]], want: Want, checked: bool) -> Vec<Outcome> {
-        // Finding repeated points means branching on them, which only checks allow.
-        let public = want == Want::Verdict;
-        let (tables, items) = Tables::<S>::read(items, self.options, &self.g1, &self.g2, public);
-        let points = Points::new(tables, &self.g1, &self.g2, checked);
-        // On a binary curve, multiplying a point costs about as much as pairing it.
-        let verdicts = if const { !S::CURVE.is_binary() } && public {
-            checks::settle(&points, &items)
-        } else {
-            vec![None; items.len()]
-        };
-
-        let open = items.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_none());
-        let open: Vec<_> = open.map(|(item, _)| item).collect();
-        let mut outcomes = self.finish(points.miller_values(&open), want).into_iter();
-        (verdicts.into_iter())
-            .filter_map(|verdict| {
-                verdict.map(|ok| Ok(Answer::Verdict(ok))).or_else(|| outcomes.next())
-            })
-            .collect()
-    }
-
+impl<S: GtCodec> Evaluate for Settings<S> {
     fn join(&self, pieces: &[Piece], want: Want) -> Answer {
         let product = |in_gt: bool| {
             (pieces.iter().filter(|piece| piece.in_gt == in_gt))
@@ -116,22 +127,23 @@ impl<S: GtCodec> Evaluate for Evaluator<S> {
     }
 
     fn for_card(&self, items: &[&[Pair]]) -> Vec<Result<Vec<AffinePair>, ItemError>> {
-        let (tables, items) = Tables::<S>::read(items, self.options, &self.g1, &self.g2, false);
-        let (g1, g2) = (&tables.g1.points, &tables.g2.points);
-        let verdicts = S::CURVE.is_binary().then(|| {
-            let good1 = self.g1.extend_checks(g1, |_| true, Point::in_subgroup);
-            (good1, self.g2.extend_checks(g2, |_| true, Point::in_subgroup))
+        let (tables, items) =
+            Tables::read(&[Source { settings: self, items, public: false, checked: false }]);
+        let checked = S::CURVE.is_binary().then(|| {
+            let points = Points::new(&tables);
+            (points.outsiders(items.iter().flatten().flatten()), points)
         });
         let pairs = |terms: Terms| {
             let terms = terms?;
-            if let Some((good1, good2)) = &verdicts {
-                for (pair, term) in terms.iter().enumerate() {
-                    term.check_subgroups(pair, |i| good1[i], |i| good2[i])?;
-                }
+            if let Some((outsiders, points)) = &checked {
+                points.check_subgroups(&terms, outsiders)?;
             }
-            let pairs = terms.iter().map(|term| AffinePair {
-                g1: term.g1.map(|i| if term.negate { g1[i].neg() } else { g1[i] }.coordinates()),
-                g2: term.g2.map(|i| g2[i].coordinates()),
+            let pairs = terms.iter().map(|term| {
+                let g1 = term.g1.map(|place| tables.g1[place].point);
+                AffinePair {
+                    g1: g1.map(|point| if term.negate { point.neg() } else { point }.coordinates()),
+                    g2: term.g2.map(|place| tables.g2[place].point.coordinates()),
+                }
             });
             Ok(pairs.collect())
         };

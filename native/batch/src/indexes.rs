@@ -115,7 +115,8 @@ impl StoredEntries {
             }
         };
         let pairs: Vec<_> = self.points.chunks(self.point_bytes).map(pair).collect();
-        let (ends, goal) = ((1..=pairs.len()).collect(), Goal::Tags { hash, bytes: TagHash::BYTES });
+        let (ends, goal) =
+            ((1..=pairs.len()).collect(), Goal::Tags { hash, bytes: TagHash::BYTES });
         Products::new(context, pairs, ends, goal, backend).with_checked_points()
     }
 

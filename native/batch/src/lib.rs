@@ -14,6 +14,7 @@ mod indexes;
 mod inputs;
 mod item;
 mod lowered;
+mod points;
 mod products;
 pub mod samples;
 pub mod senders;

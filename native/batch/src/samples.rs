@@ -15,14 +15,10 @@ pub fn point(curve: Curve, group: Group, seed: u64) -> Vec<u8> {
 
 /// A point of the curve outside the subgroup, unless the curve has prime order.
 pub fn outside_subgroup(curve: Curve, group: Group, seed: u64) -> Option<Vec<u8>> {
-    if let (Curve::Ss283 | Curve::Ss163, _) | (Curve::Bn254 | Curve::Bn254a, Group::G1) =
-        (curve, group)
-    {
-        return None;
-    }
     let seeds = (0..).map(|attempt| scramble(seed).wrapping_add(attempt));
     with_point!(curve, group, P => {
-        let outsider = seeds.filter_map(P::lift).find(|&point| !P::in_subgroup(&[point])[0]);
+        // Any cofactor is at least 5, so most points are outside.
+        let outsider = seeds.filter_map(P::lift).take(16).find(|&point| !P::in_subgroup(&[point])[0]);
         outsider.map(|point| P::standard_bytes(Some(&point)))
     })
 }

@@ -7,6 +7,7 @@ mod group;
 mod http2;
 mod index_format;
 mod index_jobs;
+mod kernel;
 mod memory;
 mod pool;
 mod reply;
@@ -32,6 +33,8 @@ mod _native {
     use crate::index_format::{IndexFormat, IndexReader, Trapdoor, choose};
     #[pymodule_export]
     use crate::index_jobs::{PageSearch, PointCheck};
+    #[pymodule_export]
+    use crate::kernel::{choose_kernel, current_kernel, kernels};
     #[pymodule_export]
     use crate::memory::{Memory, Permit};
     #[pymodule_export]

@@ -6,7 +6,7 @@
 use pairingd_arithmetic::{
     field::{Field, read_array},
     pairing::Point,
-    prime::{Affine, Family, PrimeCurve, Side},
+    prime::{Affine, Family, PrimeCurve, Subgroup},
     secret::Mask,
 };
 
@@ -23,7 +23,7 @@ const LONGEST: usize = 4 * PADDED;
 /// In mcl's last byte, the bit that marks an odd y.
 const MCL_ODD: u8 = 0x80;
 
-impl<S: Side> PointCodec for Affine<S> {
+impl<S: Subgroup> PointCodec for Affine<S> {
     fn decode(bytes: &[u8], format: PointFormat) -> Result<Decoded<Self>, PointError> {
         decode(bytes, format)
     }
@@ -54,7 +54,7 @@ struct Flags {
 }
 
 /// `None` for EIP-197, which has no flags.
-fn flags<S: Side>(format: PointFormat, compressed: bool) -> Option<Flags> {
+fn flags<S: Subgroup>(format: PointFormat, compressed: bool) -> Option<Flags> {
     let (mask, finite, larger, infinity, name) = match (S::Curve::FAMILY, format, compressed) {
         (Family::Bls12, _, true) => (0xe0, 0x80, 0x20, 0xc0, "a compressed"),
         (Family::Bls12, _, false) => (0xe0, 0x00, 0x00, 0x40, "an uncompressed"),
@@ -70,7 +70,7 @@ fn flag_byte(bytes: &mut [u8], format: PointFormat) -> &mut u8 {
 }
 
 /// Between the format's order and ascending big-endian coefficients, in either direction.
-fn reorder<S: Side>(bytes: &mut [u8], format: PointFormat) {
+fn reorder<S: Subgroup>(bytes: &mut [u8], format: PointFormat) {
     let size = S::F::BYTES / Affine::<S>::DEGREE;
     if format.is_little_endian() {
         bytes.chunks_mut(size).for_each(<[u8]>::reverse);
@@ -85,7 +85,10 @@ fn not_reduced() -> PointError {
     PointError::bad_encoding("has a coordinate that is not less than the field's modulus")
 }
 
-fn decode<S: Side>(bytes: &[u8], format: PointFormat) -> Result<Decoded<Affine<S>>, PointError> {
+fn decode<S: Subgroup>(
+    bytes: &[u8],
+    format: PointFormat,
+) -> Result<Decoded<Affine<S>>, PointError> {
     if bytes.len() > 2 * S::F::BYTES {
         return decode_padded(bytes);
     }
@@ -125,7 +128,7 @@ fn decode<S: Side>(bytes: &[u8], format: PointFormat) -> Result<Decoded<Affine<S
 }
 
 /// mcl has no flag for infinity, and writes it as zeros.
-fn decode_mcl<S: Side>(bytes: &mut [u8]) -> Result<Decoded<Affine<S>>, PointError> {
+fn decode_mcl<S: Subgroup>(bytes: &mut [u8]) -> Result<Decoded<Affine<S>>, PointError> {
     if Mask::all_zero(bytes).reveal() {
         return Ok(Decoded::Infinity);
     }
@@ -136,7 +139,7 @@ fn decode_mcl<S: Side>(bytes: &mut [u8]) -> Result<Decoded<Affine<S>>, PointErro
     Ok(Decoded::ByParity(S::F::read(bytes).ok_or_else(not_reduced)?, odd))
 }
 
-fn decode_padded<S: Side>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError> {
+fn decode_padded<S: Subgroup>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError> {
     let zeros = PADDED - S::F::BYTES / Affine::<S>::DEGREE;
     let (padding, coefficients): (Vec<_>, Vec<_>) =
         bytes.chunks(PADDED).map(|chunk| chunk.split_at(zeros)).unzip();
@@ -148,7 +151,7 @@ fn decode_padded<S: Side>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError
     Affine::from_coordinates(&coefficients.concat())
 }
 
-fn encode<S: Side>(
+fn encode<S: Subgroup>(
     point: Option<&Affine<S>>,
     format: PointFormat,
     compressed: bool,

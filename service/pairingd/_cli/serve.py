@@ -122,6 +122,12 @@ def _cores() -> int:
     help="CPU workers.",
 )
 @_option(
+    "--kernel",
+    metavar="NAME",
+    show_default="the quickest that passes its known answers",
+    help="The CPU's code for the prime curves: avx512-ifma, avx512f, avx2 or portable.",
+)
+@_option(
     "--card",
     multiple=True,
     callback=_addresses,

@@ -21,7 +21,7 @@ from pairingd._server.rest.app import create_app
 from pairingd._server.rest.router import Router
 from pairingd._server.rpc import connection as rpc
 from pairingd._server.rpc.methods import Methods
-from pairingd._server.settings import Settings
+from pairingd._server.settings import Settings, SetupError
 from pairingd._server.upkeep import Upkeep
 from pairingd._version import VERSION
 
@@ -31,6 +31,7 @@ async def serve(settings: Settings) -> None:
     asyncio.get_running_loop().set_exception_handler(_log_bug)
     stops: asyncio.Queue[None] = asyncio.Queue()
     scratch.remove_abandoned()
+    _choose_kernel(settings.kernel)
 
     async with AsyncExitStack() as stack:
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -66,6 +67,7 @@ async def serve(settings: Settings) -> None:
             logging.INFO,
             "listening",
             version=VERSION,
+            kernel=_native.current_kernel(),
             host=settings.host,
             port=port,
             grpc_port=grpc_port,
@@ -80,6 +82,15 @@ async def serve(settings: Settings) -> None:
             wait.cancel()
         core.close()  # Before the ports close, so that any callers left hear why.
     log(logging.INFO, "stopped")
+
+
+def _choose_kernel(forced: str | None) -> None:
+    try:
+        passed_over = _native.choose_kernel(forced)
+    except ValueError as error:
+        raise SetupError(str(error)) from None
+    for kernel, reason in passed_over:
+        log(logging.WARNING, "kernel passed over", kernel=kernel, reason=reason)
 
 
 async def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:

@@ -18,6 +18,7 @@ class Settings:
     grpc_port: int
     admin_port: int | None
     threads: int
+    kernel: str | None
     card: tuple[str, ...]
     discover: bool
     emulate: tuple[str, ...]

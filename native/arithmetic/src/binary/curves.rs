@@ -1,7 +1,12 @@
 //! The constants of the three binary curves.
 
-use super::BinaryCurve;
-use crate::Curve;
+use super::{
+    curve::BinaryCurve,
+    dispatch::run_on_best,
+    extension::Gf4,
+    miller::{Factor, Loops, MillerLoops},
+};
+use crate::{curve::Curve, pairing::Miller};
 
 macro_rules! words {
     ($count:literal) => {
@@ -66,3 +71,15 @@ impl BinaryCurve for Ss163 {
     const GENERATOR: &'static str = "05f232d9ad998ea60bc564671d15b562d8cdcbefcc";
     words!(2);
 }
+
+macro_rules! miller_loops {
+    ($($curve:ty),+) => {$(
+        impl MillerLoops for $curve {
+            #[inline(never)]
+            fn miller_loops(products: &[Vec<Factor<'_, Self>>]) -> Vec<Miller<Gf4<Self>>> {
+                run_on_best(Loops(products))
+            }
+        }
+    )+};
+}
+miller_loops!(Ss1223, Ss283, Ss163);

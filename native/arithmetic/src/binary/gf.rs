@@ -2,8 +2,9 @@
 
 use super::{
     BinaryCurve,
+    dispatch::run_on_best,
     kernel::Packed,
-    word::{Routine, Word, run_on_best},
+    word::{Routine, Word},
 };
 use crate::{
     field::{Field, operators},

@@ -6,7 +6,7 @@
 //! fourth powers, and the pairs of a product share the squarings.
 
 use super::{
-    BinaryCurve, EtaT,
+    BinaryCurve,
     extension::Gf4,
     gf::Gf,
     kernel::Packed,
@@ -15,13 +15,18 @@ use super::{
 };
 use crate::{
     field::Field,
-    pairing::{Checked, Factors, Miller},
+    pairing::{Checked, Miller},
 };
 
-type Factor<'a, C> = (Checked<Affine<C>>, &'a Checked<Affine<C>>);
+pub type Factor<'a, C> = (Checked<Affine<C>>, &'a Checked<Affine<C>>);
+
+/// A curve with its own copy of [`Loops`], which is therefore compiled in this crate alone.
+pub trait MillerLoops: BinaryCurve {
+    fn miller_loops(products: &[Vec<Factor<'_, Self>>]) -> Vec<Miller<Gf4<Self>>>;
+}
 
 /// The Miller loops of some products.
-pub struct Loops<'a, C: BinaryCurve>(pub &'a [Factors<'a, EtaT<C>>]);
+pub struct Loops<'a, C: BinaryCurve>(pub &'a [Vec<Factor<'a, C>>]);
 
 impl<C: BinaryCurve> Routine for Loops<'_, C> {
     type Output = Vec<Miller<Gf4<C>>>;
@@ -129,7 +134,7 @@ fn multiply_by_line<C: BinaryCurve, W: Word>(
 mod tests {
     use super::*;
     use crate::{
-        binary::{Ss163, Ss283, Ss1223, word::run_on_best, x86},
+        binary::{Ss163, Ss283, Ss1223, dispatch::run_on_best, x86},
         pairing::Point,
     };
 

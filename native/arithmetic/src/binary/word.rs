@@ -36,16 +36,6 @@ pub trait Routine {
     fn run<W: Word>(self) -> Self::Output;
 }
 
-/// Runs the routine on the widest word that the processor has.
-pub fn run_on_best<J: Routine>(routine: J) -> J::Output {
-    #[cfg(target_arch = "x86_64")]
-    let routine = match super::x86::run(routine) {
-        Ok(output) => return output,
-        Err(routine) => routine,
-    };
-    routine.run::<u128>()
-}
-
 const LOW: u128 = u64::MAX as u128;
 
 impl Word for u128 {

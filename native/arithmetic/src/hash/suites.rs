@@ -13,10 +13,12 @@ use crate::{
     abelian::Abelian,
     field::{Field, from_hex},
     multiples::{
-        prime_lanes::{LaneCurve, on_lanes},
+        prime_lanes::on_lanes,
         windows::{PointLanes, first},
     },
-    prime::{Affine, Bls12_381, Fp2, G1, G2, PrimeCurve, Projective, Side, Tower},
+    prime::{
+        Affine, Bls12_381, Fp2, G1, G2, PrimeCurve, Projective, Side, Tower, lane_curve::LaneCurve,
+    },
     secret::Mask,
 };
 

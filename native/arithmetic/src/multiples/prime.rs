@@ -8,12 +8,8 @@ use super::{
     prime_lanes::on_lanes,
     windows::{self, Comb, PointLanes},
 };
-use crate::{
-    field::invert_all,
-    prime::{
-        Affine, Bls12_381, Bn254, Bn254a, Family, G1, G2, PrimeCurve, Projective, Side, Tower,
-    },
-};
+use crate::list_curves;
+use crate::prime::{Affine, Family, G1, G2, PrimeCurve, Projective, Tower};
 
 /// The scalar μ = p² mod r, by which the map (x, y) → (ωx, -y) multiplies G1 and G2.
 fn eigenvalue<C: PrimeCurve>() -> BigUint {
@@ -36,19 +32,16 @@ fn fixed_base<V: PointLanes>(point: &V::Point, longest: &Multiplier) -> FixedBas
     Box::new(move |multipliers| comb.multiples(multipliers))
 }
 
-fn to_affine<S: Side>(points: &[Projective<S>]) -> Vec<Option<Affine<S>>> {
-    let mut inverses: Vec<_> = points.iter().map(|point| point.z).collect();
-    let infinite = invert_all(&mut inverses);
-    let affine = |(i, point): (usize, &Projective<S>)| {
-        let affine = || Affine { x: point.x * inverses[i], y: point.y * inverses[i] };
-        (!infinite[i].reveal()).then(affine)
-    };
-    points.iter().enumerate().map(affine).collect()
-}
-
 /// Not generic, so that the lanes' code is compiled here and not again in each crate that calls it.
 macro_rules! multiply {
-    ($($curve:ty),+) => {$(multiply!(@side $curve, G1); multiply!(@side $curve, G2);)+};
+    (() $($(#[$doc:meta])* $curve:ident: $kind:ident $pairing:ident, $($fact:expr),+;)+) => {
+        $(multiply!(@$kind $curve);)+
+    };
+    (@binary $curve:ident) => {};
+    (@prime $curve:ident) => {
+        multiply!(@side crate::prime::$curve, G1);
+        multiply!(@side crate::prime::$curve, G2);
+    };
     (@side $curve:ty, $side:ident) => {
         impl Multiply for Affine<$side<$curve>> {
             fn multiplier(scalar: &[u8]) -> Multiplier {
@@ -69,7 +62,7 @@ macro_rules! multiply {
             }
 
             fn to_affine(points: &[Self::Projective]) -> Vec<Option<Self>> {
-                to_affine(points)
+                Projective::normalize(points)
             }
         }
 
@@ -80,4 +73,4 @@ macro_rules! multiply {
         }
     };
 }
-multiply!(Bls12_381, Bn254, Bn254a);
+list_curves!(multiply!());

@@ -3,40 +3,18 @@
 use super::windows::PointLanes;
 use crate::{
     field::{Field, invert_all},
-    prime::{Affine, Fp2, G1, G2, PrimeCurve, Projective, Side},
+    prime::{
+        Affine, Fp2, G1, G2, PrimeCurve, Projective, Side, Subgroup, dispatch::Vectorized,
+        gather::Gather, lane_curve::LaneCurve,
+    },
     secret::Mask,
 };
 
-pub trait LaneCurve: PrimeCurve {
-    type Single: PrimeCurve;
-    const WIDTH: usize;
-    fn gather<'a>(element: impl Fn(usize) -> &'a <Self::Single as PrimeCurve>::Fp) -> Self::Fp;
-    fn scatter(lanes: &Self::Fp) -> Vec<<Self::Single as PrimeCurve>::Fp>;
-    fn mask(bit: impl Fn(usize) -> u64) -> Mask;
-    fn lane(mask: Mask, lane: usize) -> Mask;
-}
-impl<C: PrimeCurve> LaneCurve for C {
-    type Single = C;
-    const WIDTH: usize = 1;
-    fn gather<'a>(element: impl Fn(usize) -> &'a C::Fp) -> C::Fp {
-        *element(0)
-    }
-    fn scatter(lanes: &C::Fp) -> Vec<C::Fp> {
-        vec![*lanes]
-    }
-    fn mask(bit: impl Fn(usize) -> u64) -> Mask {
-        Mask::from_bit(bit(0))
-    }
-    fn lane(mask: Mask, _: usize) -> Mask {
-        mask
-    }
-}
+/// Evaluates `$body` with `$lanes` naming the curve on the kernel that suits so many items.
 macro_rules! on_lanes {
-    ($curve:ty, $count:expr, $lanes:ident => $body:expr) => {{
-        let _ = $count;
-        type $lanes = $curve;
-        $body
-    }};
+    ($curve:ty, $count:expr, $lanes:ident => $body:expr) => {
+        $crate::prime::dispatch::with_lanes!($curve, $crate::Kernel::for_items($count), $lanes => $body)
+    };
 }
 pub(crate) use on_lanes;
 
@@ -46,7 +24,7 @@ pub type Single<S> = <<S as LaneSide>::Single as Side>::F;
 /// G1 or G2 of a curve in lanes.
 pub trait LaneSide: Side<Curve: LaneCurve> {
     /// The same group in one lane.
-    type Single: Side;
+    type Single: Subgroup;
 
     /// From the coordinate of each lane.
     fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> Self::F;
@@ -55,15 +33,15 @@ pub trait LaneSide: Side<Curve: LaneCurve> {
     fn times_omega(x: &Self::F) -> Self::F;
 }
 
-impl<L: LaneCurve> LaneSide for G1<L> {
+impl<L: LaneCurve<Single: Vectorized>> LaneSide for G1<L> {
     type Single = G1<L::Single>;
 
     fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> L::Fp {
-        L::gather(element)
+        L::Fp::gather(element)
     }
 
     fn scatter(lanes: &L::Fp) -> Vec<Single<Self>> {
-        L::scatter(lanes)
+        lanes.scatter()
     }
 
     fn times_omega(x: &L::Fp) -> L::Fp {
@@ -71,16 +49,15 @@ impl<L: LaneCurve> LaneSide for G1<L> {
     }
 }
 
-impl<L: LaneCurve> LaneSide for G2<L> {
+impl<L: LaneCurve<Single: Vectorized>> LaneSide for G2<L> {
     type Single = G2<L::Single>;
 
     fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> Fp2<L::Fp> {
-        Fp2 { c0: L::gather(|lane| &element(lane).c0), c1: L::gather(|lane| &element(lane).c1) }
+        Fp2::gather(element)
     }
 
     fn scatter(lanes: &Fp2<L::Fp>) -> Vec<Single<Self>> {
-        let halves = L::scatter(&lanes.c0).into_iter().zip(L::scatter(&lanes.c1));
-        halves.map(|(c0, c1)| Fp2 { c0, c1 }).collect()
+        lanes.scatter()
     }
 
     fn times_omega(x: &Fp2<L::Fp>) -> Fp2<L::Fp> {
@@ -96,7 +73,7 @@ fn omega<C: PrimeCurve>(in_g1: bool) -> C::Fp {
 
 impl<S: LaneSide> PointLanes for Projective<S> {
     type Point = Affine<S::Single>;
-    const WIDTH: usize = <S::Curve as LaneCurve>::WIDTH;
+    const WIDTH: usize = <S::Curve as PrimeCurve>::Fp::WIDTH;
 
     fn gather<'a>(point: impl Fn(usize) -> &'a Self::Point) -> Self {
         let (x, y) = (S::gather(|lane| &point(lane).x), S::gather(|lane| &point(lane).y));
@@ -106,18 +83,20 @@ impl<S: LaneSide> PointLanes for Projective<S> {
     fn scatter(points: &[Self]) -> Vec<Option<Self::Point>> {
         let mut inverses: Vec<_> = points.iter().map(|point| point.z).collect();
         let infinite = invert_all(&mut inverses);
-        let mut affine = Vec::with_capacity(points.len() * Self::WIDTH);
+        let mut affine = Vec::with_capacity(points.len() * <Self as PointLanes>::WIDTH);
         for ((point, inverse), infinite) in points.iter().zip(inverses).zip(infinite) {
             let [x, y] = [point.x, point.y].map(|coordinate| S::scatter(&(coordinate * inverse)));
-            affine.extend(x.into_iter().zip(y).enumerate().map(|(lane, (x, y))| {
-                (!<S::Curve as LaneCurve>::lane(infinite, lane).reveal()).then_some(Affine { x, y })
-            }));
+            affine.extend(
+                x.into_iter().zip(y).enumerate().map(|(lane, (x, y))| {
+                    (!infinite.lane(lane).reveal()).then_some(Affine { x, y })
+                }),
+            );
         }
         affine
     }
 
     fn mask(bit: impl Fn(usize) -> u64) -> Mask {
-        <S::Curve as LaneCurve>::mask(bit)
+        Mask::from_lanes((0..<Self as PointLanes>::WIDTH).map(|lane| Mask::from_bit(bit(lane))))
     }
 
     fn endomorphism(&self) -> Self {

@@ -1,15 +1,13 @@
-//! BLS12-381: its constants, and the subgroup checks that blst has for it.
+//! BLS12-381: its constants, and the check of G1 that blst has for it.
 #![allow(unsafe_code)]
-
-use std::{ptr, sync::LazyLock};
 
 use blst::*;
 
 use super::{
-    Family, PrimeCurve,
     blst_tower::Fp,
-    constants::Constants,
-    point::{Affine, G1, G2},
+    constants::Family,
+    curve::{PrimeCurve, derive_constants},
+    dispatch::vectorize,
 };
 use crate::{Curve, secret::Mask};
 
@@ -35,24 +33,13 @@ impl PrimeCurve for Bls12_381 {
     ];
     type Fp = Fp;
 
-    fn constants() -> &'static Constants<Self> {
-        static CONSTANTS: LazyLock<Constants<Bls12_381>> = LazyLock::new(Constants::derive);
-        &CONSTANTS
-    }
+    derive_constants!(Bls12_381);
 
-    fn in_g1(points: &[Affine<G1<Self>>]) -> Vec<Mask> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(verdicts) = super::lanes::in_g1(points) {
-            return verdicts;
-        }
-        // SAFETY: the point is laid out as a `blst_p1_affine`, and is only read.
-        let in_g1 =
-            |point: &Affine<G1<Self>>| unsafe { blst_p1_affine_in_g1(ptr::from_ref(point).cast()) };
-        points.iter().map(|point| Mask::from_bit(in_g1(point).into())).collect()
-    }
-
-    fn in_g2(point: &Affine<G2<Self>>) -> Mask {
-        // SAFETY: the point is laid out as a `blst_p2_affine`, and is only read.
-        Mask::from_bit(unsafe { blst_p2_affine_in_g2(ptr::from_ref(point).cast()) }.into())
+    fn in_g1(point: &[Fp; 2]) -> Option<Mask> {
+        // SAFETY: the coordinates are laid out as a `blst_p1_affine`, and are only read.
+        Some(Mask::from_bit(unsafe { blst_p1_affine_in_g1(point.as_ptr().cast()) }.into()))
     }
 }
+
+vectorize!(Bls12_381, signed: 14 x 28, ifma: 8,
+    "1250ebd871fc0a92a7b2d83168d0d727272d441befa15c503dd8e90ce98db3e7b6d194f60839c508a84305aaca1789b6");

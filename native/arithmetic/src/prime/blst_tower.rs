@@ -7,16 +7,17 @@ use blst::*;
 use num_bigint::BigUint;
 
 use super::{
-    fp12::Fp12,
-    limbs::{Limbs, expose_words},
-    tower::{Coordinate, Fp2, Line, Tower},
+    gather::one_lane,
+    lazy::Eager,
+    limbs::{Limbs, WordField},
+    tower::{Coordinate, Fp2, Fp12, Line, Tower},
 };
 use crate::{
     field::{Field, operators},
     secret::Mask,
 };
 
-pub const MODULUS: Limbs<6> = Limbs::from_hex(
+const MODULUS: Limbs<6> = Limbs::from_hex(
     "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab",
 );
 
@@ -53,7 +54,25 @@ operators!(impl [] Fp {
     Mul::mul = |a, b| call!(blst_fp_mul(a, b) -> Self);
 });
 
-expose_words!([] Fp);
+one_lane!([] Fp);
+
+impl WordField for Fp {
+    const WORDS: usize = 6;
+    const MODULUS: Limbs<6> = MODULUS;
+    const MINUS_BETA: u64 = 1;
+    const XI_0: u64 = 1;
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        &self.0.0
+    }
+
+    #[inline]
+    fn from_words(below_2p: &Limbs<6>) -> Self {
+        let (reduced, was_smaller) = below_2p.borrowing_sub(&MODULUS);
+        Self(Limbs::select(was_smaller, below_2p, &reduced))
+    }
+}
 
 impl Field for Fp {
     const ZERO: Self = Self(Limbs::ZERO);
@@ -95,6 +114,7 @@ impl Field for Fp {
 
 impl Coordinate for Fp {
     const DEGREE: usize = 1;
+    type Lazy = Eager;
 
     fn sqrt(&self) -> Self {
         call!(blst_fp_sqrt(self) -> Self)
@@ -107,7 +127,7 @@ impl Coordinate for Fp {
 }
 
 impl Tower for Fp {
-    const AFFINE_FROM: usize = 6;
+    type Lazy2 = Eager;
 
     fn modulus() -> BigUint {
         MODULUS.to_biguint()
@@ -142,16 +162,16 @@ impl Tower for Fp {
         Fp2 { c0: a.c0 - a.c1, c1: a.c0 + a.c1 }
     }
 
-    fn mul12(a: &Fp12<Self>, b: &Fp12<Self>) -> Fp12<Self> {
-        call!(blst_fp12_mul(a, b) -> Fp12<Self>)
+    fn mul12(a: &mut Fp12<Self>, b: &Fp12<Self>) {
+        update!(blst_fp12_mul(a, b));
     }
 
-    fn square12(a: &Fp12<Self>) -> Fp12<Self> {
-        call!(blst_fp12_sqr(a) -> Fp12<Self>)
+    fn square12(a: &mut Fp12<Self>) {
+        update!(blst_fp12_sqr(a));
     }
 
-    fn cyclotomic_square(a: &Fp12<Self>) -> Fp12<Self> {
-        call!(blst_fp12_cyclotomic_sqr(a) -> Fp12<Self>)
+    fn cyclotomic_square(a: &mut Fp12<Self>) {
+        update!(blst_fp12_cyclotomic_sqr(a));
     }
 
     fn compressed_square([a1, a2, a4, a5]: &mut [Fp2<Self>; 4]) {
@@ -166,7 +186,11 @@ impl Tower for Fp {
     /// The value is offset/y - slope·x/y·w² + w³.
     fn mul_by_line(f: &mut Fp12<Self>, line: &Line<Self>, at: &[Self; 2]) {
         let value = [line.offset.scale(&at[1]), line.slope.scale(&at[0]), Fp2::ONE];
-        update!(blst_fp12_mul_by_xy00z0(f, &value));
+        Self::mul_by_sparse(f, &value);
+    }
+
+    fn mul_by_sparse(f: &mut Fp12<Self>, abc: &[Fp2<Self>; 3]) {
+        update!(blst_fp12_mul_by_xy00z0(f, abc));
     }
 }
 

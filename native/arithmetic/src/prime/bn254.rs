@@ -1,20 +1,28 @@
 //! Ethereum's alt_bn128.
 
-use super::{bn::BnCurve, limbs::Limbs};
+use super::{
+    bn::{BnCurve, BnField},
+    curve::derive_constants,
+    dispatch::vectorize,
+    limbs::Limbs,
+};
 use crate::Curve;
 
 /// The curve `bn254`.
 #[derive(Clone, Copy)]
 pub struct Bn254;
 
+impl BnField for Bn254 {
+    const MODULUS: Limbs<4> =
+        Limbs::from_hex("30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
+    const MINUS_BETA: u64 = 1;
+    const XI_0: u64 = 9;
+}
+
 impl BnCurve for Bn254 {
     const CURVE: Curve = Curve::Bn254;
     const T: u64 = 4_965_661_367_192_848_881;
-    const MODULUS: Limbs<4> =
-        Limbs::from_hex("30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
     const B: u64 = 3;
-    const MINUS_BETA: u64 = 1;
-    const XI_0: u64 = 9;
     const LIBRARY_POWER: bool = true;
     const G1: [&'static str; 2] = [
         "0000000000000000000000000000000000000000000000000000000000000001",
@@ -26,5 +34,8 @@ impl BnCurve for Bn254 {
         "12c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa",
         "090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b",
     ];
-    super::bn::constants!(Bn254);
+    derive_constants!(Bn254);
 }
+
+vectorize!(Bn254, signed: 10 x 27, ifma: 5,
+    "262b253feda94cfe0da01bde280a3ed6f87e5feb898578b55e1f63739d870e95");

@@ -1,20 +1,28 @@
 //! The BN curve of Beuchat et al.
 
-use super::{bn::BnCurve, limbs::Limbs};
+use super::{
+    bn::{BnCurve, BnField},
+    curve::derive_constants,
+    dispatch::vectorize,
+    limbs::Limbs,
+};
 use crate::Curve;
 
 /// The curve `bn254a`.
 #[derive(Clone, Copy)]
 pub struct Bn254a;
 
+impl BnField for Bn254a {
+    const MODULUS: Limbs<4> =
+        Limbs::from_hex("2370fb049d410fbe4e761a9886e502417d023f40180000017e80600000000001");
+    const MINUS_BETA: u64 = 5;
+    const XI_0: u64 = 0;
+}
+
 impl BnCurve for Bn254a {
     const CURVE: Curve = Curve::Bn254a;
     const T: u64 = (1 << 62) - (1 << 54) + (1 << 44);
-    const MODULUS: Limbs<4> =
-        Limbs::from_hex("2370fb049d410fbe4e761a9886e502417d023f40180000017e80600000000001");
     const B: u64 = 5;
-    const MINUS_BETA: u64 = 5;
-    const XI_0: u64 = 0;
     const LIBRARY_POWER: bool = false;
     const G1: [&'static str; 2] = [
         "0000000000000000000000000000000000000000000000000000000000000001",
@@ -26,5 +34,8 @@ impl BnCurve for Bn254a {
         "17abd366ebbd65333e49c711a80a0cf6d24adf1b9b3990eedcc91731384d2627",
         "0ee97d6de9902a27d00e952232a78700863bc9aa9be960c32f5bf9fd0a32d345",
     ];
-    super::bn::constants!(Bn254a);
+    derive_constants!(Bn254a);
 }
+
+vectorize!(Bn254a, signed: 10 x 27, ifma: 5,
+    "04458b6bb7ef0dda02b9ad613e4409b2d6df24f0c185fa2d78123ca6f77d07da");

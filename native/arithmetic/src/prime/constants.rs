@@ -1,15 +1,23 @@
 //! What follows from a curve's few parameters, derived on first use.
 
-use std::array;
+use std::{any::Any, array, sync::OnceLock};
 
 use num_bigint::BigUint;
 
 use super::{
-    Family, PrimeCurve,
-    fp12::Fp12,
-    tower::{Fp2, Tower},
+    gather::Gather,
+    tower::{Fp2, Fp12, Tower},
 };
-use crate::{abelian::signed_digits, field::Field};
+use crate::{abelian::signed_digits, field::Field, kernel::Kernel};
+
+/// The polynomials in t that give p and r.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    /// With a positive t and a D-type twist, y² = x³ + b/ξ.
+    Bn,
+    /// With a negative t and an M-type twist, y² = x³ + bξ.
+    Bls12,
+}
 
 /// One step of the Miller loop, and so one line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,16 +27,20 @@ pub enum Step {
     Add(usize),
 }
 
-pub struct Constants<C: PrimeCurve> {
+pub struct Constants<F> {
     pub order: BigUint,
-    /// The twist's b.
-    pub twist_b: Fp2<C::Fp>,
+    pub b: F,
+    /// The twist's b, and three times that.
+    pub twist_b: Fp2<F>,
+    pub twist_3b: Fp2<F>,
+    /// 1/2.
+    pub half: F,
     /// w^(i(p - 1)): the Frobenius map's factor for the coefficient of wⁱ.
-    frobenius: [Fp2<C::Fp>; 6],
+    pub frobenius: [Fp2<F>; 6],
     /// w^(i(p² - 1)), which lies in Fp.
-    pub frobenius_squared: [C::Fp; 6],
+    pub frobenius_squared: [F; 6],
     /// The factors of x and y in ψ, the Frobenius map as seen on the twist.
-    pub psi: [Fp2<C::Fp>; 2],
+    pub psi: [Fp2<F>; 2],
     /// The Miller loop's length: 6t + 2 on BN curves, and |t| on BLS12 curves.
     pub loop_digits: Vec<i8>,
     pub steps: Vec<Step>,
@@ -37,16 +49,19 @@ pub struct Constants<C: PrimeCurve> {
     pub t_windows: Vec<i8>,
     pub to_textbook: Vec<i8>,
     pub from_textbook: Vec<i8>,
+    /// The same constants in each kernel's lanes.
+    copies: [OnceLock<Box<dyn Any + Send + Sync>>; Kernel::ALL.len()],
 }
 
-impl<C: PrimeCurve> Constants<C> {
-    pub fn derive() -> Self {
-        let (t, p) = (BigUint::from(C::T), C::Fp::modulus());
-        let xi = Fp2::<C::Fp>::ONE.mul_by_xi();
+impl<F: Tower> Constants<F> {
+    pub fn derive(family: Family, t: u64, b: u64, library_power: bool) -> Self {
+        let (t, p) = (BigUint::from(t), F::modulus());
+        let xi = Fp2::<F>::ONE.mul_by_xi();
         let gamma = xi.pow(&((&p - 1u8) / 6u8));
         let frobenius: [_; 6] = array::from_fn(|i| gamma.pow(&i.into()));
-        let b = (0..C::B).fold(Fp2::ZERO, |sum, _| sum + Fp2::ONE);
-        let (order, length, library_power, twist_b, psi) = match C::FAMILY {
+        let base_b = (0..b).fold(F::ZERO, |sum, _| sum + F::ONE);
+        let b = Fp2 { c0: base_b, c1: F::ZERO };
+        let (order, length, power, twist_b, psi) = match family {
             Family::Bn => (
                 &p - 6u8 * t.pow(2),
                 6u8 * &t + 2u8,
@@ -62,33 +77,69 @@ impl<C: PrimeCurve> Constants<C> {
                 [frobenius[2].invert(), frobenius[3].invert()],
             ),
         };
-        let power = if C::LIBRARY_POWER { library_power } else { 1u8.into() };
+        let power = if library_power { power } else { 1u8.into() };
         let loop_digits = sparse_digits(&length);
         Self {
+            b: base_b,
             twist_b,
+            twist_3b: twist_b.triple(),
+            half: F::ONE.double().invert(),
             frobenius,
             frobenius_squared: frobenius.each_ref().map(Fp2::norm),
             psi,
-            steps: steps(&loop_digits, C::FAMILY),
+            steps: steps(&loop_digits, family),
             loop_digits,
             t_digits: sparse_digits(&t),
             t_windows: signed_digits(&t, 4),
             to_textbook: signed_digits(&power.modinv(&order).expect("r is prime"), 5),
             from_textbook: signed_digits(&power, 5),
             order,
+            copies: Default::default(),
+        }
+    }
+
+    /// The constants in every lane of the kernel's field `G`.
+    pub fn in_lanes<G: Tower + Gather<F>>(&self, kernel: Kernel) -> &Constants<G> {
+        let copy = self.copies[kernel as usize].get_or_init(|| Box::new(self.splat::<G>()));
+        copy.downcast_ref().expect("a kernel has one field for each curve")
+    }
+
+    fn splat<G: Tower + Gather<F>>(&self) -> Constants<G> {
+        Constants {
+            order: self.order.clone(),
+            b: G::splat(&self.b),
+            twist_b: Fp2::splat(&self.twist_b),
+            twist_3b: Fp2::splat(&self.twist_3b),
+            half: G::splat(&self.half),
+            frobenius: self.frobenius.each_ref().map(Fp2::splat),
+            frobenius_squared: self.frobenius_squared.each_ref().map(G::splat),
+            psi: self.psi.each_ref().map(Fp2::splat),
+            loop_digits: self.loop_digits.clone(),
+            steps: self.steps.clone(),
+            t_digits: self.t_digits.clone(),
+            t_windows: self.t_windows.clone(),
+            to_textbook: self.to_textbook.clone(),
+            from_textbook: self.from_textbook.clone(),
+            copies: Default::default(),
         }
     }
 
     /// The power p^times.
-    pub fn frobenius(&self, f: &Fp12<C::Fp>, times: usize) -> Fp12<C::Fp> {
-        match times {
-            0 => *f,
-            1 => Fp12::from_fn(|i| f.at(i).conjugate() * self.frobenius[i]),
-            _ => self.frobenius(
-                &Fp12::from_fn(|i| f.at(i).scale(&self.frobenius_squared[i])),
-                times - 2,
-            ),
+    pub fn frobenius(&self, f: &Fp12<F>, times: usize) -> Fp12<F> {
+        let mut power = *f;
+        for i in 0..6 {
+            let coefficient = &mut power.0[i % 2][i / 2];
+            if times % 2 == 1 {
+                *coefficient = coefficient.conjugate();
+            }
+            if times % 2 == 1 && i > 0 {
+                *coefficient = F::mul2(coefficient, &self.frobenius[i]);
+            }
+            for _ in (0..times / 2).filter(|_| i > 0) {
+                *coefficient = coefficient.scale(&self.frobenius_squared[i]);
+            }
         }
+        power
     }
 }
 

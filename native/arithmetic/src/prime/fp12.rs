@@ -2,22 +2,17 @@
 
 use std::array;
 
-use super::tower::{Fp2, Tower};
+use super::tower::{Fp2, Fp12, Tower};
 use crate::{
     field::{Field, invert_all, operators, read_array},
     pairing::Extension,
     secret::Mask,
 };
 
-/// The coefficient of wⁱ is at `[i % 2][i / 2]`, as in blst and in the `standard` format.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Fp12<F>(pub [[Fp2<F>; 3]; 2]);
-
 operators!(impl [F: Tower] Fp12<F> {
     Add::add = |a, b| Self::from_fn(|i| *a.at(i) + *b.at(i));
     Sub::sub = |a, b| Self::from_fn(|i| *a.at(i) - *b.at(i));
-    Mul::mul = F::mul12;
+    Mul::mul = |a, b| a.updated(|a| F::mul12(a, b));
 });
 
 impl<F: Tower> Fp12<F> {
@@ -31,6 +26,14 @@ impl<F: Tower> Fp12<F> {
     #[inline(always)]
     pub fn at(&self, i: usize) -> &Fp2<F> {
         &self.0[i % 2][i / 2]
+    }
+
+    /// A copy, after an operation that works in place.
+    #[inline(always)]
+    fn updated(&self, operation: impl FnOnce(&mut Self)) -> Self {
+        let mut copy = *self;
+        operation(&mut copy);
+        copy
     }
 
     /// The inverses, for one inversion in Fp among them all.
@@ -62,7 +65,7 @@ impl<F: Tower> Field for Fp12<F> {
 
     #[inline(always)]
     fn square(&self) -> Self {
-        F::square12(self)
+        self.updated(F::square12)
     }
 
     fn invert(&self) -> Self {
@@ -94,6 +97,6 @@ impl<F: Tower> Extension for Fp12<F> {
 
     #[inline(always)]
     fn cyclotomic_square(&self) -> Self {
-        F::cyclotomic_square(self)
+        self.updated(F::cyclotomic_square)
     }
 }

@@ -148,25 +148,19 @@ pub const fn minus_inverse(odd: u64) -> u64 {
     inverse.wrapping_neg()
 }
 
-/// Lets a field whose first member is its [`Limbs`] be converted to and from other forms.
-macro_rules! expose_words {
-    ([$($generics:tt)*] $field:ty) => {
-        impl<$($generics)*> AsRef<[u64]> for $field {
-            #[inline(always)]
-            fn as_ref(&self) -> &[u64] {
-                &self.0.0
-            }
-        }
+/// A prime field in Montgomery form with R = 2^(64·`WORDS`), which the lanes can convert.
+pub trait WordField: Sized {
+    const WORDS: usize;
+    /// p, with zeros above its words.
+    const MODULUS: Limbs<6>;
+    /// -u².
+    const MINUS_BETA: u64;
+    /// ξ - u.
+    const XI_0: u64;
 
-        impl<$($generics)*> AsMut<[u64]> for $field {
-            #[inline(always)]
-            fn as_mut(&mut self) -> &mut [u64] {
-                &mut self.0.0
-            }
-        }
-    };
+    fn words(&self) -> &[u64];
+    fn from_words(below_2p: &Limbs<6>) -> Self;
 }
-pub(super) use expose_words;
 
 /// One link of a carry chain. On x86-64 only the intrinsics reliably become ADC and SBB.
 macro_rules! chain_link {

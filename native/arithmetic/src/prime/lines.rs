@@ -2,147 +2,102 @@
 //!
 //! The loop's last point is \[|t|\]Q on a BLS12 curve, and \[6t + 2\]Q + ψ(Q) - ψ²(Q) on a BN
 //! curve. That is -ψ(Q), or -ψ³(Q), exactly when Q has order r, so the check is almost free.
-//! A vertical line occurs only on the way from a point of some other order, and refuses it too.
+//! The addition has exceptional cases, but only on the way from a point of some other order. They
+//! all leave z = 0, which then stays 0, so such a point is refused too.
 
 use super::{
-    Family, PrimeCurve,
-    constants::Step,
-    point::{Affine, G2},
-    tower::{Line, Tower},
+    constants::{Family, Step},
+    curve::PrimeCurve,
+    lazy::{Lazy, factor, reduced, unreduced},
+    point::{Affine, G2, Side},
+    projective::{Of, Projective},
+    tower::{Coordinate, Fp2, Line},
 };
 use crate::{
-    abelian::Abelian,
     field::{Field, invert_all},
-    pairing::Point,
     secret::Mask,
 };
 
 /// One line for each of the loop's steps, from a point of order r.
-pub struct Lines<C: PrimeCurve>(Vec<Line<C::Fp>>);
+pub struct Lines<F>(pub Vec<Line<F>>);
 
-impl<C: PrimeCurve> Lines<C> {
+/// The line run·y = rise·x - offset on the twist, as `[offset, rise, run]`. The offset is only
+/// good as a factor.
+pub type ProjectiveLine<F> = [Fp2<F>; 3];
+
+/// The multiples of Q that a Miller loop goes through (Costello, Lange and Naehrig).
+pub struct Walk<C: PrimeCurve> {
+    q: Affine<G2<C>>,
+    t: Projective<G2<C>>,
+}
+
+impl<C: PrimeCurve> Walk<C> {
+    pub fn new(q: &Affine<G2<C>>) -> Self {
+        Self { q: *q, t: q.to_projective() }
+    }
+
     #[inline(always)]
-    pub fn at(&self, step: usize) -> &Line<C::Fp> {
-        &self.0[step]
+    pub fn step(&mut self, step: Step) -> ProjectiveLine<C::Fp> {
+        match step {
+            Step::Double => self.double(),
+            Step::Add(index) => self.add(&self.addend(index)),
+        }
     }
 
-    pub fn room_for(points: usize) -> Vec<Vec<Line<C::Fp>>> {
-        (0..points).map(|_| Vec::with_capacity(C::constants().steps.len())).collect()
+    /// After the last step, whether Q has order r.
+    pub fn ended_well(&self) -> Mask {
+        let end = if C::FAMILY == Family::Bn { self.addend(3).psi() } else { self.q.psi().neg() };
+        self.t.equals(&end)
     }
 
-    /// From each point's lines, and the verdict of the walk that made them.
-    pub fn keep_good(
-        lines: Vec<Vec<Line<C::Fp>>>,
-        good: impl Fn(usize) -> Mask,
-    ) -> Vec<Option<Self>> {
-        lines
-            .into_iter()
-            .enumerate()
-            .map(|(i, lines)| good(i).reveal().then_some(Self(lines)))
-            .collect()
+    fn addend(&self, index: usize) -> Affine<G2<C>> {
+        match index {
+            0 => self.q,
+            1 => self.q.neg(),
+            2 => self.q.psi(),
+            _ => self.q.psi().psi().neg(),
+        }
+    }
+
+    #[inline(never)]
+    fn double(&mut self) -> ProjectiveLine<C::Fp> {
+        let Projective { x, y, z } = &self.t;
+        let sum = |a, b| factor!(Of<G2<C>>: 1 * a, 1 * b);
+        unreduced!(Of<G2<C>>: xx = square(x), yy = square(y), zz = square(z));
+        unreduced!(Of<G2<C>>: xy = square(&sum(x, y)), yz = square(&sum(y, z)));
+        let xy = reduced!(Of<G2<C>>: 1 * xy[4], -1 * xx, -1 * yy);
+        let run = reduced!(Of<G2<C>>: 1 * yz[4], -1 * yy, -1 * zz);
+        let (rise, yy) = (reduced!(Of<G2<C>>: 3 * xx), reduced!(Of<G2<C>>: 1 * yy));
+        let e = G2::<C>::times_3b(&reduced!(Of<G2<C>>: 1 * zz));
+        self.t = Projective::double_from([&xy, &run, &yy, &e]);
+        [factor!(Of<G2<C>>: 1 * &yy, -1 * &e), rise, run]
+    }
+
+    #[inline(never)]
+    fn add(&mut self, q: &Affine<G2<C>>) -> ProjectiveLine<C::Fp> {
+        let Projective { x, y, z } = &self.t;
+        let (rise, run) = (*y - q.y.product(z), *x - q.x.product(z));
+        let (rise2, run2) = (rise.square(), run.square());
+        unreduced!(Of<G2<C>>: e = product(&run, &run2), f = product(z, &rise2), g = product(x, &run2));
+        let h = reduced!(Of<G2<C>>: 1 * e, 1 * f, -2 * g);
+        let (rest, run3) = (reduced!(Of<G2<C>>: 3 * g, -1 * e, -1 * f), reduced!(Of<G2<C>>: 1 * e));
+        unreduced!(Of<G2<C>>: y0 = product(&rise, &rest), y1 = product(&run3, y));
+        let y = reduced!(Of<G2<C>>: 1 * y0, -1 * y1);
+        self.t = Projective { x: run.product(&h), y, z: z.product(&run3) };
+        unreduced!(Of<G2<C>>: left = product(&rise, &q.x), right = product(&run, &q.y));
+        [reduced!(Of<G2<C>>: 1 * left, -1 * right), rise, run]
     }
 }
 
-/// The points that a walk from Q adds, in [`Step::Add`]'s order, and the one where it must end.
-struct Route<C: PrimeCurve> {
-    addends: [Affine<G2<C>>; 4],
-    end: Affine<G2<C>>,
-}
-
-impl<C: PrimeCurve> Route<C> {
-    fn new(q: &Affine<G2<C>>) -> Self {
-        let psi = q.psi();
-        let second = if C::FAMILY == Family::Bn { psi.psi().neg() } else { psi.neg() };
-        let end = if C::FAMILY == Family::Bn { second.psi() } else { second };
-        Self { addends: [*q, q.neg(), psi, second], end }
-    }
-}
-
-/// The subgroup check by itself.
-pub fn ends_where_expected<C: PrimeCurve>(q: &Affine<G2<C>>) -> Mask {
-    let route = Route::new(q);
-    let last = C::constants().steps.iter().fold(q.to_projective(), |t, step| match *step {
-        Step::Double => t.double(),
-        Step::Add(i) => t.add(&route.addends[i].to_projective()),
+/// Each step's line, for one inversion among them all, and whether Q has order r.
+pub fn prepare<C: PrimeCurve>(q: &Affine<G2<C>>) -> (Vec<Line<C::Fp>>, Mask) {
+    let mut walk = Walk::new(q);
+    let lines: Vec<_> = C::constants().steps.iter().map(|&step| walk.step(step)).collect();
+    let mut inverses: Vec<_> = lines.iter().map(|[_, _, run]| *run).collect();
+    invert_all(&mut inverses);
+    let normalized = lines.iter().zip(&inverses).map(|([offset, rise, _], inverse)| Line {
+        slope: rise.product(inverse),
+        offset: offset.product(inverse),
     });
-    last.equals(&route.end)
-}
-
-/// `None` for each point outside the subgroup.
-pub fn prepare<C: PrimeCurve>(points: &[Affine<G2<C>>]) -> Vec<Option<Lines<C>>> {
-    if points.len() < C::Fp::AFFINE_FROM {
-        return points.iter().map(walk_alone).collect();
-    }
-    let mut lines = Lines::<C>::room_for(points.len());
-    let verdicts = walk_together(points, |i, line| lines[i].push(*line));
-    Lines::keep_good(lines, |i| verdicts[i])
-}
-
-/// In projective coordinates, with one inversion at the end for all the lines.
-fn walk_alone<C: PrimeCurve>(q: &Affine<G2<C>>) -> Option<Lines<C>> {
-    let (route, mut t) = (Route::new(q), q.to_projective());
-    let walk = |step: &Step| match *step {
-        Step::Double => {
-            let slope = t.x.square().triple();
-            let (double, [offset, denominator]) = t.double_with_offset();
-            t = double;
-            (Line { slope, offset }, denominator)
-        }
-        Step::Add(i) => {
-            let addend = route.addends[i];
-            let (rise, run) = (t.y - addend.y * t.z, t.x - addend.x * t.z);
-            t = t.add(&addend.to_projective());
-            (Line { slope: rise, offset: rise * addend.x - run * addend.y }, run)
-        }
-    };
-    let (mut lines, mut denominators): (Vec<_>, Vec<_>) =
-        C::constants().steps.iter().map(walk).unzip();
-    let verticals = invert_all(&mut denominators);
-    for (line, inverse) in lines.iter_mut().zip(denominators) {
-        *line = Line { slope: line.slope * inverse, offset: line.offset * inverse };
-    }
-    let good = verticals.into_iter().fold(t.equals(&route.end), |good, vertical| good & !vertical);
-    good.reveal().then_some(Lines(lines))
-}
-
-/// In affine coordinates, with one inversion at each step for all the points.
-/// Hands over each line with its point's index, and says which points have order r.
-pub fn walk_together<C: PrimeCurve>(
-    points: &[Affine<G2<C>>],
-    mut emit: impl FnMut(usize, &Line<C::Fp>),
-) -> Vec<Mask> {
-    struct Walker<C: PrimeCurve> {
-        t: Affine<G2<C>>,
-        route: Route<C>,
-        vertical: Mask,
-    }
-    let steps = &C::constants().steps;
-    let start =
-        |q: &Affine<G2<C>>| Walker { t: *q, route: Route::new(q), vertical: Mask::from_bit(0) };
-    let mut walkers: Vec<_> = points.iter().map(start).collect();
-    let mut runs = Vec::with_capacity(points.len());
-    for &step in steps {
-        runs.clear();
-        runs.extend(walkers.iter().map(|Walker { t, route, .. }| match step {
-            Step::Double => t.y.double(),
-            Step::Add(i) => t.x - route.addends[i].x,
-        }));
-        let verticals = invert_all(&mut runs);
-        for (index, walker) in walkers.iter_mut().enumerate() {
-            let Walker { t, route, .. } = walker;
-            let (rise, other_x) = match step {
-                Step::Double => (t.x.square().triple(), &t.x),
-                Step::Add(i) => (t.y - route.addends[i].y, &route.addends[i].x),
-            };
-            let slope = rise * runs[index];
-            let (offset, x) = (slope * t.x - t.y, slope.square() - t.x - *other_x);
-            *t = Affine { x, y: offset - slope * x };
-            emit(index, &Line { slope, offset });
-            walker.vertical = walker.vertical | verticals[index];
-        }
-    }
-    let good = |Walker { t, route, vertical }: &Walker<C>| {
-        t.x.equals(&route.end.x) & t.y.equals(&route.end.y) & !*vertical
-    };
-    walkers.iter().map(good).collect()
+    (normalized.collect(), walk.ended_well())
 }

@@ -1,26 +1,51 @@
-//! The half of the Miller loop that multiplies prepared lines, evaluated at points of G1.
+//! The Miller loop, with a different product of pairs in each lane.
 
 use super::{
-    Ate, Family, PrimeCurve, Radix,
     constants::Step,
-    fp12::Fp12,
-    point::{Affine, G1},
-    tower::{Line, Tower},
+    curve::PrimeCurve,
+    gather::{Gather, Load},
+    lines::{Lines, Walk},
+    point::{Affine, G1, G2},
+    tower::{Fp2, Fp12, Line, Tower},
 };
 use crate::{
     field::{Field, invert_all},
-    pairing::{Extension, Factors, Miller},
+    pairing::Checked,
+    secret::Mask,
 };
 
-pub fn miller_loops<C: Radix>(products: &[Factors<'_, Ate<C>>]) -> Vec<Miller<Fp12<C::Fp>>> {
-    let arguments = line_arguments::<C>(products.iter().flatten().map(|(p, _)| p.point()));
-    let mut rest = &arguments[..];
-    let value = |factors: &Factors<'_, Ate<C>>| {
-        let arguments;
-        (arguments, rest) = rest.split_at(factors.len());
-        Miller(miller_loop::<C>(arguments, |pair, step| *factors[pair].1.at(step)))
-    };
-    products.iter().map(value).collect()
+/// The running product of a loop whose lines are over `F`.
+pub trait Accumulator<F> {
+    fn square_in_place(&mut self);
+    /// As [`Tower::mul_by_line`].
+    fn mul_by_line(&mut self, line: &Line<F>, at: &[F; 2]);
+    /// As [`Tower::mul_by_sparse`].
+    fn mul_by_sparse(&mut self, abc: &[Fp2<F>; 3]);
+}
+
+impl<F: Tower> Accumulator<F> for Fp12<F> {
+    fn square_in_place(&mut self) {
+        F::square12(self);
+    }
+
+    fn mul_by_line(&mut self, line: &Line<F>, at: &[F; 2]) {
+        F::mul_by_line(self, line, at);
+    }
+
+    fn mul_by_sparse(&mut self, abc: &[Fp2<F>; 3]) {
+        F::mul_by_sparse(self, abc);
+    }
+}
+
+/// A pair whose lines are computed on the way.
+pub type UnpreparedPair<C> = (Checked<Affine<G1<C>>>, Affine<G2<C>>);
+/// A point's [`line_arguments`], and the lines to evaluate there.
+pub type PreparedPair<'a, F> = ([F; 2], &'a Lines<F>);
+
+/// Some of one product's pairs, for one lane.
+pub struct Strand<'a, C: PrimeCurve> {
+    pub unprepared: &'a [UnpreparedPair<C>],
+    pub prepared: &'a [PreparedPair<'a, C::Fp>],
 }
 
 /// -x/y and 1/y for each point. Dividing a line's value by y, a factor that the final
@@ -33,23 +58,70 @@ pub fn line_arguments<'a, C: PrimeCurve>(
     points.zip(inverses).map(|(point, inverse)| [point.x.neg() * inverse, inverse]).collect()
 }
 
-/// The loop for one product, given each pair's arguments and its line at each step.
-pub fn miller_loop<C: PrimeCurve>(
-    arguments: &[[C::Fp; 2]],
-    line: impl Fn(usize, usize) -> Line<C::Fp>,
-) -> Fp12<C::Fp> {
-    let mut f = Fp12::ONE;
-    if arguments.is_empty() {
-        return f;
-    }
+/// Runs the loop on |t| into `f`, which starts as 1, with a strand in each lane of `L`. Says in
+/// which lanes every unprepared point has order r.
+///
+/// A lane that has fewer pairs than the others evaluates a valid point's lines at (0, 0). Their
+/// values there lie in Fp2 or in Fp2·w³, which the final exponentiation removes.
+pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+    f: &mut impl Accumulator<L::Fp>,
+    strands: &[Strand<'_, C>],
+) -> Mask {
+    let slots =
+        |length: fn(&Strand<'_, C>) -> usize| 0..strands.iter().map(length).max().unwrap_or(0);
+    let mut walks: Vec<_> = slots(|strand| strand.unprepared.len())
+        .map(|slot| start_walk::<C, L>(strands, slot))
+        .collect();
+    let tables: Vec<_> = slots(|strand| strand.prepared.len())
+        .map(|slot| start_table::<C, L>(strands, slot))
+        .collect();
     for (index, &step) in C::constants().steps.iter().enumerate() {
         if step == Step::Double && index > 0 {
-            f = C::Fp::square12(&f);
+            f.square_in_place();
         }
-        for (pair, at) in arguments.iter().enumerate() {
-            C::Fp::mul_by_line(&mut f, &line(pair, index), at);
+        for (walk, [minus_x, y]) in &mut walks {
+            let mut line = walk.step(step);
+            (line[1], line[2]) = (line[1].scale(minus_x), line[2].scale(y));
+            f.mul_by_sparse(&line);
+        }
+        for (lanes, at) in &tables {
+            let load = |part: fn(&Line<C::Fp>) -> &Fp2<C::Fp>| Fp2 {
+                c0: L::Fp::load(|lane| &part(&lanes[lane].0[index]).c0),
+                c1: L::Fp::load(|lane| &part(&lanes[lane].0[index]).c1),
+            };
+            f.mul_by_line(
+                &Line { slope: load(|line| &line.slope), offset: load(|line| &line.offset) },
+                at,
+            );
         }
     }
-    // The loop ran on |t|. After the final exponentiation, conjugating is inverting.
-    if C::FAMILY == Family::Bls12 { f.conjugate() } else { f }
+    walks.iter().fold(Mask::from_bit(1), |good, (walk, _)| good & walk.ended_well())
+}
+
+/// The walk of each strand's unprepared pair at `slot`, with -x and y of its first point.
+fn start_walk<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+    strands: &[Strand<'_, C>],
+    slot: usize,
+) -> (Walk<L>, [L::Fp; 2]) {
+    let pair = |lane: usize| strands.get(lane)?.unprepared.get(slot);
+    let (origin, generator) = (
+        Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO },
+        std::cell::LazyCell::new(Affine::<G2<C>>::from_constants),
+    );
+    let p = Affine::<G1<L>>::gather(|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
+    let q = Affine::<G2<L>>::gather(|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1));
+    (Walk::new(&q), [p.x.neg(), p.y])
+}
+
+/// Each lane's lines for the prepared pairs at `slot`, and the arguments to go with them as loaded.
+fn start_table<'a, C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+    strands: &[Strand<'a, C>],
+    slot: usize,
+) -> (Vec<&'a Lines<C::Fp>>, [L::Fp; 2]) {
+    let pair = |lane: usize| strands.get(lane)?.prepared.get(slot);
+    let spare = (0..strands.len()).find_map(pair).expect("the longest strand has the slot");
+    let padding = ([C::Fp::ZERO; 2], spare.1);
+    let pairs: Vec<_> = (0..L::Fp::WIDTH).map(|lane| pair(lane).unwrap_or(&padding)).collect();
+    let arguments = [0, 1].map(|i| L::Fp::gather(|lane| &pairs[lane].0[i]).corrected());
+    (pairs.iter().map(|pair| pair.1).collect(), arguments)
 }

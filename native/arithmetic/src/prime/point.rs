@@ -3,13 +3,14 @@
 use std::marker::PhantomData;
 
 use super::{
-    PrimeCurve,
-    projective::Projective,
-    tower::{Coordinate, Fp2},
+    constants::Family,
+    curve::PrimeCurve,
+    gather::{Gather, gather_fields},
+    lazy::{Lazy, Linear},
+    tower::{Coordinate, Fp2, Tower},
 };
 use crate::{
     field::{Field, from_hex},
-    pairing::Point,
     secret::Mask,
 };
 
@@ -22,10 +23,10 @@ pub trait Side: Copy + Send + Sync + 'static {
     /// The coefficients of x and y, in hex.
     const GENERATOR: &'static [&'static str];
 
-    /// The product by b.
-    fn times_b(value: &Self::F) -> Self::F;
-    /// Whether each point has order r.
-    fn in_subgroup(points: &[Affine<Self>]) -> Vec<Mask>;
+    /// The constant term.
+    fn b() -> &'static Self::F;
+    /// The product by 3b.
+    fn times_3b(value: &Self::F) -> Self::F;
 }
 
 /// The curve itself, over Fp.
@@ -36,20 +37,25 @@ pub struct G1<C>(PhantomData<C>);
 #[derive(Clone, Copy)]
 pub struct G2<C>(PhantomData<C>);
 
+fn small_multiple<C: PrimeCurve, F: Coordinate>(value: &F) -> F {
+    const { assert!(3 * C::B < 32) }
+    F::Lazy::settle(
+        #[inline(always)]
+        |i| F::Lazy::digit(value, i).scaled(3 * C::B),
+    )
+}
+
 impl<C: PrimeCurve> Side for G1<C> {
     type Curve = C;
     type F = C::Fp;
     const GENERATOR: &'static [&'static str] = &C::G1;
 
-    #[inline(always)]
-    fn times_b(value: &C::Fp) -> C::Fp {
-        (0..C::B.ilog2()).rev().fold(*value, |sum, bit| {
-            if C::B >> bit & 1 == 1 { sum.double() + *value } else { sum.double() }
-        })
+    fn b() -> &'static C::Fp {
+        &C::constants().b
     }
 
-    fn in_subgroup(points: &[Affine<Self>]) -> Vec<Mask> {
-        C::in_g1(points)
+    fn times_3b(value: &C::Fp) -> C::Fp {
+        small_multiple::<C, _>(value)
     }
 }
 
@@ -58,16 +64,20 @@ impl<C: PrimeCurve> Side for G2<C> {
     type F = Fp2<C::Fp>;
     const GENERATOR: &'static [&'static str] = &C::G2;
 
-    fn times_b(value: &Self::F) -> Self::F {
-        *value * C::constants().twist_b
+    fn b() -> &'static Self::F {
+        &C::constants().twist_b
     }
 
-    fn in_subgroup(points: &[Affine<Self>]) -> Vec<Mask> {
-        points.iter().map(C::in_g2).collect()
+    fn times_3b(value: &Self::F) -> Self::F {
+        if const { matches!(C::FAMILY, Family::Bls12) } {
+            small_multiple::<C, _>(&value.mul_by_xi())
+        } else {
+            C::Fp::mul2(value, &C::constants().twist_3b)
+        }
     }
 }
 
-/// Laid out as blst's affine points are.
+/// A finite point, laid out as blst's affine points are.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Affine<S: Side> {
@@ -78,70 +88,45 @@ pub struct Affine<S: Side> {
 }
 
 impl<S: Side> Affine<S> {
-    fn right_side(x: &S::F) -> S::F {
-        x.square() * *x + S::times_b(&S::F::ONE)
+    /// The group's generator, where `S` has one lane.
+    pub(super) fn from_constants() -> Self {
+        let (x, y) = S::GENERATOR.split_at(S::F::DEGREE);
+        Self { x: from_hex(&x.concat()), y: from_hex(&y.concat()) }
     }
 
-    fn with_x(x: S::F, larger: Mask) -> Option<Self> {
-        let y = Self::right_side(&x).sqrt();
-        Self::new(x, S::F::select(y.is_larger() ^ larger, &y.neg(), &y))
+    fn right_side(x: &S::F) -> S::F {
+        x.square().product(x) + *S::b()
+    }
+
+    pub(super) fn is_on_curve(&self) -> Mask {
+        self.y.square().equals(&Self::right_side(&self.x))
+    }
+
+    /// A point with this abscissa if there is one, and otherwise something off the curve.
+    pub(super) fn with_x(x: &S::F) -> Self {
+        Self { x: *x, y: Self::right_side(x).sqrt() }
+    }
+
+    /// The point or its negative, whichever has the larger y if that is asked for.
+    pub(super) fn with_sign(&self, larger: Mask) -> Self {
+        Self { x: self.x, y: S::F::select(self.y.is_larger() ^ larger, &self.y.neg(), &self.y) }
+    }
+
+    /// The negative.
+    pub fn neg(&self) -> Self {
+        Self { x: self.x, y: self.y.neg() }
     }
 }
 
 impl<C: PrimeCurve> Affine<G2<C>> {
     /// The endomorphism that multiplies G2 by p.
     pub fn psi(&self) -> Self {
-        let [for_x, for_y] = C::constants().psi;
-        Self { x: self.x.conjugate() * for_x, y: self.y.conjugate() * for_y }
+        let [for_x, for_y] = &C::constants().psi;
+        Self { x: self.x.conjugate().product(for_x), y: self.y.conjugate().product(for_y) }
     }
 }
 
-impl<S: Side> Point for Affine<S> {
-    const DEGREE: usize = S::F::DEGREE;
-    type Coordinate = S::F;
-    type Projective = Projective<S>;
-
-    fn generator() -> Self {
-        let (x, y) = S::GENERATOR.split_at(Self::DEGREE);
-        Self::new(from_hex(&x.concat()), from_hex(&y.concat())).expect("a constant")
-    }
-
-    fn new(x: S::F, y: S::F) -> Option<Self> {
-        y.square().equals(&Self::right_side(&x)).reveal().then_some(Self { x, y })
-    }
-
-    fn xy(&self) -> [S::F; 2] {
-        [self.x, self.y]
-    }
-
-    fn sign(&self) -> Mask {
-        self.y.is_larger()
-    }
-
-    fn decompress(points: &[(S::F, Mask)]) -> Vec<Option<Self>> {
-        points.iter().map(|&(x, larger)| Self::with_x(x, larger)).collect()
-    }
-
-    fn lift(seed: u64) -> Option<Self> {
-        let small = S::F::read(&[&vec![0; S::F::BYTES - 8][..], &seed.to_be_bytes()].concat())?;
-        // The inverse spreads the seed over every coefficient.
-        Self::with_x((small + S::F::ONE).invert(), Mask::from_bit(seed & 1))
-    }
-
-    fn neg(&self) -> Self {
-        Self { x: self.x, y: self.y.neg() }
-    }
-
-    fn to_projective(self) -> Projective<S> {
-        Projective { x: self.x, y: self.y, z: S::F::ONE }
-    }
-
-    fn from_projective(point: &Projective<S>) -> Option<Self> {
-        let inverse = point.z.invert();
-        (!point.z.is_zero().reveal()).then(|| Self { x: point.x * inverse, y: point.y * inverse })
-    }
-
-    fn in_subgroup(points: &[Self]) -> Vec<bool> {
-        S::in_subgroup(points).into_iter().map(Mask::reveal).collect()
-    }
+impl<S: Side<F: Gather<T::F>>, T: Side> Gather<Affine<T>> for Affine<S> {
+    const WIDTH: usize = S::F::WIDTH;
+    gather_fields!(Affine<T>, Affine { x, y });
 }

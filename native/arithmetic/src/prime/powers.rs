@@ -1,62 +1,81 @@
-//! Batches of elements of the cyclotomic subgroup, and their powers by the curve's parameter.
-
-use std::ops::Mul;
+//! Elements of the cyclotomic subgroup, and their powers by public exponents.
 
 use super::{
-    Family, PrimeCurve,
-    fp12::Fp12,
-    tower::{Fp2, Tower},
+    constants::Family,
+    curve::PrimeCurve,
+    tower::{Fp2, Fp12, Tower},
 };
 use crate::{
-    abelian::Abelian,
     field::{Field, invert_all},
-    pairing::{Extension, Gt},
+    pairing::Extension,
 };
 
 /// The shortest run of compressed squarings that repays a decompression.
 const WORTH_COMPRESSING: usize = 6;
 
-/// Elements of order dividing p⁴ - p² + 1, which go through a formula together.
-pub struct Batch<C: PrimeCurve>(pub Vec<Fp12<C::Fp>>);
+/// Elements of order dividing p⁴ - p² + 1, in whatever form.
+pub trait Cyclotomic: Clone {
+    fn mul(self, other: &Self) -> Self;
+    fn square(self) -> Self;
+    fn inverse(&self) -> Self;
+    /// The power p^times.
+    fn frobenius(&self, times: usize) -> Self;
+    /// The power by the curve's parameter t.
+    fn pow_t(&self) -> Self;
 
-impl<C: PrimeCurve> Mul<&Self> for Batch<C> {
-    type Output = Self;
-
-    fn mul(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a = C::Fp::mul12(a, b));
-        self
+    /// The power by a positive public exponent, given in `signed_digits`.
+    fn pow(&self, digits: &[i8]) -> Self {
+        let last = digits.iter().map(|digit| digit.unsigned_abs() / 2).max().unwrap_or(0);
+        let mut odd_powers = vec![self.clone()];
+        if last > 0 {
+            let step = self.clone().square();
+            (0..last.into()).for_each(|i: usize| odd_powers.push(odd_powers[i].clone().mul(&step)));
+        }
+        let odd_power = |digit: i8| &odd_powers[usize::from(digit.unsigned_abs() / 2)];
+        let (&top, rest) = digits.split_last().expect("the exponent is positive");
+        rest.iter().rev().fold(odd_power(top).clone(), |power, &digit| match digit {
+            0 => power.square(),
+            1.. => power.square().mul(odd_power(digit)),
+            _ => power.square().mul(&odd_power(digit).inverse()),
+        })
     }
 }
 
-impl<C: PrimeCurve> Batch<C> {
-    fn map(&self, operation: impl Fn(&Fp12<C::Fp>) -> Fp12<C::Fp>) -> Self {
-        Self(self.0.iter().map(operation).collect())
+/// Elements that go through a formula together, and share its inversions.
+#[derive(Clone)]
+pub struct Elements<C: PrimeCurve>(pub Vec<Fp12<C::Fp>>);
+
+impl<C: PrimeCurve> Cyclotomic for Elements<C> {
+    fn mul(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| C::Fp::mul12(a, b));
+        self
     }
 
-    pub fn inverse(&self) -> Self {
-        self.map(Fp12::conjugate)
+    fn square(mut self) -> Self {
+        self.0.iter_mut().for_each(C::Fp::cyclotomic_square);
+        self
     }
 
-    pub fn square(&self) -> Self {
-        self.map(Fp12::cyclotomic_square)
+    fn inverse(&self) -> Self {
+        Self(self.0.iter().map(Fp12::conjugate).collect())
     }
 
-    /// The power p^times.
-    pub fn frobenius(&self, times: usize) -> Self {
-        self.map(|f| C::constants().frobenius(f, times))
+    fn frobenius(&self, times: usize) -> Self {
+        Self(self.0.iter().map(|f| C::constants().frobenius(f, times)).collect())
     }
 
-    /// The power t.
-    pub fn pow_t(&self) -> Self {
+    fn pow_t(&self) -> Self {
         let constants = C::constants();
-        let power = if constants.t_digits[..WORTH_COMPRESSING].iter().all(|&digit| digit == 0) {
+        let power = if const { C::T.trailing_zeros() as usize >= WORTH_COMPRESSING } {
             self.pow_sparse(&constants.t_digits)
         } else {
-            self.map(|&f| Gt(f).times(&constants.t_windows).0)
+            self.pow(&constants.t_windows)
         };
         if C::FAMILY == Family::Bls12 { power.inverse() } else { power }
     }
+}
 
+impl<C: PrimeCurve> Elements<C> {
     /// Squares in compressed form for as long as the digits lie far apart.
     fn pow_sparse(&self, digits: &[i8]) -> Self {
         let mut compressed: Vec<_> =
@@ -70,24 +89,24 @@ impl<C: PrimeCurve> Batch<C> {
             snapshots.extend_from_slice(&compressed);
             signs.push(run[run.len() - 1]);
         }
-        let squares = decompress(&snapshots);
-        let power = |i: usize| {
-            let signed = |f: Fp12<C::Fp>, sign: i8| if sign < 0 { f.conjugate() } else { f };
-            let own = |run: usize| squares[run * self.0.len() + i];
-            let mut power = signed(own(0), signs[0]);
-            for (run, &sign) in signs.iter().enumerate().skip(1) {
-                power = power * signed(own(run), sign);
-            }
-            let mut square = own(signs.len() - 1);
-            for &digit in runs.clone().flatten() {
-                square = square.cyclotomic_square();
-                if digit != 0 {
-                    power = power * signed(square, digit);
-                }
-            }
-            power
+        let mut snapshots = decompress(&snapshots).into_iter();
+        let mut next = || Self(snapshots.by_ref().take(self.0.len()).collect());
+        let times = |power: Self, factor: &Self, sign: i8| match sign {
+            0 => power,
+            1.. => power.mul(factor),
+            _ => power.mul(&factor.inverse()),
         };
-        Self((0..self.0.len()).map(power).collect())
+        let mut square = next();
+        let mut power = if signs[0] < 0 { square.inverse() } else { square.clone() };
+        for &sign in &signs[1..] {
+            square = next();
+            power = times(power, &square, sign);
+        }
+        for &digit in runs.flatten() {
+            square = square.square();
+            power = times(power, &square, digit);
+        }
+        power
     }
 }
 

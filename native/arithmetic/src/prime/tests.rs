@@ -5,10 +5,9 @@ use num_bigint::{BigInt, BigUint};
 use super::{
     Bls12_381, Bn254, Bn254a, Family, PrimeCurve,
     final_exponentiation::in_gt,
-    fp12::Fp12,
     point::{Affine, G1, G2},
-    powers::Batch,
-    tower::{Coordinate, Fp2, Tower},
+    powers::{Cyclotomic, Elements},
+    tower::{Coordinate, Fp2, Fp12, Tower},
 };
 use crate::{field::Field, pairing::Extension};
 
@@ -98,7 +97,7 @@ fn cyclotomic_shortcuts_agree_with_plain_powers<C: PrimeCurve>() {
     let mut elements: Vec<_> = corner_elements().iter().rev().take(8).map(cyclotomic).collect();
     // 1 has a zero denominator, which must not spoil the shared inversion.
     elements.insert(3, Fp12::ONE);
-    for (f, power) in elements.iter().zip(Batch::<C>(elements.clone()).pow_t().0) {
+    for (f, power) in elements.iter().zip(Elements::<C>(elements.clone()).pow_t().0) {
         let plain = f.pow(&C::T.into());
         let plain = if C::FAMILY == Family::Bls12 { plain.invert() } else { plain };
         assert_eq!(power.to_bytes(), plain.to_bytes());
@@ -139,7 +138,6 @@ macro_rules! on_every_curve {
         }
     )+};
 }
-pub(super) use on_every_curve;
 
 on_every_curve!(
     base_field_agrees_with_integers,

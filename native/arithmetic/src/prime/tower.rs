@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::fp12::Fp12;
+use super::lazy::{Lazy, settled};
 use crate::{
     field::{Field, operators, read_array},
     secret::Mask,
@@ -12,17 +12,25 @@ use crate::{
 pub trait Coordinate: Field {
     /// The degree over Fp.
     const DEGREE: usize;
+    /// How its reductions are put off.
+    type Lazy: Lazy<Self>;
+
+    /// The product, with no copy of either factor.
+    #[inline(always)]
+    fn product(&self, other: &Self) -> Self {
+        *self * *other
+    }
 
     /// A square root if there is one, and anything otherwise.
     fn sqrt(&self) -> Self;
-    /// Whether it exceeds its opposite, judging by the highest coefficient that is not zero.
+    /// Whether it exceeds its negative, judging by the highest coefficient that is not zero.
     fn is_larger(&self) -> Mask;
 }
 
 /// A prime field, with the kernels of Fp2 and of Fp12 = Fp2[w]/(w⁶ - ξ).
 pub trait Tower: Coordinate {
-    /// How many points make it quicker to walk in affine coordinates, with shared inversions.
-    const AFFINE_FROM: usize;
+    /// How the reductions of Fp2 are put off.
+    type Lazy2: Lazy<Fp2<Self>>;
 
     fn modulus() -> BigUint;
     fn add2(a: &Fp2<Self>, b: &Fp2<Self>) -> Fp2<Self>;
@@ -31,13 +39,17 @@ pub trait Tower: Coordinate {
     fn square2(a: &Fp2<Self>) -> Fp2<Self>;
     fn sqrt2(a: &Fp2<Self>) -> Fp2<Self>;
     fn mul_by_xi(a: &Fp2<Self>) -> Fp2<Self>;
-    fn mul12(a: &Fp12<Self>, b: &Fp12<Self>) -> Fp12<Self>;
-    fn square12(a: &Fp12<Self>) -> Fp12<Self>;
-    fn cyclotomic_square(a: &Fp12<Self>) -> Fp12<Self>;
+    fn mul12(a: &mut Fp12<Self>, b: &Fp12<Self>);
+    fn square12(a: &mut Fp12<Self>);
+    /// Granger and Scott's square, for an element of order dividing p⁴ - p² + 1.
+    fn cyclotomic_square(a: &mut Fp12<Self>);
     /// The same for the coefficients of w, w², w⁴ and w⁵, which depend on no others (Karabina).
     fn compressed_square(a: &mut [Fp2<Self>; 4]);
     /// Multiplies by the untwisted line's value over y, at the point whose -x/y and 1/y are given.
     fn mul_by_line(f: &mut Fp12<Self>, line: &Line<Self>, at: &[Self; 2]);
+    /// Multiplies by a + b·w² + c·w³ on an M-type twist, and by c + b·w + a·w³ on a D-type twist.
+    /// The coefficient a may be a factor of weight 2.
+    fn mul_by_sparse(f: &mut Fp12<Self>, abc: &[Fp2<Self>; 3]);
 }
 
 /// The line y = slope·x - offset on the twist.
@@ -46,6 +58,11 @@ pub struct Line<F> {
     pub slope: Fp2<F>,
     pub offset: Fp2<F>,
 }
+
+/// The coefficient of wⁱ is at `[i % 2][i / 2]`, as in blst and in the `standard` format.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Fp12<F>(pub [[Fp2<F>; 3]; 2]);
 
 /// c0 + c1·u.
 #[derive(Clone, Copy)]
@@ -68,7 +85,7 @@ impl<F: Tower> Fp2<F> {
 
     #[inline(always)]
     pub fn scale(&self, factor: &F) -> Self {
-        Self { c0: self.c0 * *factor, c1: self.c1 * *factor }
+        Self { c0: self.c0.product(factor), c1: self.c1.product(factor) }
     }
 
     pub fn norm(&self) -> F {
@@ -89,6 +106,10 @@ impl<F: Tower> Field for Fp2<F> {
     #[inline(always)]
     fn square(&self) -> Self {
         F::square2(self)
+    }
+
+    fn triple(&self) -> Self {
+        settled!(F::Lazy2: 3 * self)
     }
 
     fn invert(&self) -> Self {
@@ -120,6 +141,12 @@ impl<F: Tower> Field for Fp2<F> {
 
 impl<F: Tower> Coordinate for Fp2<F> {
     const DEGREE: usize = 2;
+    type Lazy = F::Lazy2;
+
+    #[inline(always)]
+    fn product(&self, other: &Self) -> Self {
+        F::mul2(self, other)
+    }
 
     fn sqrt(&self) -> Self {
         F::sqrt2(self)

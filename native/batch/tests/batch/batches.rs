@@ -1,4 +1,4 @@
-//! Every way of sharing work within a chunk, against items computed one by one.
+//! Every way of sharing work within a batch, against items computed one by one.
 
 use pairingd_arithmetic::{Curve, Group};
 use pairingd_batch::*;
@@ -7,8 +7,9 @@ use pairingd_encoding::{Code, GtFormat, Options, RawPoint};
 use crate::fixtures::*;
 
 on_every_curve!(
-    a_mixed_chunk_agrees_with_single_items,
+    a_mixed_batch_agrees_with_single_items,
     shared_points_stand_in,
+    parts_of_different_requests_keep_their_own_outcomes,
     pieces_join_to_the_whole_product,
     errors_come_in_the_documented_order,
     combined_checks_find_every_false_one,
@@ -21,7 +22,7 @@ fn raw(bytes: Vec<u8>) -> RawPoint {
     RawPoint::Bytes(bytes)
 }
 
-fn a_mixed_chunk_agrees_with_single_items(curve: Curve) {
+fn a_mixed_batch_agrees_with_single_items(curve: Curve) {
     let mut random = Random(1);
     let choices = |group| -> Vec<Vec<u8>> {
         let bad = [samples::outside_subgroup(curve, group, 0), Some(vec![7; 3])];
@@ -75,11 +76,45 @@ fn shared_points_stand_in(curve: Curve) {
     assert_eq!(Context::new(strict, None, Some(&nothing)).err().unwrap().code, Code::Infinity);
 }
 
+pub fn parts_of_different_requests_keep_their_own_outcomes(curve: Curve) {
+    let options = Options::new(curve);
+    let gt_format = *GtFormat::offered(curve).last().unwrap();
+    let other_curve = if curve == Curve::Bn254 { Curve::Bn254a } else { Curve::Bn254 };
+    let contexts = [
+        context(options),
+        Context::new(Options { gt_format, ..options }, None, Some(&raw(g2(curve, 9)))).unwrap(),
+        Context::new(Options { reject_infinity: true, ..options }, Some(&raw(g1(curve, 9))), None)
+            .unwrap(),
+        context(Options::new(other_curve)),
+    ];
+    let (p, q) = (g1(curve, 1), g2(curve, 1));
+    let outsider = samples::outside_subgroup(curve, Group::G2, 0).unwrap_or_default();
+    let items = [
+        vec![Pair { g2: None, ..pair(&p, &q) }],
+        vec![pair(&p, &q), negated(pair(&p, &q))],
+        vec![pair(&p, &outsider)],
+        vec![Pair { g1: None, ..pair(&p, &q) }, pair(&p, &q)],
+        vec![pair(&infinity(curve, Group::G1), &q)],
+        vec![pair(&g1(other_curve, 1), &g2(other_curve, 1))],
+    ];
+    let items: Vec<_> = items.iter().map(Vec::as_slice).collect();
+    let part = |i: usize| Part {
+        context: &contexts[i % 4],
+        items: &items[i % 3..],
+        want: [Want::Verdict, Want::Value][i / 4],
+        checked: false,
+    };
+    let parts: Vec<_> = (0..8).map(part).collect();
+    let apart =
+        |part: &Part| part.items.iter().map(|item| alone(part.context, item, part.want)).collect();
+    assert_eq!(compute_together(&parts), parts.iter().map(apart).collect::<Vec<Vec<_>>>());
+}
+
 fn pieces_join_to_the_whole_product(curve: Curve) {
     let options = Options { pairing: *curve.pairings().last().unwrap(), ..Options::new(curve) };
     let context = context(options);
     let distinct: Vec<_> = (0..7).map(|seed| pair(&g1(curve, seed), &g2(curve, seed))).collect();
-    // Longer than one block of lines.
+    // Long enough to be cut into several vectors of strands.
     let pairs: Vec<_> = distinct.iter().cycle().take(140).cloned().collect();
     let piece = |answer| match answer {
         Some(Answer::Piece(piece)) => piece,
@@ -171,7 +206,7 @@ impl Signatures {
     }
 }
 
-fn combined_checks_find_every_false_one(curve: Curve) {
+pub fn combined_checks_find_every_false_one(curve: Curve) {
     let count = if curve.is_binary() { 5 } else { 37 };
     for varying in Group::ALL {
         let scheme = Signatures::new(curve, varying);
@@ -194,7 +229,7 @@ fn combined_checks_find_every_false_one(curve: Curve) {
     }
 }
 
-fn checks_with_few_common_points_are_combined_too(curve: Curve) {
+pub fn checks_with_few_common_points_are_combined_too(curve: Curve) {
     let times =
         |group, point: &[u8], i| group::multiply(curve, group, point, &[1, i as u8]).unwrap();
     // Under a key of its own, and with a generator that is either common or not.

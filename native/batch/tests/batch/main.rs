@@ -21,6 +21,7 @@ mod decoders;
 mod fixtures;
 mod groups;
 mod hints;
+mod kernels;
 mod multiples;
 mod vectors;
 mod verifiers;

@@ -119,7 +119,8 @@ fn bls_finds_each_false_signature_under_shared_and_own_keys() {
     for (group, keys) in [(Group::G1, Group::G2), (Group::G2, Group::G1)] {
         for is_false in PATTERNS {
             let item = |i: usize| {
-                let (own, message) = ((!i.is_multiple_of(3)).then_some(10 + i as u64), vec![i as u8 / 2]);
+                let (own, message) =
+                    ((!i.is_multiple_of(3)).then_some(10 + i as u64), vec![i as u8 / 2]);
                 let secret = shifted(own.unwrap_or(9), i, is_false(i));
                 BlsItem {
                     signature: Some(RawPoint::Bytes(sign(group, &message, secret))),

@@ -60,6 +60,8 @@ class _Device(_Documented):
 class Cpu(_Device):
     kind: Literal["cpu"]
     threads: int
+    kernel: str
+    """Its code for the prime curves: `avx512-ifma`, `avx512f`, `avx2` or `portable`."""
 
 
 class Card(_Device):
@@ -129,6 +131,7 @@ async def devices(request: Request) -> Devices:
         curves=[curve.name for curve in _CURVES.curves],
         answered=status["cpu_answered"],
         threads=status["threads"],
+        kernel=_native.current_kernel(),
     )
     cards = map(describe_card, status["cards"])
     return Devices(replica=core.settings.replica, devices=[cpu, *cards])

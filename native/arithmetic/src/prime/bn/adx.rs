@@ -3,10 +3,10 @@
 
 use std::arch::asm;
 
-use super::kernel::{Kernel, Modulus};
+use super::montgomery::{Modulus, Multiplier};
 use crate::prime::limbs::Limbs;
 
-/// Named only by `with_kernel!`, after it has asked the processor.
+/// Named only by `with_multiplier!`, after it has asked the processor.
 pub struct Adx;
 
 /// Adds rdx times the four limbs at `{a}` to five registers, of which the last is zero by the
@@ -35,7 +35,7 @@ macro_rules! clear_limb {
     ) };
 }
 
-impl Kernel for Adx {
+impl Multiplier for Adx {
     #[inline(always)]
     fn multiply(a: &Limbs<4>, b: &Limbs<4>) -> Limbs<8> {
         let mut t = [0; 8];

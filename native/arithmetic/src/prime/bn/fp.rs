@@ -3,13 +3,16 @@
 use std::marker::PhantomData;
 
 use super::{
-    BnCurve,
-    kernel::{Kernel, Modulus, with_kernel},
+    BnField,
+    dispatch::with_multiplier,
+    montgomery::{Modulus, Multiplier},
 };
 use crate::{
     field::{Field, operators},
     prime::{
-        limbs::{Limbs, expose_words},
+        gather::one_lane,
+        lazy::Eager,
+        limbs::{Limbs, WordField},
         tower::Coordinate,
     },
     secret::Mask,
@@ -18,13 +21,13 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Fp<C>(pub Limbs<4>, PhantomData<C>);
 
-operators!(impl [C: BnCurve] Fp<C> {
+operators!(impl [C: BnField] Fp<C> {
     Add::add = Self::sum;
     Sub::sub = |a, b| Self::difference(&a.0, &b.0);
     Mul::mul = Self::product;
 });
 
-impl<C: BnCurve> Fp<C> {
+impl<C: BnField> Fp<C> {
     pub const MONTGOMERY: &'static Modulus = &Modulus::new(C::MODULUS);
 
     #[inline(never)]
@@ -56,7 +59,7 @@ impl<C: BnCurve> Fp<C> {
 
     #[inline(never)]
     fn product(&self, other: &Self) -> Self {
-        with_kernel!(K => {
+        with_multiplier!(K => {
             let wide = K::multiply(&self.0, &other.0);
             Self::from_below_2p(&K::divide(wide.slice(0), Self::MONTGOMERY).add(&wide.slice(4)))
         })
@@ -76,9 +79,25 @@ impl<C: BnCurve> Fp<C> {
     }
 }
 
-expose_words!([C] Fp<C>);
+one_lane!([C: BnField] Fp<C>);
 
-impl<C: BnCurve> Field for Fp<C> {
+impl<C: BnField> WordField for Fp<C> {
+    const WORDS: usize = 4;
+    const MODULUS: Limbs<6> = C::MODULUS.product(&Limbs([1]));
+    const MINUS_BETA: u64 = C::MINUS_BETA;
+    const XI_0: u64 = C::XI_0;
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        &self.0.0
+    }
+
+    fn from_words(below_2p: &Limbs<6>) -> Self {
+        Self::from_below_2p(&below_2p.slice(0))
+    }
+}
+
+impl<C: BnField> Field for Fp<C> {
     const ZERO: Self = Self(Limbs::ZERO, PhantomData);
     const ONE: Self = Self(C::MODULUS.reduce_power_of_two(256), PhantomData);
     const BYTES: usize = 32;
@@ -111,8 +130,9 @@ impl<C: BnCurve> Field for Fp<C> {
     }
 }
 
-impl<C: BnCurve> Coordinate for Fp<C> {
+impl<C: BnField> Coordinate for Fp<C> {
     const DEGREE: usize = 1;
+    type Lazy = Eager;
 
     /// Tonelli and Shanks, in constant time. Where p is 3 modulo 4, it is the one power.
     fn sqrt(&self) -> Self {

@@ -3,22 +3,22 @@
 use num_bigint::BigUint;
 
 use super::{
-    BnCurve,
+    BnField,
     fp::Fp,
-    lazy::{self, Narrow, Wide},
+    unreduced::{self, Narrow, Wide},
 };
 use crate::{
     field::Field,
     prime::{
-        fp12::Fp12,
-        tower::{Coordinate, Fp2, Line, Tower},
+        lazy::Eager,
+        tower::{Coordinate, Fp2, Fp12, Line, Tower},
     },
 };
 
 type Fp6<C> = [Fp2<Fp<C>>; 3];
 
-impl<C: BnCurve> Tower for Fp<C> {
-    const AFFINE_FROM: usize = 24;
+impl<C: BnField> Tower for Fp<C> {
+    type Lazy2 = Eager;
 
     fn modulus() -> BigUint {
         C::MODULUS.to_biguint()
@@ -39,25 +39,25 @@ impl<C: BnCurve> Tower for Fp<C> {
 
     #[inline(always)]
     fn mul2(a: &Fp2<Self>, b: &Fp2<Self>) -> Fp2<Self> {
-        lazy::reduced_product(a, b)
+        unreduced::reduced_product(a, b)
     }
 
     #[inline(always)]
     fn square2(a: &Fp2<Self>) -> Fp2<Self> {
-        lazy::reduced_square(a)
+        unreduced::reduced_square(a)
     }
 
     /// If a = (x + yu)², then x² and βy² are (c0 ± √norm)/2, and only the first is a square.
     fn sqrt2(a: &Fp2<Self>) -> Fp2<Self> {
-        let twice = a.c0 + a.norm().sqrt();
-        let twice = Self::select(twice.is_zero(), &a.c0.double(), &twice);
+        let sum = a.c0 + a.norm().sqrt();
+        let sum = Self::select(sum.is_zero(), &a.c0.double(), &sum);
         // Roots of 4x² or of 4y², so that halving can wait for the one inversion.
-        let (square, other_square) = (twice.double(), twice.double() * Self::beta());
+        let (square, other_square) = (sum.double(), sum.double() * Self::beta());
         let first = square.sqrt();
         let is_x = first.square().equals(&square);
         let root = Self::select(is_x, &first, &other_square.sqrt());
         let scale = Self::select(is_x, &Self::ONE, &Self::beta());
-        let (own, partner) = (twice, a.c1 * scale);
+        let (own, partner) = (sum, a.c1 * scale);
         let root_of_a =
             Fp2 { c0: Self::select(is_x, &own, &partner), c1: Self::select(is_x, &partner, &own) };
         root_of_a.scale(&root.invert())
@@ -67,16 +67,15 @@ impl<C: BnCurve> Tower for Fp<C> {
         Narrow::from(a).times_xi().reduce()
     }
 
-    fn mul12(Fp12([a0, a1]): &Fp12<Self>, Fp12([b0, b1]): &Fp12<Self>) -> Fp12<Self> {
+    fn mul12(f: &mut Fp12<Self>, Fp12([b0, b1]): &Fp12<Self>) {
+        let [a0, a1] = &f.0;
         let (low, high) = (mul6(a0, b0), mul6(a1, b1));
-        let crossed = mul6(&add6(a0, a1), &add6(b0, b1));
-        let odd = |i: usize| crossed[i].sub_both(&low[i], &high[i]).reduce();
-        let even = |i: usize| low[i].add(&high[i - 1]).reduce();
-        Fp12([[low[0].add_times_xi(&high[2]).reduce(), even(1), even(2)], [odd(0), odd(1), odd(2)]])
+        *f = karatsuba(&low, &high, &mul6(&add6(a0, a1), &add6(b0, b1)));
     }
 
     /// (a + bw)² = (a + b)(a + bv) - ab(1 + v) + 2ab·w.
-    fn square12(Fp12([a, b]): &Fp12<Self>) -> Fp12<Self> {
+    fn square12(f: &mut Fp12<Self>) {
+        let [a, b] = &f.0;
         let shifted = [
             Narrow::from(&b[2]).times_xi().reduce_plus(&a[0]),
             Self::add2(&a[1], &b[0]),
@@ -86,34 +85,35 @@ impl<C: BnCurve> Tower for Fp<C> {
         let ab = [ab[0].narrow(), ab[1].narrow(), ab[2].narrow()];
         let even = |i: usize, below: &Narrow<C>| mixed[i].narrow().sub_both(&ab[i], below).reduce();
         let odd = |i: usize| ab[i].add(&ab[i]).reduce();
-        Fp12([
+        *f = Fp12([
             [even(0, &ab[2].times_xi()), even(1, &ab[0]), even(2, &ab[1])],
             [odd(0), odd(1), odd(2)],
-        ])
+        ]);
     }
 
     /// Granger and Scott, over Fp4 = Fp2[w³].
-    fn cyclotomic_square(Fp12([[a0, a2, a4], [a1, a3, a5]]): &Fp12<Self>) -> Fp12<Self> {
+    fn cyclotomic_square(f: &mut Fp12<Self>) {
+        let [[a0, a2, a4], [a1, a3, a5]] = &f.0;
         let (a, b, c) = (square_in_fp4(a0, a3), square_in_fp4(a1, a4), square_in_fp4(a2, a5));
-        Fp12([
+        *f = Fp12([
             [
-                a.0.triple_and_twice::<false>(a0),
-                b.0.triple_and_twice::<false>(a2),
-                c.0.triple_and_twice::<false>(a4),
+                a.0.triple_and_double::<false>(a0),
+                b.0.triple_and_double::<false>(a2),
+                c.0.triple_and_double::<false>(a4),
             ],
             [
-                c.1.times_xi().triple_and_twice::<true>(a1),
-                a.1.triple_and_twice::<true>(a3),
-                b.1.triple_and_twice::<true>(a5),
+                c.1.times_xi().triple_and_double::<true>(a1),
+                a.1.triple_and_double::<true>(a3),
+                b.1.triple_and_double::<true>(a5),
             ],
-        ])
+        ]);
     }
 
     fn compressed_square([a1, a2, a4, a5]: &mut [Fp2<Self>; 4]) {
         let (b, c) = (square_in_fp4(a1, a4), square_in_fp4(a2, a5));
         (*a1, *a5) =
-            (c.1.times_xi().triple_and_twice::<true>(a1), b.1.triple_and_twice::<true>(a5));
-        (*a2, *a4) = (b.0.triple_and_twice::<false>(a2), c.0.triple_and_twice::<false>(a4));
+            (c.1.times_xi().triple_and_double::<true>(a1), b.1.triple_and_double::<true>(a5));
+        (*a2, *a4) = (b.0.triple_and_double::<false>(a2), c.0.triple_and_double::<false>(a4));
     }
 
     /// The value is 1 - slope·x/y·w + offset/y·w³.
@@ -128,14 +128,33 @@ impl<C: BnCurve> Tower for Fp<C> {
             b[i] = from_a[i].narrow().reduce_plus(&b[i]);
         }
     }
+
+    fn mul_by_sparse(f: &mut Fp12<Self>, [l3, l1, l0]: &[Fp2<Self>; 3]) {
+        let [a, b] = &f.0;
+        let (low, high) = (a.each_ref().map(|a| Wide::product(a, l0)), mul6_sparse(b, &[*l1, *l3]));
+        let crossed = mul6_sparse(&add6(a, b), &[Self::add2(l0, l1), *l3]);
+        *f = karatsuba(&low, &high, &crossed);
+    }
 }
 
-fn add6<C: BnCurve>(a: &Fp6<C>, b: &Fp6<C>) -> Fp6<C> {
+/// (low + v·high) + (crossed - low - high)w.
+#[inline(never)]
+fn karatsuba<C: BnField>(
+    low: &[Wide<C>; 3],
+    high: &[Wide<C>; 3],
+    crossed: &[Wide<C>; 3],
+) -> Fp12<Fp<C>> {
+    let odd = |i: usize| crossed[i].sub_both(&low[i], &high[i]).reduce();
+    let even = |i: usize| low[i].add(&high[i - 1]).reduce();
+    Fp12([[low[0].add_times_xi(&high[2]).reduce(), even(1), even(2)], [odd(0), odd(1), odd(2)]])
+}
+
+fn add6<C: BnField>(a: &Fp6<C>, b: &Fp6<C>) -> Fp6<C> {
     [Fp::add2(&a[0], &b[0]), Fp::add2(&a[1], &b[1]), Fp::add2(&a[2], &b[2])]
 }
 
 #[inline(never)]
-fn mul6<C: BnCurve>(a: &Fp6<C>, b: &Fp6<C>) -> [Wide<C>; 3] {
+fn mul6<C: BnField>(a: &Fp6<C>, b: &Fp6<C>) -> [Wide<C>; 3] {
     let v = [Wide::product(&a[0], &b[0]), Wide::product(&a[1], &b[1]), Wide::product(&a[2], &b[2])];
     let crossed = |i: usize, j: usize| {
         Wide::product_of_sums(&a[i], &a[j], &b[i], &b[j]).sub_both(&v[i], &v[j])
@@ -145,7 +164,7 @@ fn mul6<C: BnCurve>(a: &Fp6<C>, b: &Fp6<C>) -> [Wide<C>; 3] {
 
 /// The product by b0 + b1·v.
 #[inline(never)]
-fn mul6_sparse<C: BnCurve>(a: &Fp6<C>, [b0, b1]: &[Fp2<Fp<C>>; 2]) -> [Wide<C>; 3] {
+fn mul6_sparse<C: BnField>(a: &Fp6<C>, [b0, b1]: &[Fp2<Fp<C>>; 2]) -> [Wide<C>; 3] {
     let (low, high) = (Wide::product(&a[0], b0), Wide::product(&a[1], b1));
     [
         low.add_times_xi(&Wide::product(&a[2], b1)),
@@ -156,7 +175,7 @@ fn mul6_sparse<C: BnCurve>(a: &Fp6<C>, [b0, b1]: &[Fp2<Fp<C>>; 2]) -> [Wide<C>; 
 
 /// (x + y·w³)², as x² + ξy² and 2xy.
 #[inline(never)]
-fn square_in_fp4<C: BnCurve>(x: &Fp2<Fp<C>>, y: &Fp2<Fp<C>>) -> (Narrow<C>, Narrow<C>) {
+fn square_in_fp4<C: BnField>(x: &Fp2<Fp<C>>, y: &Fp2<Fp<C>>) -> (Narrow<C>, Narrow<C>) {
     let (xx, yy) = (Wide::square(x), Wide::square(y));
     (xx.add_times_xi(&yy).narrow(), Wide::square_of_sum(x, y).sub_both(&xx, &yy).narrow())
 }

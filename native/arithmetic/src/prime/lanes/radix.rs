@@ -1,117 +1,108 @@
-//! How each curve's field is cut into digits.
+//! How a field's elements are cut into digits, and what must be written for each way of cutting.
 
-use std::sync::LazyLock;
+use std::mem::MaybeUninit;
 
 use super::{
-    Four,
-    columns::Complex,
-    vector::{Array, Vector},
+    array::Array,
+    simd::{Simd, Words, splat},
 };
-use crate::pairing::{Factors, Gt, Miller};
 use crate::prime::{
-    Affine, Ate, Bls12_381, Bn254, Bn254a, G2, PrimeCurve, blst_tower,
-    bn::BnCurve,
-    constants::Constants,
-    fp12::Fp12,
-    limbs::{Limbs, minus_inverse},
-    lines::Lines,
+    curve::PrimeCurve,
+    limbs::{Limbs, WordField},
 };
 
-/// An element is an even number of signed digits, each from -2^(BITS - 1) up to 2^(BITS - 1),
-/// exclusive, in Montgomery form with R = 2^(BITS × digits). It lies between -2p and 3p, but no more
-/// reduced than that. The sizes leave room in three places:
+/// The field in 64-bit words of which `R` holds several elements.
+pub type Single<R> = <<R as Radix>::Curve as PrimeCurve>::Fp;
+
+/// Elements in Montgomery form with R = 2^(`BITS` × digits), each within a few p of zero.
 ///
-/// - Karatsuba's method on four levels adds up 16 digits, which still fit 32 signed bits.
-/// - A column of 64 signed bits holds 36 products' worth on BLS12-381, and 204 on a BN curve.
-///   A square in Fp12, the worst case, needs 34 and 146.
-/// - R exceeds 2,500p, so that reducing any of those sums leaves under p/4 besides the
-///   multiples of p that the reduction adds, which come to between -p/2 and 3p/2.
-pub trait Radix: PrimeCurve<Fp: AsRef<[u64]> + AsMut<[u64]>> {
-    const BITS: i64;
-    type Digits: Array<Vector>;
-    /// Twice as many.
-    type Columns: Array<Vector>;
-    type ComplexColumns: Array<Complex>;
-    const MINUS_BETA: u64;
-    const XI_0: u64;
-    const MODULUS_WORDS: &'static [u64];
-    const MODULUS: &'static Self::Digits;
-    /// -1/p modulo 2^BITS, as a signed digit.
-    const MINUS_INVERSE: i64 = minus_inverse(Self::MODULUS_WORDS[0]).cast_signed()
-        << (64 - Self::BITS)
-        >> (64 - Self::BITS);
-    /// p times that, whose lowest digit is -1, without that digit.
-    const FRIENDLY: &'static Self::Digits;
+/// A product is twice as many *columns*, with no carries made. Columns can be added and scaled at
+/// will before one reduction. So can digits, before they are settled or made into a factor. The
+/// capacities are weights, which `lazy` explains.
+///
+/// The methods that take digits by value must be called inside [`Simd::enter`].
+pub trait Radix: Copy + Send + Sync + 'static {
+    type Curve: PrimeCurve<Fp: WordField>;
+    type Vector: Simd;
+    type Digits: Array<Self::Vector>;
+    type Columns: Array<Self::Vector>;
+    const BITS: usize;
+    /// The greatest weight of a factor in Fp.
+    const FACTOR_CAPACITY: u64;
+    /// The greatest weight of a sum of products in Fp that can be reduced.
+    const COLUMN_CAPACITY: u64;
+    /// Whether a product of sums has exactly the columns of the sum of products, so that the terms
+    /// which Karatsuba's method cancels weigh nothing.
+    const CANCELS: bool;
+    /// Whether [`Radix::product2`] gives the two coefficients, or Karatsuba's three products.
+    const COMBINES: bool;
     const ZERO: Self::Digits;
     const ONE: Self::Digits;
+    /// What [`Radix::settle`] makes of every multiple of p.
+    const SETTLED_ZERO: Self::Digits;
+    /// The factors that change a number from the Montgomery form of the words, and back to it.
+    const FROM_WORDS: Self::Digits;
+    const TO_WORDS: Self::Digits;
+    /// The elements with the lowest digits, and with the highest.
+    const EXTREMES: [Self::Digits; 2];
 
-    fn constants_in_lanes() -> &'static Constants<Four<Self>>;
-    // Each curve has its own copy of the entry points, so that they are compiled in this crate.
-    fn prepare(points: &[Affine<G2<Self>>]) -> Option<Vec<Option<Lines<Self>>>>;
-    fn miller_loops(products: &[Factors<'_, Ate<Self>>]) -> Option<Vec<Miller<Fp12<Self::Fp>>>>;
-    fn final_exponentiations(values: &[Miller<Fp12<Self::Fp>>]) -> Option<Vec<Gt<Fp12<Self::Fp>>>>;
+    /// Makes a sum of elements fit to be multiplied. Its negative terms weigh `minus`.
+    fn factor(sum: Self::Digits, minus: u64) -> Self::Digits;
+    /// Makes a sum of elements into an element.
+    fn settle(sum: &Self::Digits) -> Self::Digits;
+    /// The same, from 0 up to 2p, and with no negative digit.
+    fn settle_unsigned(sum: &Self::Digits) -> Self::Digits;
+    fn product<'a>(
+        room: &'a mut MaybeUninit<Self::Columns>,
+        a: &Self::Digits,
+        b: &Self::Digits,
+    ) -> &'a Self::Columns;
+    fn square<'a>(room: &'a mut MaybeUninit<Self::Columns>, a: &Self::Digits) -> &'a Self::Columns;
+    /// The product of a0 + a1·u and b0 + b1·u, as [`Radix::COMBINES`] says.
+    fn product2<'a>(
+        room: &'a mut [MaybeUninit<Self::Columns>; 3],
+        a: [&Self::Digits; 2],
+        b: [&Self::Digits; 2],
+    ) -> [&'a Self::Columns; 3];
+    /// Adds a sum of elements to a sum of products.
+    fn add_to(columns: &mut Self::Columns, sum: Self::Digits);
+    /// Montgomery's reduction, inside [`Simd::enter`]. It must be told if elements were `added`.
+    fn reduce(columns: &Self::Columns, added: bool) -> Self::Digits;
 }
 
-macro_rules! radix {
-    ($curve:ty: $count:literal digits of $bits:literal bits, $modulus:expr, $minus_beta:expr, $xi_0:expr) => {
-        impl Radix for $curve {
-            const BITS: i64 = $bits;
-            type Digits = [Vector; $count];
-            type Columns = [Vector; 2 * $count];
-            type ComplexColumns = [Complex; 2 * $count];
-            const MINUS_BETA: u64 = $minus_beta;
-            const XI_0: u64 = $xi_0;
-            const MODULUS_WORDS: &'static [u64] = &$modulus.0;
-            const MODULUS: &'static Self::Digits = &signed(digits($modulus, $bits), $bits);
-            const FRIENDLY: &'static Self::Digits =
-                &signed(friendly(digits($modulus, $bits), Self::MINUS_INVERSE, $bits), $bits);
-            const ZERO: Self::Digits = [Vector::ZERO; $count];
-            const ONE: Self::Digits =
-                signed(digits($modulus.reduce_power_of_two($count * $bits), $bits), $bits);
-
-            fn constants_in_lanes() -> &'static Constants<Four<Self>> {
-                static CONSTANTS: LazyLock<Constants<Four<$curve>>> = LazyLock::new(Constants::derive);
-                &CONSTANTS
-            }
-
-            #[inline(never)]
-            fn prepare(points: &[Affine<G2<Self>>]) -> Option<Vec<Option<Lines<Self>>>> {
-                super::prepare(points)
-            }
-
-            #[inline(never)]
-            fn miller_loops(products: &[Factors<'_, Ate<Self>>]) -> Option<Vec<Miller<Fp12<Self::Fp>>>> {
-                super::miller_loops(products)
-            }
-
-            #[inline(never)]
-            fn final_exponentiations(values: &[Miller<Fp12<Self::Fp>>]) -> Option<Vec<Gt<Fp12<Self::Fp>>>> {
-                super::final_exponentiations::<Self>(values)
-            }
-        }
-    };
-    (bn $curve:ty) => {
-        radix!($curve: 10 digits of 27 bits, <$curve as BnCurve>::MODULUS,
-            <$curve as BnCurve>::MINUS_BETA, <$curve as BnCurve>::XI_0);
-    };
-}
-radix!(Bls12_381: 14 digits of 28 bits, blst_tower::MODULUS, 1, 1);
-radix!(bn Bn254);
-radix!(bn Bn254a);
-
-const fn digits<const WORDS: usize, const N: usize>(number: Limbs<WORDS>, bits: usize) -> [i64; N] {
+/// The number's digits, least significant first.
+pub const fn digits<const N: usize>(number: Limbs<6>, bits: usize) -> [i128; N] {
     let (mut digits, mut i) = ([0; N], 0);
-    while i < N {
+    while i < N && i * bits < 6 * 64 {
         let (word, shift) = (i * bits / 64, i * bits % 64);
-        let above = if word + 1 < WORDS { number.0[word + 1] as u128 } else { 0 };
-        digits[i] = ((above << 64 | number.0[word] as u128) >> shift) as i64 & ((1 << bits) - 1);
+        let above = if word + 1 < 6 { number.0[word + 1] as u128 } else { 0 };
+        digits[i] = (((above << 64 | number.0[word] as u128) >> shift) & ((1 << bits) - 1)) as i128;
         i += 1;
     }
     digits
 }
 
-/// (p × factor + 1)/2^bits, with its carries not yet made.
-const fn friendly<const N: usize>(p: [i64; N], factor: i64, bits: usize) -> [i64; N] {
+/// Makes the carries that leave each digit from `-offset` upward. The top one keeps what is left.
+pub const fn carried<const N: usize>(
+    mut digits: [i128; N],
+    bits: usize,
+    offset: i128,
+) -> [i128; N] {
+    let mut i = 0;
+    while i + 1 < N {
+        let carry = (digits[i] + offset) >> bits;
+        digits[i] -= carry << bits;
+        digits[i + 1] += carry;
+        i += 1;
+    }
+    digits
+}
+
+/// (p × factor + 1)/2^bits, with no carries made, where the factor is -1/p modulo 2^bits.
+///
+/// A round of Montgomery's reduction that adds a multiple of p × factor has the column's own low
+/// bits as its multiplier, which halves the latency from one round to the next.
+pub const fn friendly<const N: usize>(p: [i128; N], factor: i128, bits: usize) -> [i128; N] {
     let (mut columns, mut i) = ([0; N], 1);
     while i < N {
         columns[i - 1] = p[i] * factor;
@@ -121,14 +112,29 @@ const fn friendly<const N: usize>(p: [i64; N], factor: i64, bits: usize) -> [i64
     columns
 }
 
-/// Makes the carries that leave signed digits, the same in every lane.
-const fn signed<const N: usize>(columns: [i64; N], bits: usize) -> [Vector; N] {
-    let (mut digits, mut carry, mut i) = ([Vector::ZERO; N], 0, 0);
+/// Each digit in every lane of a table's row.
+pub const fn table<const N: usize>(digits: [i128; N]) -> [Words; N] {
+    let (mut rows, mut i) = ([Words::splat(0); N], 0);
     while i < N {
-        let column = columns[i] + carry;
-        carry = (column + (1 << (bits - 1))) >> bits;
-        digits[i] = Vector::splat(column - (carry << bits));
+        rows[i] = Words::splat(digits[i] as i64);
         i += 1;
     }
-    digits
+    rows
+}
+
+/// The vectors of a number whose digits are all `digit`, but for the `top` one.
+pub const fn uniform<V: Simd, const N: usize>(digit: i128, top: i128) -> [V; N] {
+    let mut digits = [digit; N];
+    digits[N - 1] = top;
+    vectors(digits)
+}
+
+/// Each digit in every lane of a vector.
+pub const fn vectors<V: Simd, const N: usize>(digits: [i128; N]) -> [V; N] {
+    let (mut vectors, mut i) = ([splat(0); N], 0);
+    while i < N {
+        vectors[i] = splat(digits[i] as i64);
+        i += 1;
+    }
+    vectors
 }

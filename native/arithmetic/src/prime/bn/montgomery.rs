@@ -1,4 +1,4 @@
-//! The two multiplication kernels of the BN tower, their portable form, and the choice of form.
+//! The product and the reduction of the BN tower, and their portable form.
 
 use crate::prime::limbs::{Limbs, minus_inverse};
 
@@ -15,7 +15,7 @@ impl Modulus {
     }
 }
 
-pub trait Kernel {
+pub trait Multiplier {
     fn multiply(a: &Limbs<4>, b: &Limbs<4>) -> Limbs<8>;
 
     /// Montgomery's reduction of a low half: a/2²⁵⁶ modulo p, from 0 to p inclusive.
@@ -30,7 +30,7 @@ pub trait Kernel {
 
 pub struct Portable;
 
-impl Kernel for Portable {
+impl Multiplier for Portable {
     #[inline]
     fn multiply(a: &Limbs<4>, b: &Limbs<4>) -> Limbs<8> {
         a.product(b)
@@ -43,28 +43,4 @@ impl Kernel for Portable {
             modulus.p.product::<1, 5>(&multiple).add(&a.slice(0)).slice(1)
         })
     }
-}
-
-/// Evaluates `$body` with `$kernel` naming the best [`Kernel`] that the processor runs.
-macro_rules! with_kernel {
-    ($kernel:ident => $body:expr) => {
-        match () {
-            #[cfg(target_arch = "x86_64")]
-            () if $crate::cpu::has_adx() => {
-                type $kernel = super::adx::Adx;
-                $body
-            }
-            () => {
-                type $kernel = super::kernel::Portable;
-                super::kernel::apart(move || $body)
-            }
-        }
-    };
-}
-pub(super) use with_kernel;
-
-/// Keeps the portable code from crowding the other out of the instruction cache.
-#[cfg_attr(target_arch = "x86_64", inline(never))]
-pub fn apart<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }

@@ -6,19 +6,15 @@
 
 use std::marker::PhantomData;
 
-use super::{
-    BnCurve,
-    fp::Fp,
-    kernel::{Kernel, with_kernel},
-};
+use super::{BnField, dispatch::with_multiplier, fp::Fp, montgomery::Multiplier};
 use crate::prime::{limbs::Limbs, tower::Fp2};
 
-pub struct Lazy<C, const N: usize>(Limbs<N>, Limbs<N>, PhantomData<C>);
+pub struct Unreduced<C, const N: usize>(Limbs<N>, Limbs<N>, PhantomData<C>);
 
 /// At the scale of a product, R².
-pub type Wide<C> = Lazy<C, 9>;
+pub type Wide<C> = Unreduced<C, 9>;
 /// At the scale of an element, R.
-pub type Narrow<C> = Lazy<C, 5>;
+pub type Narrow<C> = Unreduced<C, 5>;
 
 /// Two coefficients below 2p.
 type Factor<'a> = (&'a Limbs<4>, &'a Limbs<4>);
@@ -27,7 +23,7 @@ fn factor<C>(a: &Fp2<Fp<C>>) -> Factor<'_> {
     (&a.c0.0, &a.c1.0)
 }
 
-impl<C: BnCurve, const N: usize> Lazy<C, N> {
+impl<C: BnField, const N: usize> Unreduced<C, N> {
     #[inline(always)]
     fn new(c0: Limbs<N>, c1: Limbs<N>) -> Self {
         Self(c0, c1, PhantomData)
@@ -60,7 +56,7 @@ impl<C: BnCurve, const N: usize> Lazy<C, N> {
     }
 }
 
-impl<C: BnCurve> Wide<C> {
+impl<C: BnField> Wide<C> {
     #[inline(always)]
     pub fn product(a: &Fp2<Fp<C>>, b: &Fp2<Fp<C>>) -> Self {
         Self::karatsuba(factor(a), factor(b))
@@ -86,7 +82,7 @@ impl<C: BnCurve> Wide<C> {
 
     #[inline(never)]
     fn karatsuba(a: Factor<'_>, b: Factor<'_>) -> Self {
-        with_kernel!(K => {
+        with_multiplier!(K => {
             let sums = (a.0.add(a.1), b.0.add(b.1));
             let high = K::multiply(a.1, b.1);
             let low = K::multiply(a.0, b.0);
@@ -101,7 +97,7 @@ impl<C: BnCurve> Wide<C> {
         if C::MINUS_BETA != 1 {
             return Self::karatsuba(a, a);
         }
-        with_kernel!(K => {
+        with_multiplier!(K => {
             let difference = a.0.add(&const { C::MODULUS.product(&Limbs([2])) }).sub(a.1);
             let (sum, double) = (a.0.add(a.1), a.0.add(a.0));
             Self::new(K::multiply(&sum, &difference).slice(0), K::multiply(&double, a.1).slice(0))
@@ -111,9 +107,9 @@ impl<C: BnCurve> Wide<C> {
     /// Montgomery's reduction, without the last step.
     #[inline(never)]
     pub fn narrow(&self) -> Narrow<C> {
-        with_kernel!(K => {
+        with_multiplier!(K => {
             let low = K::divide_two(self.0.slice(0), self.1.slice(0), Fp::<C>::MONTGOMERY);
-            Lazy::new(low.0.slice(0).add(&self.0.slice(4)), low.1.slice(0).add(&self.1.slice(4)))
+            Unreduced::new(low.0.slice(0).add(&self.0.slice(4)), low.1.slice(0).add(&self.1.slice(4)))
         })
     }
 
@@ -123,7 +119,7 @@ impl<C: BnCurve> Wide<C> {
     }
 }
 
-impl<C: BnCurve> Narrow<C> {
+impl<C: BnField> Narrow<C> {
     #[inline(always)]
     pub fn from(a: &Fp2<Fp<C>>) -> Self {
         Self::new(a.c0.0.slice(0), a.c1.0.slice(0))
@@ -142,7 +138,7 @@ impl<C: BnCurve> Narrow<C> {
 
     /// 3·self + 2a if `PLUS`, and 3·self - 2a if not, reduced.
     #[inline(never)]
-    pub fn triple_and_twice<const PLUS: bool>(&self, a: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
+    pub fn triple_and_double<const PLUS: bool>(&self, a: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
         let combine = |own: &Limbs<5>, a: &Fp<C>| {
             let half = if PLUS { own.add(&a.0.slice(0)) } else { own.sub(&a.0.slice(0)) };
             half.add(&half).add(own)
@@ -153,18 +149,18 @@ impl<C: BnCurve> Narrow<C> {
 
 /// The product of two elements. It is small enough to skip [`Fp::from_signed`].
 #[inline(never)]
-pub fn reduced_product<C: BnCurve>(a: &Fp2<Fp<C>>, b: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
-    let Lazy(c0, c1, _) = &Wide::product(a, b);
+pub fn reduced_product<C: BnField>(a: &Fp2<Fp<C>>, b: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
+    let Unreduced(c0, c1, _) = &Wide::product(a, b);
     let offset = const { C::MODULUS.product::<4, 8>(&C::MODULUS).product(&Limbs([C::MINUS_BETA])) };
     reduce_below_pr(&c0.slice(0).add(&offset), &c1.slice(0))
 }
 
 #[inline(never)]
-pub fn reduced_square<C: BnCurve>(a: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
+pub fn reduced_square<C: BnField>(a: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
     if C::MINUS_BETA != 1 {
         return reduced_product(a, a);
     }
-    with_kernel!(K => {
+    with_multiplier!(K => {
         let (c0, c1) = factor(a);
         let (sum, difference, double) = (c0.add(c1), c0.add(&C::MODULUS).sub(c1), c0.add(c0));
         reduce_below_pr(&K::multiply(&sum, &difference), &K::multiply(&double, c1))
@@ -172,8 +168,8 @@ pub fn reduced_square<C: BnCurve>(a: &Fp2<Fp<C>>) -> Fp2<Fp<C>> {
 }
 
 #[inline(always)]
-fn reduce_below_pr<C: BnCurve>(c0: &Limbs<8>, c1: &Limbs<8>) -> Fp2<Fp<C>> {
-    with_kernel!(K => {
+fn reduce_below_pr<C: BnField>(c0: &Limbs<8>, c1: &Limbs<8>) -> Fp2<Fp<C>> {
+    with_multiplier!(K => {
         let low = K::divide_two(c0.slice(0), c1.slice(0), Fp::<C>::MONTGOMERY);
         Fp2 {
             c0: Fp::from_below_2p(&low.0.add(&c0.slice(4))),

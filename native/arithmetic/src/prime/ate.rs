@@ -1,0 +1,152 @@
+//! A prime curve and its points as the other crates see them, on the kernel in use.
+
+use std::marker::PhantomData;
+
+use num_bigint::BigUint;
+
+use super::{
+    dispatch::Vectorized,
+    final_exponentiation,
+    lines::Lines,
+    point::{Affine, G1, G2, Side},
+    projective::Projective,
+    routines::{GroupRoutines, Routines},
+    tower::{Coordinate, Fp12},
+};
+use crate::{
+    curve::Curve,
+    field::Field,
+    kernel::Kernel,
+    pairing::{Checked, Factors, Gt, Miller, Mixed, OddScalar, PairingCurve, Point},
+    secret::Mask,
+};
+
+fn routines<C: Vectorized>() -> &'static dyn Routines<C> {
+    C::routines(Kernel::current())
+}
+
+/// G1 or G2 of a curve in 64-bit words.
+pub trait Subgroup: Side {
+    #[doc(hidden)]
+    fn routines(count: usize) -> &'static dyn GroupRoutines<Self>;
+}
+
+impl<C: Vectorized> Subgroup for G1<C> {
+    fn routines(count: usize) -> &'static dyn GroupRoutines<Self> {
+        C::routines(Kernel::for_items(count)).g1()
+    }
+}
+
+impl<C: Vectorized> Subgroup for G2<C> {
+    fn routines(count: usize) -> &'static dyn GroupRoutines<Self> {
+        C::routines(Kernel::for_items(count)).g2()
+    }
+}
+
+impl<S: Subgroup> Point for Affine<S> {
+    const DEGREE: usize = S::F::DEGREE;
+    type Coordinate = S::F;
+    type Projective = Projective<S>;
+
+    fn generator() -> Self {
+        Self::from_constants()
+    }
+
+    fn new(x: S::F, y: S::F) -> Option<Self> {
+        Some(Self { x, y }).filter(|point| point.is_on_curve().reveal())
+    }
+
+    fn xy(&self) -> [S::F; 2] {
+        [self.x, self.y]
+    }
+
+    fn sign(&self) -> Mask {
+        self.y.is_larger()
+    }
+
+    fn decompress(points: &[(S::F, Mask)]) -> Vec<Option<Self>> {
+        S::routines(points.len()).decompress(points)
+    }
+
+    fn lift(seed: u64) -> Option<Self> {
+        let small = S::F::read(&[&vec![0; S::F::BYTES - 8][..], &seed.to_be_bytes()].concat())?;
+        // The inverse spreads the seed over every coefficient.
+        Self::decompress(&[((small + S::F::ONE).invert(), Mask::from_bit(seed & 1))])[0]
+    }
+
+    fn neg(&self) -> Self {
+        Affine::neg(self)
+    }
+
+    fn to_projective(self) -> Projective<S> {
+        Affine::to_projective(self)
+    }
+
+    fn from_projective(point: &Projective<S>) -> Option<Self> {
+        Projective::normalize(&[*point])[0]
+    }
+
+    fn in_subgroup(points: &[Self]) -> Vec<bool> {
+        S::routines(points.len()).in_subgroup(points)
+    }
+
+    fn sums(lists: &[&[(Checked<Self>, OddScalar)]]) -> Vec<Option<Self>> {
+        S::routines(lists.iter().map(|list| list.len()).sum()).sums(lists)
+    }
+}
+
+/// The optimal ate pairing on the curve `C`.
+pub struct Ate<C>(PhantomData<C>);
+
+impl<C: Vectorized> Ate<C> {
+    fn powers(values: &[Gt<Fp12<C::Fp>>], digits: &[i8]) -> Vec<Gt<Fp12<C::Fp>>> {
+        let values: Vec<_> = values.iter().map(|value| value.0).collect();
+        routines::<C>().powers(&values, digits).into_iter().map(Gt).collect()
+    }
+}
+
+impl<C: Vectorized> PairingCurve for Ate<C> {
+    const CURVE: Curve = C::CURVE;
+    type G1 = Affine<G1<C>>;
+    type G2 = Affine<G2<C>>;
+    type Prepared = Lines<C::Fp>;
+    type Target = Fp12<C::Fp>;
+
+    fn order() -> BigUint {
+        C::constants().order.clone()
+    }
+
+    fn prepare(points: &[Self::G2]) -> Vec<Option<Self::Prepared>> {
+        routines::<C>().prepare(points)
+    }
+
+    fn miller_loops(products: &[Factors<'_, Self>]) -> Vec<Miller<Self::Target>> {
+        let mixed = products
+            .iter()
+            .cloned()
+            .map(|prepared| Mixed::<Self> { unprepared: Vec::new(), prepared });
+        let values = Self::mixed_miller_loops(&mixed.collect::<Vec<_>>());
+        values.into_iter().map(|value| value.expect("a prepared point has order r")).collect()
+    }
+
+    fn mixed_miller_loops(products: &[Mixed<'_, Self>]) -> Vec<Option<Miller<Self::Target>>> {
+        routines::<C>().miller_loops(products).into_iter().map(|f| f.map(Miller)).collect()
+    }
+
+    fn final_exponentiations(values: &[Miller<Self::Target>]) -> Vec<Gt<Self::Target>> {
+        let values: Vec<_> = values.iter().map(|value| value.0).collect();
+        routines::<C>().final_exponentiations(&values).into_iter().map(Gt).collect()
+    }
+
+    fn in_gt(element: &Self::Target) -> bool {
+        final_exponentiation::in_gt::<C>(element)
+    }
+
+    fn to_textbook(values: &[Gt<Self::Target>]) -> Vec<Gt<Self::Target>> {
+        Self::powers(values, &C::constants().to_textbook)
+    }
+
+    fn from_textbook(value: &Gt<Self::Target>) -> Gt<Self::Target> {
+        Self::powers(&[*value], &C::constants().from_textbook)[0]
+    }
+}
