@@ -17,8 +17,8 @@ pub fn point(curve: Curve, group: Group, seed: u64) -> Vec<u8> {
 pub fn outside_subgroup(curve: Curve, group: Group, seed: u64) -> Option<Vec<u8>> {
     let seeds = (0..).map(|attempt| scramble(seed).wrapping_add(attempt));
     with_point!(curve, group, P => {
-        // Any cofactor is at least 5, so most points are outside.
-        let outsider = seeds.filter_map(P::lift).take(16).find(|&point| !P::in_subgroup(&[point])[0]);
+        // Half of all x are on the curve, and any cofactor is at least 5.
+        let outsider = seeds.take(48).filter_map(P::lift).find(|&point| !P::in_subgroup(&[point])[0]);
         outsider.map(|point| P::standard_bytes(Some(&point)))
     })
 }
