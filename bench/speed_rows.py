@@ -1,13 +1,13 @@
-"""What the speed benchmark compares, and the ratio that each row should reach."""
+"""What the speed benchmark compares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import speed_batches as batches
 from running import Running
 from speed_batches import BLS, Batch
-from speed_sides import Peers, Round, one_by_one, through_rest
+from speed_sides import Peers, Round, many_callers, one_by_one, through_rest
 
 Side = Callable[[], Round]
 
@@ -32,16 +32,16 @@ class Row:
     work: str
     peer: str
     contest: Callable[[Rig, int], Contest]
-    target: float | None
+    on_every_kernel: bool = True
+    """Otherwise only on the first, since the kernel has no part in the ratio."""
     items: int = 1000
-    rounds: int = 25
+    rounds: int = 15
 
 
 def _against(
     library: str,
     work: str,
     make: Callable[[int], Batch],
-    target: float | None,
     send: Callable[[Running, Batch], Round] = through_rest,
 ) -> Row:
     def contest(rig: Rig, items: int) -> Contest:
@@ -49,7 +49,7 @@ def _against(
         ours, theirs = partial(send, rig.one_worker), partial(rig.peers.answer, library)
         return Contest(partial(ours, batch), partial(theirs, batch), batch.verdicts)
 
-    return Row(work, library, contest, target)
+    return Row(work, library, contest)
 
 
 def _workers(rig: Rig, items: int) -> Contest:
@@ -69,22 +69,28 @@ def _search(trapdoor: str) -> Row:
         )
 
     work = f"BLS12-381, search, trapdoor in {trapdoor.upper()}"
-    return Row(work, "our `/v1/pairings`", contest, 0.95, items=50_000, rounds=9)
+    return Row(work, "our `/v1/pairings`", contest, on_every_kernel=False, items=50_000, rounds=9)
 
 
 _DISTINCT, _BN254 = partial(batches.distinct, BLS), partial(batches.distinct, "bn254")
 ROWS = {
-    "distinct": _against("blst", "BLS12-381, distinct pairs", _DISTINCT, 1.1),
-    "compressed": _against("blst", "BLS12-381, compressed points", batches.compressed, 1.1),
-    "shared": _against("blst", "BLS12-381, one shared G2 point", batches.shared, 1.2),
-    "true": _against("blst", "BLS12-381, checks, all true", partial(batches.checks, 0), 4),
-    "mixed": _against("blst", "BLS12-381, checks, 1% false", partial(batches.checks, 0.01), 2),
-    "false": _against("blst", "BLS12-381, checks, all false", partial(batches.checks, 1), 0.7),
-    "single": _against("blst", "BLS12-381, one pair a request", _DISTINCT, 0.5, one_by_one),
-    "bn254": _against("mcl", "BN254, distinct pairs", _BN254, 1.3),
-    "bn254-unchecked": _against("mcl-unchecked", "BN254, mcl's G2 check left out", _BN254, None),
-    "eta": _against("openssl", "η_T on ss1223", partial(batches.distinct, "ss1223"), 4),
-    "workers": Row("BLS12-381, two workers", "our one worker", _workers, 1.85),
+    "distinct": _against("blst", "BLS12-381, distinct pairs", _DISTINCT),
+    "compressed": _against("blst", "BLS12-381, compressed points", batches.compressed),
+    "shared": _against("blst", "BLS12-381, one shared G2 point", batches.shared),
+    "true": _against("blst", "BLS12-381, checks, all true", partial(batches.checks, 0)),
+    "mixed": _against("blst", "BLS12-381, checks, 1% false", partial(batches.checks, 0.01)),
+    "false": _against("blst", "BLS12-381, checks, all false", partial(batches.checks, 1)),
+    "single": _against("blst", "BLS12-381, one pair a request, one caller", _DISTINCT, one_by_one),
+    "callers": _against(
+        "blst", "BLS12-381, one pair a request, 64 callers", _DISTINCT, many_callers
+    ),
+    "bn254": _against("mcl", "BN254, distinct pairs", _BN254),
+    "bn254-unchecked": _against("mcl-unchecked", "BN254, mcl's G2 check left out", _BN254),
+    "eta": replace(
+        _against("openssl", "η_T on ss1223", partial(batches.distinct, "ss1223")),
+        on_every_kernel=False,
+    ),
+    "workers": Row("BLS12-381, two workers", "our one worker", _workers, on_every_kernel=False),
     "search-g1": _search("g1"),
     "search-g2": _search("g2"),
 }

@@ -1,17 +1,23 @@
 """The two sides of the speed benchmark: the service behind REST, and the peers' program."""
 
 import json
+import selectors
+import socket
 import statistics
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import httptools
+
 from running import Running, post
 from speed_batches import Batch
+
+CALLERS = 64
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,55 @@ def one_by_one(service: Running, batch: Batch) -> Round:
             times.append(time.perf_counter() - start)
             results.append(json.loads(answer)["results"][0]["gt"])
     return Round(statistics.median(times) * len(times), results)
+
+
+class _Caller:
+    """One connection, with one request in flight. It is light, so many can keep a core busy."""
+
+    def __init__(self, connection: socket.socket, answers: dict[int, bytes]) -> None:
+        self.connection, self._answers = connection, answers
+        self._parser = httptools.HttpResponseParser(self)
+        self._index, self._body = 0, b""
+        self.waiting = False
+
+    def send(self, index: int, request: bytes) -> None:
+        self._index, self._body, self.waiting = index, b"", True
+        self.connection.sendall(request)
+
+    def receive(self) -> None:
+        self._parser.feed_data(self.connection.recv(1 << 16) or sys.exit("the service hung up"))
+
+    def on_body(self, body: bytes) -> None:
+        self._body += body
+
+    def on_message_complete(self) -> None:
+        if self._parser.get_status_code() != 200:
+            sys.exit(f"the service refused a caller: {self._body.decode()}")
+        self._answers[self._index], self.waiting = self._body, False
+
+
+def many_callers(service: Running, batch: Batch) -> Round:
+    """A request for each pair, from many connections. It counts as the service's CPU time."""
+    request = json.loads(batch.body)
+    head = b"POST /v1/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+    bodies = [json.dumps(request | {"pairs": [pair]}).encode() for pair in request["pairs"]]
+    unsent = enumerate([head % (batch.route.encode(), len(body)) + body for body in bodies])
+    answers: dict[int, bytes] = {}
+    with ExitStack() as stack, selectors.DefaultSelector() as selector:
+        callers = []
+        for _ in range(CALLERS):
+            connection = stack.enter_context(socket.create_connection(("127.0.0.1", service.port)))
+            callers.append(_Caller(connection, answers))
+            selector.register(connection, selectors.EVENT_READ, callers[-1])
+        start = service.cpu_seconds()
+        while len(answers) < len(bodies):
+            idle = (caller for caller in callers if not caller.waiting)
+            for caller, (index, message) in zip(idle, unsent, strict=False):
+                caller.send(index, message)
+            for key, _ in selector.select():
+                key.data.receive()
+        seconds = service.cpu_seconds() - start
+    return Round(seconds, [json.loads(answers[i])["results"][0]["gt"] for i in range(len(bodies))])
 
 
 @dataclass(frozen=True)
