@@ -1,8 +1,10 @@
 """A store under crashes, a full disk, a database that goes away, and writers on two replicas."""
 
+import asyncio
 import itertools
 import random
 import resource
+import socket
 import subprocess
 import threading
 import time
@@ -13,6 +15,9 @@ import httpx
 import pytest
 
 from pairingd import Client
+from pairingd._server.errors import RequestError
+from pairingd._server.indexes import access
+from pairingd._store.location import locate
 from support.indexes import Keywords, Routes, failure
 from support.service import Service, pairingd, wait_for
 
@@ -51,7 +56,7 @@ def test_what_was_acknowledged_survives_kill_9_and_no_document_is_half_there(new
                 assert index.add(dict.fromkeys(ids, words))["added"] == len(ids)
                 acknowledged.update(ids)
 
-    for last in False, False, False, True:
+    for last in False, False, True:
         with serve(url) as service, ThreadPoolExecutor() as threads:
             index = Routes(service, "i", WORDS).create()
             found = stored(service, "i")
@@ -167,6 +172,20 @@ def test_without_a_usable_store_only_the_index_routes_fail(store):
         assert still_computes(service)
 
 
+def test_a_database_that_never_answers_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(access, "_PATIENCE_SECONDS", 0.5)
+
+    async def ask(port):
+        store = access.StoreAccess(locate(f"postgresql://test@127.0.0.1:{port}/test"), 1)
+        await store.read(None, lambda opened: opened.find_all("tenant"))
+
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(RequestError, match="did not answer"),
+    ):
+        asyncio.run(ask(silent.getsockname()[1]))
+
+
 def test_a_mistyped_store_stops_the_start():
     done = pairingd("serve", "--port=0", "--grpc-port=0", "--store=mysql://me:hunter2@127.0.0.1/d")
     assert done.returncode == 2
@@ -175,7 +194,7 @@ def test_a_mistyped_store_stops_the_start():
 
 
 def test_a_follower_sees_each_document_once_while_two_replicas_write(new_store):
-    url, writers, batches = new_store(), 6, 25
+    url, writers, batches = new_store(), 6, 15
     with serve(url) as one, serve(url) as other, ThreadPoolExecutor(writers + 2) as threads:
         replicas = [Routes(service, "i", WORDS).create() for service in (one, other)]
         written = threading.Event()

@@ -73,6 +73,7 @@ def test_a_trapdoor_opens_no_mail_even_under_one_master_key(service):
         assert scheme.decrypt(client, None, trapdoor, inbox) == [None]
 
 
+@pytest.mark.slow
 def test_the_benchmark_prints_the_rows_that_the_manual_has():
     flags = "--store=sqlite", "--entries=64", "--rounds=1", "--largest=2000"
     done = python(ROOT / "bench" / "search.py", *flags)

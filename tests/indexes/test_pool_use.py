@@ -32,6 +32,15 @@ def test_a_search_spans_pages(index):
     assert answer["pairings"] == ENTRIES + 2 * len(expected)
 
 
+def test_a_search_takes_256_trapdoors(index):
+    body = index.search_body(after=ENTRIES // 2 - 1)
+    [trapdoor] = body.pop("trapdoors")
+    answer = index.answer("POST", "/search", json=body | {"trapdoors": [trapdoor] * 256})
+    assert answer["pairings"] == 2 * 256
+    response = index.request("POST", "/search", json=body | {"trapdoors": [trapdoor] * 257})
+    assert failure(response) == (413, "too_large")
+
+
 @pytest.mark.parametrize("how", ["timeout_ms", "leaving"])
 def test_an_abandoned_search_stops(service, index, how):
     before = service.metric("pairingd_pairings_total")

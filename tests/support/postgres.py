@@ -7,13 +7,14 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import psycopg
 
 from support.programs import program
-from support.service import wait_for
+from support.service import ROOT, wait_for
 
 
 class Postgres:
@@ -41,10 +42,12 @@ class Postgres:
         try:
             subprocess.check_output([self._bin / "initdb", "--version"], **self._as_user)
         except PermissionError:
-            unneeded = shutil.ignore_patterns("include", "doc", "man", "locale", "terminfo", "*.a")
-            copy = self.folder / "programs"
-            shutil.copytree(self._bin.parent, copy, symlinks=True, ignore=unneeded)
-            self._bin = copy / "bin"
+            # A copy would not do, since the programs have their own folder's path compiled in.
+            script = ROOT / "scripts" / "install_tools.py"
+            subprocess.run(
+                [sys.executable, script, self.folder, "postgres"], check=True, umask=0o22
+            )
+            self._bin = self.folder / "postgres" / "bin"
 
     def own(self, folder):
         """Gives a folder to the server's user."""

@@ -45,7 +45,7 @@ class Drafts:
             return "too_large", f"it has {len(entries)} entries; the most is {most}"
         points, tags, counts = [], [], []
         for number, entry in enumerate(entries):
-            if entry.HasField(self._other) or not entry.HasField(self._group):  # type: ignore[arg-type]
+            if entry.HasField(self._other) or not entry.HasField(self._group):
                 code = "bad_encoding" if entry.g1 and entry.g2 else "missing_point"
                 return code, f"entries[{number}] must have {self._group}, the index's group, alone"
             own = entry.tags
