@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,8 +86,13 @@ class Bench:
 
     def _cpu_seconds(self) -> float:
         """Those of the service, and of any database server."""
-        others = [self._database, *self._database.children()] if self._database else []
-        return self.service.cpu_seconds() + sum(sum(each.cpu_times()[:4]) for each in others)
+        seconds = self.service.cpu_seconds()
+        if self._database:
+            # A child that has ended counts in the last two of its parent's four times.
+            for process in [*self._database.children(), self._database]:
+                with suppress(psutil.NoSuchProcess):
+                    seconds += sum(process.cpu_times()[:4])
+        return seconds
 
     def search(self, name: str, group: str, entries: int, after: int = 0) -> None:
         pairings, more, self.largest_request = 0, True, 0
@@ -211,7 +216,11 @@ def main() -> None:
     if 0 < options.largest < 20 * NEWEST:
         parser.error(f"--largest must be 0, or at least {20 * NEWEST}")
     kinds = [options.store] if options.store else list(names)
-    columns = [dict(measure(kind, options)) for kind in kinds]
+    columns: list[dict[str, str]] = [{} for _ in kinds]
+    for kind, column in zip(kinds, columns, strict=True):
+        for label, figure in measure(kind, options):
+            print(f"{names[kind]}: {label}: {figure}", file=sys.stderr)
+            column[label] = figure
     print(f"| By the clock (and in CPU time) | {' | '.join(names[kind] for kind in kinds)} |")
     print("| --- " * (len(kinds) + 1) + "|")
     for label in columns[0]:

@@ -74,7 +74,8 @@ def read_documents(file: io.BufferedReader) -> Source:
         values, total = ((f"documents[{n}]", each) for n, each in enumerate(whole)), len(whole)
     else:
         values = ((f"line {number}", _parse(line)) for number, line in itertools.chain(head, lines))
-    settings, first = {}, list(itertools.islice(values, 1))
+    settings: dict[Any, Any] = {}
+    first = list(itertools.islice(values, 1))
     match first:
         case [(_, {"index": {**settings}, **others})] if not others:
             first, total = [], total and total - 1
@@ -141,6 +142,8 @@ def _document(value: object) -> Document | str:
             return f"it is not JSON at column {column}: {cause}"
         case ValueError():
             return str(value)
+        case {"index": {}}:
+            return "an index's settings must be the file's first line"
         case {"id": str(id), "entries": [*entries], **others} if not others:
             try:
                 return Document(id, [_entry(f"entries[{n}]", e) for n, e in enumerate(entries)])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pairingd._client import index_wire
-from pairingd._client.call import as_bytes
+from pairingd._client.arguments import as_bytes
 from pairingd._client.codes import error_of
 from pairingd._client.core import Core
 from pairingd._client.index_records import Added, Document, Entry, Found, Index
