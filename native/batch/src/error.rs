@@ -1,7 +1,7 @@
 //! Why an item is refused.
 
 use pairingd_arithmetic::Group;
-use pairingd_encoding::{Code, PointError};
+use pairingd_encoding::{Code, Options, PointError, RawPoint, read};
 
 /// One item's error. It never holds any part of a point.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,16 @@ impl ItemError {
     /// A point's error, at its place in an item.
     pub fn at(error: PointError, pair: usize, group: Group) -> Self {
         Self { code: error.code, pair, group: Some(group), cause: error.cause }
+    }
+
+    /// Adds the likely fix to a `not_in_subgroup` of the point `raw`. Other errors have theirs.
+    #[must_use]
+    pub fn with_subgroup_hint(self, raw: Option<&RawPoint>, options: Options) -> Self {
+        let (Code::NotInSubgroup, Some(group), Some(raw)) = (self.code, self.group, raw) else {
+            return self;
+        };
+        let error = read::with_hint(PointError::outside_subgroup(), raw, group, options);
+        Self::at(error, self.pair, group)
     }
 
     pub(crate) fn empty() -> Self {

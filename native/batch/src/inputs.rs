@@ -99,10 +99,8 @@ impl<'a, P: PointCodec> PointList<'a, P> {
 
     /// A point, which is `None` at infinity, or its error with any hint.
     pub fn point(&self, index: usize) -> Result<Option<P>, PointError> {
-        self.points[index].clone().map_err(|error| match error.code {
-            Code::NotInSubgroup => error,
-            _ => read::with_hint(error, self.raws[index], self.group, self.options),
-        })
+        let hinted = |error| read::with_hint(error, self.raws[index], self.group, self.options);
+        self.points[index].clone().map_err(hinted)
     }
 
     /// The same, with an error that names the point.
@@ -134,13 +132,7 @@ pub fn finite_point<P: PointCodec>(
 
 /// About how much memory a point holds.
 pub fn point_bytes(raw: &RawPoint) -> usize {
-    let number = |text: &String| size_of_val(text) + text.len();
-    size_of_val(raw)
-        + match raw {
-            RawPoint::Bytes(bytes) | RawPoint::Text(_, bytes) => bytes.len(),
-            RawPoint::Coordinates { x, y } => x.iter().chain(y).map(number).sum(),
-            _ => 0,
-        }
+    size_of_val(raw) + raw.memory_bytes()
 }
 
 /// The same for a scalar.

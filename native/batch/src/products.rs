@@ -2,6 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
+use pairingd_arithmetic::Group;
 use pairingd_encoding::{Code, GtFormat, RawPoint};
 
 use crate::{
@@ -149,6 +150,18 @@ impl Products {
         if unit.is_piece { Want::Piece } else { self.goal.want() }
     }
 
+    /// A point in the wrong layout often lands on the curve by chance, and fails only here.
+    fn with_subgroup_hint(&self, unit: &Unit, outcome: Outcome) -> Outcome {
+        outcome.map_err(|error| {
+            let pair = self.pairs_of(unit).get(error.pair);
+            let raw = match error.group {
+                Some(Group::G1) => pair.and_then(|pair| pair.g1.as_ref()),
+                _ => pair.and_then(|pair| pair.g2.as_ref()),
+            };
+            error.with_subgroup_hint(raw, self.context.options())
+        })
+    }
+
     /// The hashing that a card can do in the host's place.
     fn tag_request(&self, card: Abilities) -> Option<Arc<TagRequest>> {
         let TagHash::Sha256(_, prefix) = self.goal.hash()? else { return None };
@@ -186,11 +199,7 @@ impl Work for Products {
     }
 
     fn memory_bytes(&self) -> usize {
-        let size = |point: &Option<RawPoint>| match point {
-            Some(RawPoint::Bytes(bytes) | RawPoint::Text(_, bytes)) => bytes.len(),
-            Some(RawPoint::Coordinates { x, y }) => x.iter().chain(y).map(String::len).sum(),
-            _ => 0,
-        };
+        let size = |point: &Option<RawPoint>| point.as_ref().map_or(0, RawPoint::memory_bytes);
         let points: usize = self.pairs.iter().map(|pair| size(&pair.g1) + size(&pair.g2)).sum();
         let holds_values = matches!(*self.goal, Goal::Values);
         let value = if holds_values { self.context.options().curve.gt_bytes() } else { 0 };
@@ -207,7 +216,9 @@ impl Work for Products {
             let items: Vec<_> = run.iter().map(|unit| self.pairs_of(unit)).collect();
             let (context, want, checked) = (&*self.context, self.want(&run[0]), self.checked);
             let computed = compute_together(&[Part { context, items: &items, want, checked }]);
-            let concluded = |(unit, outcome): (&Unit, _)| self.goal.conclude(unit.item, outcome);
+            let concluded = |(unit, outcome): (&Unit, _)| {
+                self.goal.conclude(unit.item, self.with_subgroup_hint(unit, outcome))
+            };
             outcomes.extend(run.iter().zip(computed.into_iter().flatten()).map(concluded));
         }
         outcomes
@@ -241,7 +252,7 @@ impl Work for Products {
         let mut readings = readings.into_iter().map(|(unit, r)| (&self.units[unit], r)).peekable();
         while let Some((first, reading)) = readings.next() {
             if !is_plain(&reading) {
-                outcomes.push(self.raise_alone(first, &reading)?);
+                outcomes.push(self.with_subgroup_hint(first, self.raise_alone(first, &reading)?));
                 continue;
             }
             // Neighbours are converted together, so that they share the lanes.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pairingd_arithmetic::Group;
 use pairingd_batch::senders::{self, Derivation};
 use pairingd_batch::{Context, Goal, Pair, Products, Search, TagHash};
 use pairingd_encoding::{Options, RawPoint};
@@ -176,6 +177,8 @@ impl Builder {
     fn finish(self, goal: Goal, dst: Option<String>) -> Result<Request, RequestError> {
         let Self { settings, options, shared: [g1, g2], pairs, mut derivations, ends } = self;
         let context = Context::new(options, g1.as_ref(), g2.as_ref()).map_err(|error| {
+            let raw = if error.group == Some(Group::G1) { &g1 } else { &g2 };
+            let error = error.with_subgroup_hint(raw.as_ref(), options);
             let group = error.group.map_or("point", |group| group.name());
             let message = format!("the shared {group} {}", error.cause);
             RequestError::new(ErrorCode::Item(error.code), message)
