@@ -33,6 +33,7 @@ enum Form {
     Bytes(Vec<u8>),
     Text(bool, Vec<u8>),
     Coordinates(Vec<String>, Vec<String>),
+    Triple([Vec<String>; 3]),
     /// The generator's bytes, or as many zeros, with some changed: these get past the length check.
     Damaged {
         zeroed: bool,
@@ -47,6 +48,7 @@ fuzz_target!(|input: (u8, Form)| {
         Form::Text(true, text) => RawPoint::Text(Encoding::Hex, text),
         Form::Text(false, text) => RawPoint::Text(Encoding::Base64, text),
         Form::Coordinates(x, y) => RawPoint::Coordinates { x, y },
+        Form::Triple(triple) => RawPoint::Triple(triple.into()),
         Form::Damaged { zeroed, changes } => {
             let mut bytes = if zeroed { vec![0; generator.len()] } else { generator.clone() };
             changes.iter().for_each(|(at, bits)| bytes[usize::from(*at) % generator.len()] ^= bits);

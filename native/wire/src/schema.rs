@@ -78,6 +78,12 @@ impl Field {
         let is_data = matches!(self.kind, Kind::Bytes | Kind::Point | Kind::Scalar);
         !(self.repeated || is_data && self.optional)
     }
+
+    /// A list of points that is left out may inherit a shared one, and an empty list must not. So
+    /// JSON's `[]` becomes one element with no text, which no JSON value can be.
+    pub fn marks_empty_list(&self) -> bool {
+        matches!(self.kind, Kind::Point) && !self.mandatory
+    }
 }
 
 /// A field's form or, if that is plain, its type.

@@ -278,7 +278,12 @@ impl<'de> Visitor<'de> for Container<'_, '_> {
                 let length = fixed_varint(writer.out.len() - start);
                 writer.out[start - LENGTH_BYTES..start].copy_from_slice(&length);
             } else {
-                let Some(element) = list.next_element::<&RawValue>()? else { break };
+                let Some(element) = list.next_element::<&RawValue>()? else {
+                    if index == 0 && field.marks_empty_list() {
+                        writer.bytes(field, &[]);
+                    }
+                    break;
+                };
                 let written = writer.leaf(field, Value(element.get()), path);
                 writer.pass(written)?;
             }

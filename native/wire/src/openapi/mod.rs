@@ -81,6 +81,9 @@ fn object(
         let mut schema = value_schema(field, in_request, schemas);
         if field.repeated {
             schema = json!({"type": "array", "items": schema});
+            if field.minimum > 0 {
+                schema["minItems"] = field.minimum.into();
+            }
         } else if in_request && field.null_is_absent() && !field.mandatory {
             schema = forms::nullable(schema);
         }

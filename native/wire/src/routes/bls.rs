@@ -8,6 +8,7 @@ use crate::error::RequestError;
 use crate::messages as m;
 use crate::reply::Answers;
 use crate::request::{Input, Request};
+use crate::source::Source;
 
 pub fn read(mut input: Input) -> Result<Request, RequestError> {
     let request: m::VerifyBlsRequest = input.decode()?;
@@ -31,8 +32,14 @@ pub fn read(mut input: Input) -> Result<Request, RequestError> {
     };
     let item = |item: m::BlsSignature| BlsItem {
         signature: item.signature.map(point),
+        public_keys: match &item.public_keys[..] {
+            // JSON's `[]`. Beside a key of the item's own, it is a generated client's default.
+            [mark] if mark.is_empty() && settings.source != Source::Protobuf => {
+                item.public_key.is_none().then(Vec::new)
+            }
+            _ => list(item.public_keys, point),
+        },
         public_key: item.public_key.map(point),
-        public_keys: list(item.public_keys, point),
         message: item.message.map(bytes),
         messages: list(item.messages, bytes),
     };
@@ -40,7 +47,7 @@ pub fn read(mut input: Input) -> Result<Request, RequestError> {
     Ok(settings.request(work, options, Answers::Verdicts))
 }
 
-/// gRPC cannot tell an empty list from none, and generated REST clients send one for the other.
+/// A message cannot tell an empty list from none.
 fn list<T>(fields: Vec<Vec<u8>>, read: impl Fn(Vec<u8>) -> T) -> Option<Vec<T>> {
     (!fields.is_empty()).then(|| fields.into_iter().map(read).collect())
 }
