@@ -32,6 +32,7 @@ module prime_inverter #(
   } step_t;
 
   logic loaded_q, add_q, make_even_q, halve_q, odd_next_q, swap_next_q, swap_q, more_q;
+  logic sum_is_odd_q;  // that of e and d
   logic signed [CountBits:0] zeta_q, turned_q;  // -(delta + 1/2), and what the step makes of it, + 1
   logic [CountBits-1:0] steps_q;
 
@@ -43,6 +44,7 @@ module prime_inverter #(
     odd_next_q <= start_i ? x_i[0][0] : g_limb[0].g_sum_q[1];
     swap_next_q <= start_i ? x_i[0][0] : g_limb[0].g_sum_q[1] && zeta_q[CountBits];
     swap_q <= swap_next_q && (loaded_q || (halve_q && more_q));
+    sum_is_odd_q <= g_limb[0].e[0] ^ (odd_next_q && g_limb[0].d_q[0]);
     more_q <= steps_q != CountBits'(Steps);
     turned_q <= swap_next_q ? ~zeta_q : zeta_q;
     if (add_q) begin
@@ -74,7 +76,7 @@ module prime_inverter #(
               odd_next: odd_next_q,
               swap_next: swap_next_q,
               make_even: make_even_q,
-              add_modulus: e[0] ^ d_term_q[0] ^ swap_q,
+              add_modulus: sum_is_odd_q,
               halve: halve_q
           };
       assign {g_carry, e_carry, even_carry} = {swap_q, swap_q, 1'b0};
