@@ -154,6 +154,8 @@ class Campaign:
                 code = Outcome.MALFORMED
             else:
                 code = Outcome.HARMLESS if frame.reply == self.right.words else Outcome.CHANGED
+        except OverflowError:  # more words than any reply has
+            code = Outcome.MALFORMED
         finally:
             os._exit(code)
 
