@@ -19,8 +19,9 @@ from toolchain.report import measurements
 BOARDS = HW / "boards"
 ULTRASCALE = BOARDS / "ultrascale"
 TOPS = {"alveo_u250": "alveo_u250", "aws_f2": "cl_pairingd"}
-# Each die's DSPs, from the lowest die up. The F2 shell takes some of its lower two dies' as well.
+# Each die's DSPs, from the lowest up, and its block RAMs. The vendor's logic takes some of each.
 DIE_DSPS = {"alveo_u250": (3072, 3072, 3072, 3072), "aws_f2": (2880, 3072, 3072)}
+DIE_BLOCK_RAMS = 672
 # The order in which dies get one more engine. The last has the link's own logic.
 _FILLING = {"alveo_u250": (3, 2, 0, 1), "aws_f2": (2, 0, 1)}
 _OSCILLATOR_MHZ = 1200  # engine_clock.sv's.
@@ -55,10 +56,11 @@ def export(
         if path.is_file():
             shutil.copy(path, design)
     top = design / f"{TOPS[board]}.sv"
-    divider = f"`define ENGINE_CLOCK_EIGHTHS {math.ceil(8 * _OSCILLATOR_MHZ / engine_mhz)}\n"
+    divider = math.ceil(8 * _OSCILLATOR_MHZ / engine_mhz)
+    macros = f"`define ENGINE_CLOCK_EIGHTHS {divider}\n`define ULTRA_RAM\n"
     with tempfile.TemporaryDirectory() as scratch:
         sources = [*card_sources(profile, Path(scratch)), ULTRASCALE / "engine_clock.sv", top]
-        top.write_text("\n".join([divider, *(path.read_text() for path in sources)]))
+        top.write_text("\n".join([macros, *(path.read_text() for path in sources)]))
 
     crossings = (ULTRASCALE / "crossings.xdc").read_text()
     if board == "aws_f2":
@@ -75,13 +77,15 @@ def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
         raise EmulatorError(
             f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIE_DSPS[board])} dies"
         )
-    each = measurements.load().get(profile.name, {}).get("area", {}).get("dsps", 0)
-    for die, (count, dsps) in enumerate(zip(dies, DIE_DSPS[board], strict=True)):
-        most = min(_MOST_ON_A_DIE, dsps // max(each, 1))
+    each = measurements.load().get(profile.name, {}).get("area", {})
+    dsps, rams = each.get("dsps", 0), each.get("block_rams", 0)
+    for die, (count, die_dsps) in enumerate(zip(dies, DIE_DSPS[board], strict=True)):
+        most = min(_MOST_ON_A_DIE, die_dsps // max(dsps, 1), int(DIE_BLOCK_RAMS // max(rams, 1)))
         if not 0 <= count <= most:
             raise EmulatorError(
                 f"die {die} of {board} holds at most {most} {profile.name} engines, not {count}: "
-                f"each takes {each} of its {dsps} DSPs"
+                f"each takes {dsps} of its {die_dsps} DSPs, and {rams:g} of its "
+                f"{DIE_BLOCK_RAMS} block RAMs"
             )
 
 

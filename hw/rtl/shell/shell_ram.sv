@@ -13,8 +13,14 @@ module shell_ram #(
     input  logic [      AddrBits-1:0] read_addr_i,
     output logic [Lanes*LaneBits-1:0] read_data_o    // Two advances after its address.
 );
-  // No user relies on what a read gives while the same row is being written.
-  (* no_rw_check *) logic [Lanes*LaneBits-1:0] rows[2**AddrBits];
+  // No user relies on what a read gives while the same row is being written. On UltraScale+ the
+  // engines need the block RAMs, so the shell takes the UltraRAMs.
+`ifdef ULTRA_RAM
+  (* ram_style = "ultra" *)
+`else
+  (* no_rw_check *)
+`endif
+  logic [Lanes*LaneBits-1:0] rows[2**AddrBits];
   logic [Lanes*LaneBits-1:0] row_q;
 
   always_ff @(posedge clk_i) begin

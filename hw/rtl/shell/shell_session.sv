@@ -46,9 +46,21 @@ module shell_session #(
     scrubbed_q <= state_q == Ask && (scrubbed_q || scrub_addr_o == '1);
 
     case (state_q)
-      Withdraw: if (!cleared) {state_q, engines_clear_o} <= {Ask, 1'b1};
-      Ask: if (cleared && scrubbed_q && quiet_i) {state_q, engines_clear_o} <= {Finish, 1'b0};
-      Finish: if (!cleared) {state_q, clearing_o} <= {Ready, 1'b0};
+      Withdraw:
+      if (!cleared) begin
+        state_q <= Ask;
+        engines_clear_o <= 1'b1;
+      end
+      Ask:
+      if (cleared && scrubbed_q && quiet_i) begin
+        state_q <= Finish;
+        engines_clear_o <= 1'b0;
+      end
+      Finish:
+      if (!cleared) begin
+        state_q <= Ready;
+        clearing_o <= 1'b0;
+      end
       default: if (claim_i && !open_o) {session_o, open_o} <= {claimant_i, claimant_i != '0};
     endcase
 
