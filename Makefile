@@ -64,7 +64,7 @@ lint: $(TO_RUN) .tools/javascript.done ## Run the linters and the type checker, 
 	python -m toolchain.generate --check
 
 lint-peers: ## Run clippy on the benchmark's peers (needs CMake and OpenSSL's headers)
-	cargo clippy --manifest-path native/peers/Cargo.toml -- -D warnings
+	cargo clippy --manifest-path native/peers/Cargo.toml --workspace -- -D warnings
 
 generate: native ## Write the generated files again
 	python -m toolchain.generate

@@ -12,9 +12,12 @@ from pathlib import Path
 
 from pairingd import _native
 from running import running
+from scheme_rows import SCHEME_ROWS
 from speed_report import COLUMNS, Result, plot
-from speed_rows import ROWS, Rig, Row
+from speed_rows import PAIRING_ROWS, Rig, Row
 from speed_sides import Peers
+
+ROWS = PAIRING_ROWS | SCHEME_ROWS
 
 
 def measure(row: Row, rigs: dict[str, Rig], items: int, rounds: int) -> list[Result]:
@@ -54,12 +57,12 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
     have = [name for name, supported in _native.kernels() if supported and name != "ifma-model"]
     parser.add_argument("--kernels", nargs="+", choices=have, default=have, help="default: all")
-    parser.add_argument("--rounds", type=positive, help="default: 15, or 9 for a search")
+    parser.add_argument("--rounds", type=positive, help="default: 15, or 9 for a slow row")
     parser.add_argument("--items", type=positive, help="default: 1000, or 50000 for a search")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also write a plot, as SVG")
     arguments = parser.parse_args()
 
-    peers, results = Peers.build(), []
+    peers, results = Peers(), []
     print(f"On {processor()}:\n")
     print_line(COLUMNS)
     print_line(["---"] * len(COLUMNS))

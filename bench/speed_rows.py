@@ -38,7 +38,7 @@ class Row:
     rounds: int = 15
 
 
-def _against(
+def against(
     library: str,
     work: str,
     make: Callable[[int], Batch],
@@ -73,21 +73,21 @@ def _search(trapdoor: str) -> Row:
 
 
 _DISTINCT, _BN254 = partial(batches.distinct, BLS), partial(batches.distinct, "bn254")
-ROWS = {
-    "distinct": _against("blst", "BLS12-381, distinct pairs", _DISTINCT),
-    "compressed": _against("blst", "BLS12-381, compressed points", batches.compressed),
-    "shared": _against("blst", "BLS12-381, one shared G2 point", batches.shared),
-    "true": _against("blst", "BLS12-381, checks, all true", partial(batches.checks, 0)),
-    "mixed": _against("blst", "BLS12-381, checks, 1% false", partial(batches.checks, 0.01)),
-    "false": _against("blst", "BLS12-381, checks, all false", partial(batches.checks, 1)),
-    "single": _against("blst", "BLS12-381, one pair a request, one caller", _DISTINCT, one_by_one),
-    "callers": _against(
+PAIRING_ROWS = {
+    "distinct": against("blst", "BLS12-381, distinct pairs", _DISTINCT),
+    "compressed": against("blst", "BLS12-381, compressed points", batches.compressed),
+    "shared": against("blst", "BLS12-381, one shared G2 point", batches.shared),
+    "true": against("blst", "BLS12-381, checks, all true", partial(batches.checks, 0)),
+    "mixed": against("blst", "BLS12-381, checks, 1% false", partial(batches.checks, 0.01)),
+    "false": against("blst", "BLS12-381, checks, all false", partial(batches.checks, 1)),
+    "single": against("blst", "BLS12-381, one pair a request, one caller", _DISTINCT, one_by_one),
+    "callers": against(
         "blst", "BLS12-381, one pair a request, 64 callers", _DISTINCT, many_callers
     ),
-    "bn254": _against("mcl", "BN254, distinct pairs", _BN254),
-    "bn254-unchecked": _against("mcl-unchecked", "BN254, mcl's G2 check left out", _BN254),
+    "bn254": against("mcl", "BN254, distinct pairs", _BN254),
+    "bn254-unchecked": against("mcl-unchecked", "BN254, mcl's G2 check left out", _BN254),
     "eta": replace(
-        _against("openssl", "η_T on ss1223", partial(batches.distinct, "ss1223")),
+        against("openssl", "η_T on ss1223", partial(batches.distinct, "ss1223")),
         on_every_kernel=False,
     ),
     "workers": Row("BLS12-381, two workers", "our one worker", _workers, on_every_kernel=False),

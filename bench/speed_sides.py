@@ -9,8 +9,8 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Self
 
 import httptools
 
@@ -39,9 +39,9 @@ def through_rest(service: Running, batch: Batch) -> Round:
     if batch.route == "search":
         matches = set(answer["matches"])
         return Round(seconds, [index in matches for index in range(len(batch.verdicts or ()))])
-    return Round(
-        seconds, [each["gt"] if "gt" in each else each["ok"] for each in answer["results"]]
-    )
+    results = answer["results"]
+    field = next(name for name in ("gt", "ok", "tag", "point") if name in results[0])
+    return Round(seconds, [each[field] for each in results])
 
 
 def one_by_one(service: Running, batch: Batch) -> Round:
@@ -107,20 +107,19 @@ def many_callers(service: Running, batch: Batch) -> Round:
     return Round(seconds, [json.loads(answers[i])["results"][0]["gt"] for i in range(len(bodies))])
 
 
-@dataclass(frozen=True)
 class Peers:
-    """native/peers, which times itself."""
-
-    executable: Path
-
-    @classmethod
-    def build(cls) -> Self:
-        crate = Path(__file__).resolve().parents[1] / "native" / "peers"
-        command = ["cargo", "build", "--release", "--quiet", "--target-dir=target"]
-        if subprocess.run(command, cwd=crate).returncode:
-            sys.exit("the peers did not build; they need CMake, a C++ compiler and libssl-dev")
-        return cls(crate / "target" / "release" / "pairingd-peers")
+    """The two programs in native/peers, which time themselves. Each is built when first needed."""
 
     def answer(self, library: str, batch: Batch) -> Round:
-        output = subprocess.check_output([self.executable, library], input=batch.body)
-        return Round(**json.loads(output))
+        pairs = batch.route in ("pairings", "checks") and library != "blst-entries"
+        program = _built("pairingd-peers" if pairs else "pairingd-scheme-peers")
+        return Round(**json.loads(subprocess.check_output([program, library], input=batch.body)))
+
+
+@cache
+def _built(package: str) -> Path:
+    folder = Path(__file__).resolve().parents[1] / "native" / "peers"
+    command = ["cargo", "build", "--release", "--quiet", "--target-dir=target", "-p", package]
+    if subprocess.run(command, cwd=folder).returncode:
+        sys.exit("the peers did not build; they need CMake, a C++ compiler and libssl-dev")
+    return folder / "target" / "release" / package
