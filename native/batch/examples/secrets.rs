@@ -6,9 +6,13 @@
 
 use std::hint::black_box;
 
-use pairingd_arithmetic::{AffinePair, Curve, Group, Kernel, assume_adx};
-use pairingd_batch::*;
-use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint};
+use pairingd_arithmetic::{AffinePair, Curve, Group, Kernel, assume_adx, multiples::WORTH_A_TABLE};
+use pairingd_batch::{
+    elements::Elements,
+    senders::{Derivation, PointItem, PointsSetup},
+    *,
+};
+use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint, RawScalar};
 
 /// Enough items for every kernel to use its lanes. One more is left over for the lone path.
 fn batch() -> usize {
@@ -32,6 +36,7 @@ fn everything() {
         if !curve.is_binary() {
             pairings(curve);
             point_forms(curve);
+            derived_points(curve);
         }
         group_operations(curve);
         println!("{curve}");
@@ -185,6 +190,41 @@ fn point_forms(curve: Curve) {
         let eip_2537 = coordinates.map(|bytes| secret_text(Encoding::Hex, &padded(bytes)));
         assert_secret(&read(PointFormat::Standard, eip_2537)[1]);
     }
+}
+
+/// Hashing and multiplying, as `/v1/points` and a pair's messages and scalars do them.
+fn derived_points(curve: Curve) {
+    // The two BN curves share all this code, and Valgrind is slow.
+    if curve == Curve::Bn254a {
+        return;
+    }
+    let hashes = curve == Curve::Bls12_381;
+    let hex = || secret([&b"0x"[..], &text(Encoding::Hex, &[0x1d; 32])].concat());
+    for &group in if hashes { &Group::ALL[..] } else { &[Group::G1] } {
+        let only = |wanted: Group| (group == wanted).then_some(());
+        let item = |index: usize| {
+            // SAFETY: hex is ASCII. Checking that here would branch on the secret.
+            let scalar = Some(RawScalar::Number(unsafe { String::from_utf8_unchecked(hex()) }));
+            let [g1_message, g2_message] = Group::ALL.map(|side| {
+                only(side).filter(|()| hashes && index < batch()).map(|()| Ok(secret(vec![7; 9])))
+            });
+            let derivation = Derivation { g1_message, g2_message, scalar };
+            PointItem { g1: None, g2: None, derivation }
+        };
+        let shared = secret_text(Encoding::Hex, &samples::point(curve, group, 3));
+        let [g1, g2] = Group::ALL.map(|side| only(side).and(shared.clone()));
+        let setup = PointsSetup { g1, g2, dst: Some(b"tag".to_vec()), compress: hashes };
+        // On BLS12-381, enough items multiply the shared point of G1 to earn it a table.
+        let (count, computed) = match (hashes, group) {
+            (true, Group::G1) => (batch() + WORTH_A_TABLE, batch() + 1),
+            _ => (batch(), batch()),
+        };
+        let work = senders::points(Options::new(curve), setup, (0..count).map(item).collect());
+        work.unwrap().compute(0..computed).into_iter().for_each(|outcome| _ = value(outcome));
+    }
+    let elements = Elements { curve, group: Group::G1, format: PointFormat::Standard };
+    let sum = elements.combine(&[(&elements.generator(), &secret(vec![0xe7; 40]))]);
+    assert_secret(&sum.standard_bytes());
 }
 
 fn group_operations(curve: Curve) {

@@ -22,7 +22,9 @@ impl Multiplier {
     pub(crate) fn whole(scalar: &[u8], bits: usize) -> Self {
         // The top digit must have room for a carry and a sign.
         let windows = (bits + 2).div_ceil(WINDOW);
-        Self { digits: recode(scalar, windows).collect(), windows }
+        let mut digits = vec![0; windows];
+        recode(scalar, &mut digits);
+        Self { digits, windows }
     }
 
     /// From a big-endian number below μ², in two parts, by long division.
@@ -41,8 +43,11 @@ impl Multiplier {
             remainder = u128::from(half(64)) << 64 | u128::from(half(0));
             quotient = quotient << 1 | u128::from(fits);
         }
-        let (parts, windows) = ([remainder, quotient].map(u128::to_be_bytes), 128 / WINDOW + 1);
-        Self { digits: parts.iter().flat_map(|part| recode(part, windows)).collect(), windows }
+        let windows = 128 / WINDOW + 1;
+        let mut digits = vec![0; 2 * windows];
+        recode(&remainder.to_be_bytes(), &mut digits[..windows]);
+        recode(&quotient.to_be_bytes(), &mut digits[windows..]);
+        Self { digits, windows }
     }
 
     pub(super) fn windows(&self) -> usize {
@@ -60,13 +65,14 @@ impl Multiplier {
     }
 }
 
-fn recode(scalar: &[u8], windows: usize) -> impl Iterator<Item = i8> {
-    let nibbles = scalar.iter().rev().flat_map(|byte| [byte & 15, byte >> 4]);
-    nibbles.chain(std::iter::repeat(0)).take(windows).scan(0, |carry, nibble| {
-        let sum = nibble + *carry + 8;
-        *carry = sum >> 4;
-        Some((sum & 15).cast_signed() - 8)
-    })
+fn recode(scalar: &[u8], digits: &mut [i8]) {
+    let mut carry = 0;
+    for (place, digit) in digits.iter_mut().enumerate() {
+        let byte = if place / 2 < scalar.len() { scalar[scalar.len() - 1 - place / 2] } else { 0 };
+        let sum = (byte >> (WINDOW * (place % 2)) & 15) + carry + 8;
+        carry = sum >> WINDOW;
+        *digit = (sum & 15).cast_signed() - 8;
+    }
 }
 
 /// One of 2¹²⁸ scalars a + bμ with parts of 64 bits, which take half the doublings of any other.
