@@ -188,7 +188,7 @@ impl Scheduler {
         }
         let mut selector = Selector::new(self.policy, &self.processors, id, now);
         let mut jobs = self.queue.iter().filter(|(_, entry)| wanted(&entry.demand));
-        jobs.find(|(_, entry)| selector.allows(&self.queue, entry)).map(|(job, _)| job)
+        jobs.find(|(_, entry)| selector.allows(&self.queue, entry, 0)).map(|(job, _)| job)
     }
 
     /// Gives a processor a chunk that starts with `job`. Other jobs fill the lanes that it leaves.
@@ -227,7 +227,7 @@ impl Scheduler {
                 break;
             }
             let mut others = self.queue.iter().filter(|(_, entry)| fits(entry));
-            let next = others.find(|(_, entry)| selector.allows(&self.queue, entry));
+            let next = others.find(|(_, entry)| selector.allows(&self.queue, entry, chunk.pairs));
             let Some((next, _)) = next else { break };
             job = next;
         }

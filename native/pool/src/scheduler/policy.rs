@@ -46,8 +46,8 @@ impl<'a> Selector<'a> {
         Self { policy, processors, asking, now, rivals: Vec::new() }
     }
 
-    /// Whether the processor may take from this job now.
-    pub fn allows(&mut self, queue: &Queue, entry: &Entry) -> bool {
+    /// Whether the processor may take from this job now, for a chunk that has `taken` pairs so far.
+    pub fn allows(&mut self, queue: &Queue, entry: &Entry, taken: usize) -> bool {
         let (class, backend) = (entry.demand.class, entry.demand.backend);
         let me = &self.processors[self.asking];
         if !me.serves(class, backend) {
@@ -67,7 +67,10 @@ impl<'a> Selector<'a> {
         // Jobs share them evenly, so a long queue is no reason to hand a short job to a slow one.
         let backlog = queue.backlog(class);
         let ahead = backlog.pairs.min(entry.waiting_pairs * backlog.jobs);
-        let mine = me.finishes_in(class, pairs, self.now);
+        // A card fills its chunk from other jobs, and this one then waits for their pairs too.
+        let is_filled = me.kind == Kind::Card && rivals.any_cpu;
+        let filled = me.chunk_pairs(class).min(taken + backlog.pairs);
+        let mine = me.finishes_in(class, if is_filled { filled } else { pairs }, self.now);
         // One that declines waits only as long as it would have worked, in case a rival has stalled.
         mine <= rivals.soonest.max(ahead as f64 / rivals.rate)
             || mine <= self.now - entry.waiting_since

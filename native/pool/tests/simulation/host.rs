@@ -47,8 +47,8 @@ fn caller(tenant: impl ToString, requests: &[Request], first: Seconds) -> Caller
 
 struct Processor {
     pace: Seconds,
-    /// Each chunk with the time at which it ends.
-    held: VecDeque<(Chunk, Seconds)>,
+    /// Each chunk with the time at which it ends, and its pairs that cost anything.
+    held: VecDeque<(Chunk, Seconds, usize)>,
     /// The size of each job that it computed a part of.
     served: Vec<usize>,
 }
@@ -118,9 +118,10 @@ impl Host {
 
     fn work(&mut self, id: usize) {
         let processor = &mut self.processors[id];
-        if processor.held.front().is_some_and(|(_, ends)| *ends <= self.now) {
-            let (chunk, _) = processor.held.pop_front().unwrap();
-            self.scheduler.end_chunk(id, chunk.pairs, self.now);
+        if processor.held.front().is_some_and(|(_, ends, _)| *ends <= self.now) {
+            let (chunk, _, costly) = processor.held.pop_front().unwrap();
+            // The host decodes a card's points, so it knows which pairs were at infinity.
+            self.scheduler.end_chunk(id, if id == 0 { chunk.pairs } else { costly }, self.now);
             for job in self.scheduler.complete(&chunk) {
                 let (caller, _, sent) = self.jobs.remove(&job).unwrap();
                 let caller = &mut self.callers[caller];
@@ -130,14 +131,14 @@ impl Host {
             }
         }
         while let Some(chunk) = self.scheduler.pull(id, self.now) {
-            let mut ends = processor.held.back().map_or(self.now, |(_, ends)| *ends);
+            let begins = processor.held.back().map_or(self.now, |(_, ends, _)| *ends);
+            let mut costly = 0;
             for slice in &chunk.slices {
                 let request = self.jobs[&slice.job].1;
-                let costly = slice.units.clone().filter(|&unit| (request.is_costly)(unit));
-                ends += costly.count() as f64 * processor.pace;
+                costly += slice.units.clone().filter(|&unit| (request.is_costly)(unit)).count();
                 processor.served.push(request.pairs);
             }
-            processor.held.push_back((chunk, ends));
+            processor.held.push_back((chunk, begins + costly as f64 * processor.pace, costly));
         }
     }
 
