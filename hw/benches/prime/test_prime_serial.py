@@ -29,22 +29,31 @@ def test_word_product():
     assert products == [a * b for a, b in pairs]
 
 
-@pytest.mark.parametrize("p", [P, 2**254 - 1, 2**253 + 1])
-def test_mmm_core_takes_a_product_every_130_cycles(p):
-    unit = Serial(Machine.of(load_profile("ate254a-mmm")), p)
-    with bench("prime_serial", Width=WIDTH, Address=0) as dut:
+@pytest.mark.parametrize(
+    ("profile", "cycles", "radix_bits", "p"),
+    [
+        *(("ate254a-mmm", MMM_CYCLES, 288, p) for p in (P, 2**254 - 1, 2**253 + 1)),
+        *(("ate-serial", 234, 416, p) for p in (CURVES["bls12-381"].p, 2**381 - 1)),
+    ],
+    ids=lambda value: str(value)[:11],
+)
+def test_mmm_core_takes_products_back_to_back(profile, cycles, radix_bits, p):
+    machine = Machine.of(load_profile(profile))
+    unit = Serial(machine, p)
+    assert machine.turn == cycles
+    with bench("prime_serial", Width=machine.width, Address=0) as dut:
         dut.reset()
         write_image(dut, unit.table())
         dut.tick(20)
-        for a, b in corner_pairs(WIDTH, 32):
+        for a, b in corner_pairs(machine.width, 32):
             dut.set(start_i=1, a_i=a, b_i=b)
             dut.tick()
             dut.set(start_i=0, a_i=b, b_i=1)
-            dut.tick(MMM_CYCLES - 4)
+            dut.tick(cycles - 4)
             assert dut["result_o"] != unit.reduce(a * b) or a * b == 0, "it came early"
             dut.tick(3)
             assert dut["result_o"] == unit.reduce(a * b)
-            assert (dut["result_o"] * 2**288 - a * b) % p == 0
+            assert (dut["result_o"] * 2**radix_bits - a * b) % p == 0
         dut.tick(2)
         assert dut["result_o"] == 0
 

@@ -109,10 +109,10 @@ package prime_isa_pkg;
   localparam int unsigned TableAddress = 1;
   // The elements of Fp in a line. On cards of interface 1, a kept line has one in each lane
   localparam int unsigned LineElements = 6;
-  // The words of an operand of the MMM core, and so its rounds
-  localparam int unsigned SerialWords = 9;
-  // The MMM core's latency and issue interval, as in its paper
-  localparam int unsigned SerialCycles = 130;
+  // The cycles by which a round of the MMM core outlasts its operand's words
+  localparam int unsigned SerialIdlePhases = 4;
+  // The cycles from the start of such a round until its sum is about to come out
+  localparam int unsigned SerialLead = 13;
   // The Fp2 unit's latency and issue interval, likewise
   localparam int unsigned KaratsubaCycles = 550;
   // verilator lint_on UNUSEDPARAM

@@ -20,15 +20,15 @@ module prime_karatsuba
 );
   localparam int unsigned Turns = 4;
   localparam int unsigned TurnCycles = (KaratsubaCycles - 6) / Turns;
-  localparam int unsigned BetaBits = (SerialWords - 1) * WordBits;
+  localparam int unsigned BetaBits = (serial_word_count(Width) - 1) * WordBits;
 
   typedef logic [Width:0] sum_t;
 
   logic [BetaBits-1:0] beta;
 
   prime_table #(
-      .Address(Address + SerialWords),
-      .Count(SerialWords - 1),
+      .Address(Address + serial_word_count(Width)),
+      .Count(serial_word_count(Width) - 1),
       .Bits(WordBits)
   ) u_beta (
       .clk_i,
@@ -43,7 +43,7 @@ module prime_karatsuba
   assign first = valid_i && !second_q;
 
   prime_timer #(
-      .Cycles(SerialCycles)
+      .Cycles(serial_latency(Width))
   ) u_done (
       .clk_i,
       .rst_i,
@@ -52,7 +52,7 @@ module prime_karatsuba
   );
 
   prime_timer #(
-      .Cycles(TurnCycles - SerialCycles)
+      .Cycles(TurnCycles - serial_latency(Width))
   ) u_start (
       .clk_i,
       .rst_i,

@@ -21,13 +21,13 @@ module prime_multiplier
     input  logic        [Width-1:0] b_i,
     output logic        [Width-1:0] result_o
 );
-  localparam int unsigned Least = Kind == "serial" ? SerialCycles
+  localparam int unsigned Least = Kind == "serial" ? serial_latency(Width)
       : Kind == "karatsuba" ? KaratsubaCycles : product_latency(Width) + reducer_latency(Width);
 
   if (Latency < Least) begin : g_check_latency
     $error("this multiplier needs %0d cycles", Least);
   end
-  if (Kind != "pipelined" && ModulusBits > (SerialWords - 1) * WordBits) begin : g_check_modulus
+  if (Kind != "pipelined" && ModulusBits > (serial_word_count(Width) - 1) * WordBits) begin : g_check_modulus
     $error("the modulus is too wide for the MMM core");
   end
 

@@ -118,6 +118,15 @@ package prime_pkg;
     return lanes > 1 ? $clog2(lanes) : 1;
   endfunction
 
+  function automatic int unsigned serial_word_count(int unsigned width);
+    return width / WordBits + 1;
+  endfunction
+
+  // Also its issue interval. For nine words it is the 130 cycles of Azzouzi et al.
+  function automatic int unsigned serial_latency(int unsigned width);
+    return serial_word_count(width) * (serial_word_count(width) + SerialIdlePhases) + SerialLead;
+  endfunction
+
   function automatic int unsigned product_levels(int unsigned width);
     return $clog2(pieces(width, SquareBits));
   endfunction

@@ -9,7 +9,7 @@ SPEC = read_spec("prime_isa")
 
 DATAPATH: dict[str, int] = {name: entry["value"] for name, entry in SPEC["datapath"].items()}
 DIGIT_BITS, COLUMN_BITS = DATAPATH["digit_bits"], DATAPATH["column_bits"]
-TABLE_ADDRESS, SERIAL_WORDS = DATAPATH["table_address"], DATAPATH["serial_words"]
+TABLE_ADDRESS = DATAPATH["table_address"]
 KEPT_PLACES = DATAPATH["kept_places"]
 PAIRS_SHIFT: int = SPEC["command"]["pairs_shift"]
 

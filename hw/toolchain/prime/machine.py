@@ -5,15 +5,8 @@ Programs are timed in slots. A slot is one cycle, or two where two lanes share a
 
 from dataclasses import dataclass
 
-from toolchain.prime.isa import DATAPATH, JUMP_SLOTS, KEPT_PLACES, REGISTERS, Op, pieces
+from toolchain.prime.isa import DATAPATH, JUMP_SLOTS, KEPT_PLACES, REGISTERS, WORD_BITS, Op, pieces
 from toolchain.profiles import Profile
-
-_INTERVALS = {
-    "systolic": 1,
-    "pipelined": 1,
-    "serial": DATAPATH["serial_cycles"],
-    "karatsuba": DATAPATH["karatsuba_cycles"],
-}
 
 
 @dataclass(frozen=True)
@@ -63,7 +56,17 @@ class Machine:
     @property
     def turn(self) -> int:
         """The slots for which one operation holds the multiplier, as each lane takes its turn."""
-        return self.sweep * _INTERVALS[self.multiplier]
+        round_cycles = self.serial_words + DATAPATH["serial_idle_phases"]
+        intervals = {
+            "serial": self.serial_words * round_cycles + DATAPATH["serial_lead"],
+            "karatsuba": DATAPATH["karatsuba_cycles"],
+        }
+        return self.sweep * intervals.get(self.multiplier, 1)
+
+    @property
+    def serial_words(self) -> int:
+        """The words of an operand of the MMM core, and so its rounds."""
+        return self.width // WORD_BITS + 1
 
     @property
     def in_fp2(self) -> bool:

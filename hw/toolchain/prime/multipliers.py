@@ -3,7 +3,7 @@
 from operator import mul
 
 from toolchain.prime.curves import Curve
-from toolchain.prime.isa import COLUMN_BITS, DIGIT_BITS, SERIAL_WORDS, WORD_BITS, pieces, split
+from toolchain.prime.isa import COLUMN_BITS, DIGIT_BITS, WORD_BITS, pieces, split
 from toolchain.prime.machine import Machine
 from toolchain.prime.multiplier import Interval, Multiplier, Operands
 from toolchain.prime.systolic import Systolic
@@ -49,7 +49,7 @@ class Serial(Multiplier):
     """prime_serial.sv, whose rounds add up to the textbook reduction."""
 
     def __init__(self, machine: Machine, p: int) -> None:
-        super().__init__(machine, p, SERIAL_WORDS * WORD_BITS)
+        super().__init__(machine, p, machine.serial_words * WORD_BITS)
         self._inverse = -pow(p, -1, self.radix) % self.radix
 
     def reduce(self, product: int) -> int:
@@ -59,7 +59,7 @@ class Serial(Multiplier):
         return product // self.radix + self.p
 
     def table(self) -> list[int]:
-        return split(self._inverse, 1) + split(self.p, SERIAL_WORDS - 1)
+        return split(self._inverse, 1) + split(self.p, self.machine.serial_words - 1)
 
 
 class Karatsuba(Serial):
@@ -82,7 +82,7 @@ class Karatsuba(Serial):
         return [(0, low + self.reduced_limit(high * self._beta)), (-low - high, cross)]
 
     def table(self) -> list[int]:
-        return super().table() + split(self._beta, SERIAL_WORDS - 1)
+        return super().table() + split(self._beta, self.machine.serial_words - 1)
 
 
 def multiplier_for(machine: Machine, curve: Curve) -> Multiplier:
