@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from toolchain.bench import Bench
 from toolchain.profiles import Profile, rtl_sources
@@ -22,12 +23,15 @@ class EngineBench(Bench):
         public: Sequence[str] = (),
         writable: Sequence[str] = (),
         seed: int = 0,
+        netlist: Sequence[Path] = (),
     ) -> None:
-        sources = rtl_sources(profile.engine)
+        """The files of a `netlist`, made with the profile's parameters, replace the RTL."""
+        sources = netlist or rtl_sources(profile.engine)
+        parameters = {} if netlist else profile.parameters
         super().__init__(
             profile.engine_module,
             sources,
-            profile.parameters,
+            parameters,
             public=public,
             writable=writable,
             seed=seed,

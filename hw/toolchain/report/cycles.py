@@ -1,6 +1,8 @@
 """Cycles a pairing, from simulating an engine on the test vectors. A wrong answer raises."""
 
 import json
+from collections.abc import Sequence
+from pathlib import Path
 
 from toolchain import REPOSITORY
 from toolchain.binary import assembler as binary_assembler
@@ -18,11 +20,11 @@ from toolchain.profiles import Profile
 _SETTLING_CYCLES = 2048
 
 
-def cycles_a_pairing(profile: Profile, curve: str) -> int:
+def cycles_a_pairing(profile: Profile, curve: str, netlist: Sequence[Path] = ()) -> int:
     """The time that the engine is busy with a full frame, over the pairings in it."""
     case = json.loads((REPOSITORY / f"tests/vectors/{curve}.json").read_text())["cases"][4]
     simulate = {"binary": _binary, "prime": _prime}[profile.engine]
-    with EngineBench(profile) as dut:
+    with EngineBench(profile, netlist=netlist) as dut:
         dut.tick(_SETTLING_CYCLES)
         cycles, right = simulate(dut, profile, curve, case)
     if not right:
