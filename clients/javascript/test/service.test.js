@@ -1,0 +1,113 @@
+// Every route, against a real service. tests/client/test_javascript.py starts it, with a limit of
+// 100 pairs a request, and names it in PAIRINGD_URL.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { Client, fromHex, toHex } from "pairingd";
+
+const vectors = JSON.parse(readFileSync(`${process.env.PAIRINGD_VECTORS}/bls12-381.json`));
+const { g1: P, g2: Q } = vectors.cases.find(({ a, b }) => BigInt(a) === 1n && BigInt(b) === 1n);
+const curve = "bls12-381";
+const client = new Client(process.env.PAIRINGD_URL);
+const bytes = (text) => new TextEncoder().encode(text);
+const verdicts = (results) => results.map(({ ok, error }) => error?.code ?? ok);
+
+async function points(items, options) {
+  return (await client.points({ curve, points: items, compress: true, ...options })).map(
+    ({ point }) => point,
+  );
+}
+
+test("pairings, products and checks", async () => {
+  const pairs = vectors.cases.map(({ g1, g2 }) => ({ g1: fromHex(g1), g2 }));
+  const results = await client.pairings({ curve, pairs: [...pairs, { g1: "zz", g2: Q }] });
+  assert.deepEqual(
+    results.map(({ gt, error }) => error?.code ?? toHex(gt)),
+    [...vectors.cases.map(({ optimal_ate }) => optimal_ate), "bad_encoding"],
+  );
+  const [square] = await client.pairings({ curve, g2: Q, pairs: [{ g1: P, scalar: 2n }] });
+  const twice = { pairs: [{}, {}] };
+  const [product] = await client.products({ curve, g1: P, g2: Q, products: [twice] });
+  assert.deepEqual(product.gt, square.gt);
+  const checks = [twice, { pairs: [{}, { negate: true }] }];
+  assert.deepEqual(verdicts(await client.checks({ curve, g1: P, g2: Q, checks })), [false, true]);
+  await assert.rejects(client.pairings({ curve: "p256", pairs: [] }), { code: "bad_request" });
+});
+
+test("BLS signatures", async () => {
+  const [message, dst] = [bytes("hello"), "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_"];
+  const [public_key] = await points([{ g1: P, scalar: 7n }]);
+  const [signature] = await points([{ g2_message: message, scalar: 7n }], { dst });
+  const signatures = [message, bytes("other")].map((message) => ({ signature, message }));
+  const results = await client.verifyBls({ scheme: "basic", public_key, signatures });
+  assert.deepEqual(verdicts(results), [true, false]);
+});
+
+test("KZG openings of x + 2, with a setup whose secret is 5", async () => {
+  const [tau_g2] = await points([{ g2: Q, scalar: 5n }]);
+  const [commitment, proof] = await points([7n, 1n].map((scalar) => ({ g1: P, scalar })));
+  const number = (value) => new Uint8Array(32).with(31, value);
+  const openings = [5, 6].map((y) => ({ commitment, proof, z: number(3), y: number(y) }));
+  assert.deepEqual(verdicts(await client.verifyKzg({ tau_g2, openings })), [true, false]);
+});
+
+test("a Groth16 proof, whose exponents say 9 = 1 + (1 + 6) + 1", async () => {
+  const numbers = (point) => point.match(/.{96}/g).map((digits) => `${BigInt(`0x${digits}`)}`);
+  const [nine] = await points([{ g1: P, scalar: 9n }], { compress: false });
+  const [x1, x0, y1, y0] = numbers(Q);
+  const g1 = [...numbers(P), "1"];
+  const g2 = [
+    [x0, x1],
+    [y0, y1],
+    ["1", "0"],
+  ];
+  const kind = { protocol: "groth16", curve: "bls12381" };
+  const key = { vk_alpha_1: g1, vk_beta_2: g2, vk_gamma_2: g2, vk_delta_2: g2, IC: [g1, g1] };
+  const proof = { ...kind, pi_a: [...numbers(toHex(nine)), "1"], pi_b: g2, pi_c: g1 };
+  const results = await client.verifyGroth16({
+    verification_key: { ...kind, nPublic: 1, ...key },
+    proofs: [["6"], [7n], []].map((inputs) => ({ proof, public: inputs })),
+  });
+  assert.deepEqual(verdicts(results), [true, false, "bad_encoding"]);
+});
+
+test("search, in a request and in a stored index", async () => {
+  const dst = "KEYWORDS";
+  const [g2] = await points([{ g2: Q, scalar: 3n }]);
+  const words = ["red", "blue"].map((word) => ({ g1_message: bytes(word) }));
+  const [red, blue] = await client.pairings({ curve, dst, g2, pairs: words, hash: "sha256" });
+  const [trapdoor] = await points([words[0]], { dst });
+  const reds = [0, 299, 300, 599];
+  const entries = Array.from({ length: 600 }, (_, at) => ({
+    g2,
+    tag: (reds.includes(at) ? red : blue).tag,
+  }));
+  const spoilt = entries.slice(0, 301).with(250, { g2: "00", tag: red.tag });
+  const found = await client.search({ curve, g1: trapdoor, entries: spoilt });
+  assert.deepEqual([found.matches, found.errors.map(({ index }) => index)], [[0, 299, 300], [250]]);
+
+  const { indexes } = client;
+  assert.equal((await indexes.create("mail", { curve, group: "g2" })).documents, 0);
+  const documents = entries.map((entry, at) => ({ id: `é\0${at}`, entries: [entry] }));
+  const bad = { id: "bad", entries: [spoilt[250]] };
+  const added = await indexes.add("mail", { documents: [...documents, bad] });
+  assert.deepEqual([added.added, added.position, added.errors[0].index], [600, 600, 600]);
+  const ids = async (request) =>
+    (await indexes.search("mail", { trapdoors: [trapdoor], ...request })).matches.map(({ id }) =>
+      Number(id.slice(2)),
+    );
+  assert.deepEqual(await ids(), reds);
+  assert.deepEqual(await ids({ after: 300, until: 599 }), [300]);
+  assert.deepEqual(await ids({ after: 600 }), []);
+  assert.equal(await indexes.remove("mail", [documents[0].id, "absent"]), 1);
+  const exported = [];
+  for await (const { id } of indexes.documents("mail")) exported.push(id);
+  assert.deepEqual(
+    exported,
+    documents.slice(1).map(({ id }) => id),
+  );
+  assert.equal((await indexes.list()).length, 1);
+  await indexes.delete("mail");
+  await assert.rejects(indexes.get("mail"), { code: "not_found" });
+});

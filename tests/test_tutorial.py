@@ -1,0 +1,24 @@
+"""The tutorial's mailbox commands, as they are printed. test_readme.py runs its Python."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from support.service import PATIENCE, ROOT, Service, environment
+
+PAGE = (ROOT / "docs/tutorial.md").read_text()
+
+
+def test_the_mailbox_commands_print_what_is_shown(tmp_path):
+    commands = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL))
+    shown = re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1]
+    # The same steps, on a thousandth of the mail.
+    commands = commands.replace("--entries 20000", "--entries 20")
+    shown = shown.replace("20,002", "22").replace("5001", "6")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    with Service() as service:
+        variables = environment(PAIRINGD_URL=service.url)
+        variables["PATH"] = f"{Path(sys.executable).parent}:{variables['PATH']}"
+        options = {"cwd": tmp_path, "env": variables, "text": True, "timeout": PATIENCE}
+        assert shown in subprocess.check_output(["sh", "-ec", commands], **options)
