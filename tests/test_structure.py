@@ -1,0 +1,67 @@
+"""The rules of docs/design.md about what may depend on what."""
+
+import graphlib
+import tomllib
+
+import pytest
+
+from support.imports import python_imports, rust_imports
+from support.service import ROOT
+
+CRATES = sorted(path.parent for path in ROOT.glob("native/*/Cargo.toml"))
+
+
+def cycle(graph):
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1][::-1]
+    return None
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize("folder", ["service", "hw", "bench", "examples", "tests", "deploy/tests"])
+def test_no_python_module_imports_one_that_imports_it(folder):
+    assert cycle(python_imports(ROOT / folder)) is None
+
+
+@pytest.mark.parametrize("crate", CRATES, ids=lambda crate: crate.name)
+def test_no_rust_module_imports_one_that_imports_it(crate):
+    assert cycle(rust_imports(crate / "src")) is None
+
+
+def test_a_python_cycle_is_found_through_a_relative_import_in_a_function(tmp_path):
+    files = {"p/a.py": "from p import b", "p/b.py": "def f():\n    from .a import x"}
+    assert set(cycle(python_imports(write(tmp_path, files)))) == {"p.a", "p.b"}
+
+
+def test_a_rust_cycle_is_found_through_a_re_export(tmp_path):
+    files = {
+        "lib.rs": "mod a; mod b; pub use a::A; pub use b::{inner::B};",
+        "a.rs": "use crate::{B, std::fmt}; pub struct A(B);",
+        "b/mod.rs": "pub mod inner;",
+        "b/inner.rs": "pub struct B; // crate::a::A",
+    }
+    assert cycle(rust_imports(write(tmp_path, files))) is None
+    write(tmp_path, {"b/inner.rs": "pub struct B(Box<super::super::A>);"})
+    assert set(cycle(rust_imports(tmp_path))) == {"crate::a", "crate::b::inner"}
+
+
+def test_the_gateware_needs_nothing_from_the_service():
+    imported = {
+        name.split(".")[0] for names in python_imports(ROOT / "hw").values() for name in names
+    }
+    assert "builder" in imported
+    assert "pairingd" not in imported
+
+
+@pytest.mark.parametrize(("crate", "stranger"), [("pool", "wire"), ("wire", "pool")])
+def test_only_the_binding_joins_the_pool_to_the_wire(crate, stranger):
+    manifest = tomllib.loads((ROOT / "native" / crate / "Cargo.toml").read_text())
+    assert f"pairingd-{stranger}" not in manifest["dependencies"]
