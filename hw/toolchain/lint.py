@@ -12,6 +12,7 @@ from builder.errors import EmulatorError
 from builder.gateware import card_sources
 from toolchain.board import BOARDS, TOPS, ULTRASCALE
 from toolchain.profiles import Profile, all_profiles, load_profile
+from toolchain.ulx3s import design as ulx3s
 
 
 def lint(profile: Profile, top: str = "card", *more: str | Path) -> None:
@@ -36,6 +37,8 @@ def main() -> int:
             lint(profile)
         for board in TOPS:
             lint_board(board, profiles[0])
+        around = [*ulx3s.around_the_card(), ulx3s.PLL_STAND_IN]
+        lint(ulx3s.board_profile("eta163"), ulx3s.TOP, *around)
     except EmulatorError as error:
         print(error, file=sys.stderr)
         return 1

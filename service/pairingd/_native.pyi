@@ -247,6 +247,7 @@ class Points:
 _IndexSettings: TypeAlias = tuple[str, str, str, str, str, bytes, int]
 
 def choose(field: str, given: str, names: list[str]) -> str: ...
+
 @final
 class IndexFormat:
     def __new__(cls, settings: _IndexSettings, encoding: str | None = None) -> Self: ...

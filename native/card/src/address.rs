@@ -11,6 +11,8 @@ pub enum Address {
     Pci(String),
     /// `xdma:0`: an instance of the XDMA kernel driver.
     Xdma(u32),
+    /// `serial:/dev/ttyUSB0`: a small card's serial port.
+    Serial(PathBuf),
     /// `unix:PATH`: an emulator's socket.
     Unix(PathBuf),
     /// `tcp:HOST:PORT`: an emulator's port, which carries points in the clear.
@@ -25,9 +27,10 @@ impl FromStr for Address {
         let (address, form) = match scheme {
             "pci" => (pci_function(rest).map(Self::Pci), "pci:0000:3b:00.0"),
             "xdma" => (rest.parse().ok().map(Self::Xdma), "xdma:0"),
+            "serial" => ((!rest.is_empty()).then(|| Self::Serial(rest.into())), "serial:PATH"),
             "unix" => ((!rest.is_empty()).then(|| Self::Unix(rest.into())), "unix:PATH"),
             "tcp" => (is_host_and_port(rest).then(|| Self::Tcp(rest.into())), "tcp:HOST:PORT"),
-            _ => (None, "pci:0000:3b:00.0, xdma:0, unix:PATH or tcp:HOST:PORT"),
+            _ => (None, "pci:0000:3b:00.0, serial:PATH, xdma:0, unix:PATH or tcp:HOST:PORT"),
         };
         address.ok_or_else(|| format!("{text:?} is not a card address like {form}"))
     }
@@ -38,6 +41,7 @@ impl fmt::Display for Address {
         match self {
             Self::Pci(function) => write!(formatter, "pci:{function}"),
             Self::Xdma(instance) => write!(formatter, "xdma:{instance}"),
+            Self::Serial(path) => write!(formatter, "serial:{}", path.display()),
             Self::Unix(path) => write!(formatter, "unix:{}", path.display()),
             Self::Tcp(peer) => write!(formatter, "tcp:{peer}"),
         }
@@ -87,6 +91,7 @@ mod tests {
             ("pci:3b:20.0", "pci:0000:3b:00.0"),
             ("pci:+b:00.0", "pci:0000:3b:00.0"),
             ("xdma:-1", "xdma:0"),
+            ("serial:", "serial:PATH"),
             ("unix:", "unix:PATH"),
             ("tcp:host", "tcp:HOST:PORT"),
             ("tcp::80", "tcp:HOST:PORT"),

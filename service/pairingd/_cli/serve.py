@@ -132,7 +132,8 @@ def _cores() -> int:
     multiple=True,
     callback=_addresses,
     metavar="ADDRESS",
-    help="Add a card: pci:0000:3b:00.0, xdma:0, unix:PATH or tcp:HOST:PORT. Repeatable.",
+    help="Add a card: pci:0000:3b:00.0, xdma:0, serial:PATH, unix:PATH or tcp:HOST:PORT. "
+    "Repeatable.",
 )
 @_option("--discover/--no-discover", default=True, help="Use the PCIe cards found on this host.")
 @_option(

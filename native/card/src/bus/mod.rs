@@ -5,10 +5,12 @@ mod device;
 mod huge_page;
 mod interface;
 mod mapping;
+mod serial;
 mod socket;
 mod sysfs;
 #[cfg(test)]
 mod tests;
+mod uart;
 mod vfio;
 mod xdma;
 
@@ -28,6 +30,7 @@ pub fn connect(address: &Address) -> Result<Box<dyn Bus>, Fault> {
     match address {
         Address::Pci(function) => Host::local().open_pci(function),
         Address::Xdma(instance) => Host::local().open_xdma(*instance),
+        Address::Serial(path) => serial::open(path),
         Address::Unix(path) => socket::unix(path),
         Address::Tcp(peer) => socket::tcp(peer),
     }
