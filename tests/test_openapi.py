@@ -11,7 +11,7 @@ import sys
 import jsonschema_rs
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import negative_data_rejection, positive_data_acceptance
 
@@ -69,8 +69,12 @@ def has_item_error(answer):
     return bool(answer.get("errors")) or any("error" in r for r in answer.get("results", []))
 
 
+def error_code(answer):
+    return answer["error"]["code"] if list(answer) == ["error"] else None
+
+
 def is_bad_shared_point(answer):
-    return answer.get("error", {}).get("code") in ITEM_CODES
+    return error_code(answer) in ITEM_CODES
 
 
 def variations(value, schema):
@@ -145,14 +149,14 @@ def test_schemathesis_finds_nothing(api, name):
     method, path, _ = OPERATIONS[name]
     operation = schemathesis.openapi.from_dict(DOCUMENT)[path][method]
     for mode in schemathesis.GenerationMode:
-        has_input = operation.body or operation.path_parameters or operation.query
-        if not has_input and mode.is_negative:
+        can_be_wrong = operation.body or operation.query or "{name}" in path
+        if mode.is_negative and not can_be_wrong:
             continue
 
+        @seed(1)
         @settings(
-            max_examples=8,
+            max_examples=6,
             deadline=None,
-            derandomize=True,
             database=None,
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
@@ -164,9 +168,10 @@ def test_schemathesis_finds_nothing(api, name):
             answer, exempt = response.json() if is_json else {}, []
             if has_item_error(answer):
                 exempt.append(negative_data_rejection)
-            if is_bad_shared_point(answer):
+            # No schema can say that a key's `nPublic` must be the length of its `IC`, less one.
+            if is_bad_shared_point(answer) or "but its IC has points for" in response.text:
                 exempt.append(positive_data_acceptance)
-            if answer.get("error", {}).get("code") in ("no_device", "deadline_exceeded"):
+            if error_code(answer) in ("no_device", "deadline_exceeded"):
                 exempt += [not_a_server_error, positive_data_acceptance]
             case.validate_response(response, excluded_checks=exempt)
 

@@ -100,7 +100,7 @@ class Request:
         if endpoint:
             core.admit(exchange)
             if query:
-                self._parameters = dict(parse_qsl(query)) | self._parameters
+                self._parameters = dict(parse_qsl(query, keep_blank_values=True)) | self._parameters
             self._body = Body(core, exchange, endpoint, headers)
         elif methods:
             self._headers += f"allow: {', '.join(methods)}\r\n"
