@@ -49,13 +49,11 @@ async def serve(settings: Settings) -> None:
         indexes = await stack.enter_async_context(serving_indexes(core))
         ports, methods = Ports(core), Methods(core)
         stack.push_async_callback(ports.close)
-        port = await _open_rest(
-            core, indexes, ports, settings.port, operated=settings.admin_port is None
-        )
+        port = _open_rest(core, indexes, ports, settings.port, operated=settings.admin_port is None)
         admin_port = None
         if settings.admin_port is not None:
-            admin_port = await _open_rest(core, indexes, ports, settings.admin_port, operated=True)
-        grpc_port = await ports.open(settings.grpc_port, "h2", partial(rpc.Connection, methods))
+            admin_port = _open_rest(core, indexes, ports, settings.admin_port, operated=True)
+        grpc_port = await ports.open_grpc(settings.grpc_port, partial(rpc.Connection, methods))
         for task in map(asyncio.create_task, (ports.watch(), upkeep.run())):
             stack.callback(task.cancel)
 
@@ -93,9 +91,9 @@ def _choose_kernel(forced: str | None) -> None:
         log(logging.WARNING, "kernel passed over", kernel=kernel, reason=reason)
 
 
-async def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
-    router = Router(core, create_app(core, indexes, operated))
-    return await ports.open(port, "http/1.1", partial(rest.Connection, router))
+def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
+    app = create_app(core, indexes, operated)
+    return ports.open_rest(port, app, partial(rest.Connection, Router(core, app)))
 
 
 async def _drain(core: Core, methods: Methods) -> None:
