@@ -29,7 +29,8 @@ async function call(path, body) {
 }
 
 function describe(device) {
-  if (device.kind === "cpu") return `CPU, ${device.threads} thread${device.threads > 1 ? "s" : ""}, ${device.kernel}`;
+  if (device.kind === "cpu")
+    return `CPU, ${device.threads} thread${device.threads > 1 ? "s" : ""}, ${device.kernel}`;
   const what = `${device.profile ?? device.address}${device.emulated ? ", emulated" : ""}`;
   return device.fault ? `${what}: ${device.fault}` : what;
 }
