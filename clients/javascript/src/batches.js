@@ -45,7 +45,11 @@ export class Batcher {
   async post(path, request, field, concurrency, signal) {
     const items = request[field];
     if (!Array.isArray(items)) throw new TypeError(`the request needs an array in "${field}"`);
-    const limits = await this.limits(signal);
+    const limits = await this.limits(signal).catch((error) => {
+      // A key that can only add documents may not ask. A part that is too large is still halved.
+      if (error?.code !== "forbidden") throw error;
+      return { max_pairs: Infinity, max_body_bytes: Infinity };
+    });
 
     /** @type {(range: [number, number], signal: AbortSignal) => Promise<Part[]>} */
     const send = async ([start, end], signal) => {

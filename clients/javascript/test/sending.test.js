@@ -14,7 +14,8 @@ function scripted(answer, settings = {}, limits = { max_pairs: 10, max_body_byte
   const sent = [];
   const fetch = async (url, { body, signal }) => {
     signal.throwIfAborted();
-    if (url.endsWith("/v1/limits")) return Response.json(limits);
+    if (url.endsWith("/v1/limits"))
+      return limits ? Response.json(limits) : refusal(403, "forbidden");
     sent.push(JSON.parse(new TextDecoder().decode(body)));
     return answer(sent.at(-1), sent.length, signal);
   };
@@ -79,6 +80,13 @@ for (const [answer, code, tries] of [
     assert.equal(sent.length, tries);
   });
 }
+
+test("a sender's key, which may not read the limits, can add documents", async () => {
+  const added = () => Response.json({ added: 1, errors: [], position: 7 });
+  const { client } = scripted(added, {}, null);
+  const outcome = await client.indexes.add("mail", { documents: [{ id: "a", entries: [] }] });
+  assert.deepEqual(outcome, { added: 1, errors: [], position: 7 });
+});
 
 test("a signal ends a call that is waiting to retry", async () => {
   const caller = new AbortController();
