@@ -19,7 +19,14 @@ from support.go_between import GoBetween, Refusal
 from support.service import Service, wait_for
 
 G1S, Q, VALUES = multiples(12)
-RETRIED = {"slow_peer", "overloaded", "store_unavailable", "no_device", "shutting_down"}
+RETRIED = {
+    "rate_limited",
+    "slow_peer",
+    "overloaded",
+    "store_unavailable",
+    "no_device",
+    "shutting_down",
+}
 PATIENCE = 120
 
 

@@ -90,10 +90,11 @@ def _document(lines: list[str]) -> Source | None:
         rest = [pair_json.read_line(line).slot for line in lines if line.strip(_PADDING)][1:]
         if 2 * sum(isinstance(slot, Item) for slot in rest) > len(rest):
             return None
-        fault = "cut short" if pair_json.is_cut_short(error) else "not JSON"
+        if pair_json.is_cut_short(error):
+            raise CannotFinishError(f"the file is cut short in line {error.lineno}") from None
         place = f"line {error.lineno}, column {error.colno}"
         hint = "; JSON Lines has one pair on each line" if error.msg == "Extra data" else ""
-        raise CannotFinishError(f"the file is {fault} at {place}: {error.msg}{hint}") from None
+        raise CannotFinishError(f"the file is not JSON at {place}: {error.msg}{hint}") from None
     return Source("index", enumerate(records), len(records), options)
 
 

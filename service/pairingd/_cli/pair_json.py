@@ -25,8 +25,10 @@ def read_line(line: str) -> Record:
     try:
         return read_value(parse(line))
     except json.JSONDecodeError as error:
-        cause = "is cut short" if is_cut_short(error) else f"is not JSON at column {error.colno}"
-        return Record(BadJsonError(f"the line {cause}: {error.msg}"))
+        cause = (
+            "cut short" if is_cut_short(error) else f"not JSON at column {error.colno}: {error.msg}"
+        )
+        return Record(BadJsonError(f"the line is {cause}"))
 
 
 def read_document(document: object) -> tuple[list[Record], dict[str, Any]]:

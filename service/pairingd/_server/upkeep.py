@@ -35,6 +35,7 @@ class Upkeep:
                 self.log_usage()
 
     def reload(self) -> None:
+        log(logging.INFO, "reloading")
         for file in (self._core.keys, self._core.certificate):
             if file:
                 file.reload()

@@ -47,7 +47,10 @@ class Drafts:
         for number, entry in enumerate(entries):
             if entry.HasField(self._other) or not entry.HasField(self._group):
                 code = "bad_encoding" if entry.g1 and entry.g2 else "missing_point"
-                return code, f"entries[{number}] must have {self._group}, the index's group, alone"
+                return (
+                    code,
+                    f"entries[{number}] must have one point, in {self._group} like the index",
+                )
             own = entry.tags
             if entry.HasField("tag"):
                 if own:
