@@ -149,7 +149,8 @@ mod tests {
     #[test]
     fn a_lost_byte_or_another_operation_is_noticed() {
         let mut random = fastrand::Rng::with_seed(1);
-        for word in std::iter::repeat_with(|| random.u32(..)).take(1000) {
+        for _ in 0..1000 {
+            let word = random.u32(..);
             let message = encode(OP_READ_WORDS, word);
             assert_eq!(decode(OP_READ_WORDS, message), Some(word));
             assert_eq!(decode(OP_READ_REGISTER, message), None);
