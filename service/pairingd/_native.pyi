@@ -17,6 +17,7 @@ __all__ = [
     "Pool",
     "Refused",
     "Reply",
+    "Route",
     "Trapdoor",
     "Upload",
     "card_address",
@@ -27,6 +28,8 @@ __all__ = [
     "curves",
     "discover_cards",
     "kernels",
+    "openapi",
+    "routes",
 ]
 
 _CardState: TypeAlias = Literal["starting", "ready", "draining", "quarantined", "offline"]
