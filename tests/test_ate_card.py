@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from oracle.prime import CURVES
+from pairingd import Client
+from support.card_schemes import SCHEME_CHECKS
 from support.conformance import (
     check_eip2537,
     check_gt_formats,
@@ -112,6 +114,12 @@ def timed(service, route="pairings", **body):
 def test_one_image_serves_all_three_curves(card):
     device = card.devices()["card0"]
     assert (device["profile"], device["curves"]) == ("ate", PRIME_CURVES)
+
+
+@pytest.mark.parametrize("check", SCHEME_CHECKS)
+def test_verifiers_and_senders(card, check):
+    with Client(card.url, timeout=None) as client:
+        check(client)
 
 
 @pytest.mark.parametrize("curve", PRIME_CURVES)

@@ -1,9 +1,11 @@
-"""The code in the client's two pages of the manual, run as it is printed there."""
+"""The code in the client's pages of the manual, run as it is printed there."""
 
 import json
 import re
 import subprocess
 import sys
+
+import pytest
 
 from support.programs import program
 from support.service import PATIENCE, ROOT, environment
@@ -29,8 +31,9 @@ def test_each_curl_call_gets_the_answer_shown(service):
         assert re.fullmatch(re.escape(canonical(shown)).replace("…", r"[\w+/]+"), canonical(answer))
 
 
-def test_the_python_prints_what_its_comments_say(service, tmp_path):
-    code = "\n".join(blocks("client.md", "python"))
+@pytest.mark.parametrize("page", ["client.md", "verifying.md", "senders.md"])
+def test_the_python_prints_what_its_comments_say(service, tmp_path, page):
+    code = "\n".join(blocks(page, "python"))
     code = code.replace("127.0.0.1:8080", f"127.0.0.1:{service.port}")
     script = tmp_path / "manual.py"
     script.write_text(code.replace("127.0.0.1:50051", service.grpc_address))
@@ -40,9 +43,10 @@ def test_the_python_prints_what_its_comments_say(service, tmp_path):
 
 
 def test_the_benchmark_of_the_cost_prints_the_rows_that_the_page_has():
+    pytest.importorskip("blspy")
     command = [sys.executable, ROOT / "bench" / "client_cost.py", "--pairs=3", "--rounds=1"]
     table = subprocess.check_output(command, env=environment(), text=True, timeout=PATIENCE)
-    labels = [row.split(" | ")[0] for row in table.splitlines()]
+    labels = [row.split(" | ")[0] for row in table.splitlines() if row]
     page = (ROOT / "docs" / "client.md").read_text()
-    assert len(labels) == 8
+    assert len(labels) == 20
     assert all(f"\n{label} | " in page for label in labels)
