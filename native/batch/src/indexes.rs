@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use pairingd_arithmetic::{Group, pairing::Point, with_point};
-use pairingd_encoding::{Options, PointCodec, PointError, RawPoint, read};
+use pairingd_encoding::{Options, PointCodec, PointError, PointFields, RawPoint, read};
 use subtle::Choice;
 
 use crate::{
@@ -28,7 +28,8 @@ pub struct PointCheck {
 impl PointCheck {
     /// Infinity is refused whatever `options` says, since its tag would match every trapdoor.
     pub fn new(options: Options, group: Group, points: Vec<RawPoint>) -> Self {
-        Self { options: Options { reject_infinity: true, ..options }, group, points }
+        let point_fields = PointFields::Fixed;
+        Self { options: Options { reject_infinity: true, point_fields, ..options }, group, points }
     }
 
     fn check<P: PointCodec>(&self, raws: &[RawPoint]) -> Vec<Outcome> {

@@ -6,7 +6,7 @@
 use pairingd_arithmetic::{Curve, Group, pairing::Point, with_point};
 
 use crate::{
-    options::{Options, PointFormat},
+    options::{Options, PointFields, PointFormat},
     parse,
     raw_point::RawPoint,
     text::Encoding,
@@ -52,7 +52,7 @@ impl Place {
     }
 
     fn in_other_group(self) -> Self {
-        Self { group: if self.group == Group::G1 { Group::G2 } else { Group::G1 }, ..self }
+        Self { group: other(self.group), ..self }
     }
 
     fn in_each_format(self) -> impl Iterator<Item = Self> {
@@ -110,8 +110,26 @@ impl Place {
     }
 
     fn exchange_hint(self) -> String {
-        let other = self.in_other_group().group;
-        format!("it reads as a {other} point, so g1 and g2 may be exchanged")
+        let fix = match self.options.point_fields {
+            PointFields::ByGroup => "so g1 and g2 may be exchanged".into(),
+            PointFields::Signatures(group) => format!(
+                "so set signature_group to {}, unless the signature and the key are exchanged",
+                other(group)
+            ),
+            PointFields::Fixed | PointFields::Snarkjs => {
+                format!("but a {} point belongs here", self.group)
+            }
+        };
+        format!("it reads as a {} point, {fix}", other(self.group))
+    }
+
+    /// The format, as the field that chooses it, if the request has that field.
+    fn format_name(self) -> String {
+        let format = self.options.point_format;
+        match self.options.point_fields {
+            PointFields::Snarkjs => format!("{format}'s form"),
+            _ => format!("point_format {format}"),
+        }
     }
 
     fn swapped_halves(self, bytes: &[u8]) -> Option<String> {
@@ -134,13 +152,16 @@ impl Place {
     /// negative in another.
     fn other_formats(self, bytes: &[u8]) -> Option<String> {
         let fitting = self.in_each_format().filter(|place| place.takes_bytes(bytes));
-        let mut names: Vec<_> =
-            fitting.map(|place| format!("point_format {}", place.options.point_format)).collect();
+        let mut names: Vec<_> = fitting.map(Self::format_name).collect();
         if self.is_halo2curves(bytes) {
-            names.push("halo2curves's compressed form, which no point_format reads".into());
+            names.push("halo2curves's compressed form, which the service cannot read".into());
         }
         match &names[..] {
             [] => None,
+            _ if self.options.point_fields == PointFields::Snarkjs => Some(format!(
+                "it reads as {}; send its coordinates instead, as snarkjs saves them",
+                names.join(" and as ")
+            )),
             [name] => Some(format!("it reads as {name}")),
             _ => Some(format!(
                 "it reads as {}; these can give different points, so choose by the library that \
@@ -203,7 +224,12 @@ impl Place {
         let (first, second) = bytes.split_at(bytes.len() / 3);
         (g1.takes_bytes(first) && g2.takes_bytes(second)).then(|| {
             let at = first.len();
-            format!("it holds a g1 and a g2 point; send the first {at} bytes as g1, the rest as g2")
+            let fix = match (self.options.point_fields, self.group) {
+                (PointFields::ByGroup, _) => format!("the first {at} bytes as g1, the rest as g2"),
+                (_, Group::G1) => format!("only the first {at} bytes here"),
+                (_, Group::G2) => format!("only the last {} bytes here", second.len()),
+            };
+            format!("it holds a g1 and a g2 point; send {fix}")
         })
     }
 
@@ -235,15 +261,17 @@ impl Place {
     /// Where a length that is wrong here would be right.
     fn other_length(self, length: usize) -> Option<String> {
         let fits = |place: &Self| length > 1 && place.has_length(length);
-        let formats = self.in_each_format().filter(fits);
+        let formats: Vec<_> = self.in_each_format().filter(fits).map(Self::format_name).collect();
         let curves =
             self.on_other_curves().filter(|place| place.in_each_format().any(|p| fits(&p)));
-        let group = Some(self.in_other_group()).filter(fits);
-        let owners: Vec<_> = (formats.map(|p| format!("point_format {}", p.options.point_format)))
-            .chain(curves.map(|place| format!("curve {}", place.options.curve)))
-            .chain(group.map(|place| format!("a {} point", place.group)))
-            .collect();
-        (!owners.is_empty()).then(|| format!("that length belongs to {}", owners.join(" or ")))
+        let curves: Vec<_> = curves.map(|place| place.options.curve.to_string()).collect();
+        let point = |place: &str, names: &[String]| {
+            (!names.is_empty()).then(|| format!("a point {place} {}", parse::alternatives(names)))
+        };
+        let group = fits(&self.in_other_group()).then(|| format!("a {} point", other(self.group)));
+        let owners = [group, point("in", &formats), point("on curve", &curves)];
+        let owners: Vec<_> = owners.into_iter().flatten().collect();
+        (!owners.is_empty()).then(|| format!("that is the length of {}", owners.join(", or of ")))
     }
 
     fn coordinates(self, x: &[String], y: &[String]) -> Option<String> {
@@ -268,6 +296,10 @@ impl Place {
         let place = self.on_other_curves().find(|place| place.takes(&same))?;
         Some(format!("these are the coordinates of a point on curve {}", place.options.curve))
     }
+}
+
+fn other(group: Group) -> Group {
+    if group == Group::G1 { Group::G2 } else { Group::G1 }
 }
 
 fn swap_halves(bytes: &[u8], size: usize) -> Vec<u8> {

@@ -16,7 +16,7 @@ mod text;
 pub use codec::{Decoded, PointCodec, generator};
 pub use error::{Code, PointError};
 pub use gt::GtCodec;
-pub use options::{GtFormat, Options, PointFormat};
+pub use options::{GtFormat, Options, PointFields, PointFormat};
 pub use raw_point::RawPoint;
 pub use raw_scalar::RawScalar;
 pub use text::Encoding;

@@ -81,6 +81,19 @@ impl PointFormat {
     }
 }
 
+/// The fields in which a request has its points, so that a hint names no field that it lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PointFields {
+    /// `g1` and `g2`.
+    ByGroup,
+    /// BLS signatures in the group that `signature_group` chose, and keys in the other.
+    Signatures(Group),
+    /// Each has a group that the request cannot change, as in KZG or an index.
+    Fixed,
+    /// Those of snarkjs's files, which are fixed too, and have no `point_format` beside them.
+    Snarkjs,
+}
+
 /// The choices that hold for a whole request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -94,6 +107,8 @@ pub struct Options {
     pub gt_format: GtFormat,
     /// Whether the point at infinity is an error.
     pub reject_infinity: bool,
+    /// Only hints depend on it.
+    pub point_fields: PointFields,
 }
 
 impl Options {
@@ -105,6 +120,7 @@ impl Options {
             point_format: PointFormat::Standard,
             gt_format: GtFormat::Standard,
             reject_infinity: false,
+            point_fields: PointFields::ByGroup,
         }
     }
 }

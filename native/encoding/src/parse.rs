@@ -106,8 +106,16 @@ fn from_bytes<P: PointCodec>(
         point_format.lengths(curve, group).iter().map(usize::to_string).collect();
     Err(PointError::bad_encoding(format!(
         "{found}, but a {point_format} {group} point on {curve} has {} bytes",
-        lengths.join(" or ")
+        alternatives(&lengths)
     )))
+}
+
+/// "a", "a or b", or "a, b or c".
+pub fn alternatives(words: &[String]) -> String {
+    match words {
+        [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.join(", ")),
+        _ => words.concat(),
+    }
 }
 
 fn coordinate(

@@ -11,7 +11,7 @@ use pairingd_arithmetic::{
     pairing::Point,
     prime::{self, Affine, Ate, Bls12_381},
 };
-use pairingd_encoding::{Options, PointCodec, RawPoint};
+use pairingd_encoding::{Options, PointCodec, PointFields, RawPoint};
 
 use super::{
     bls_units::{self, BlsItem, BlsScheme, Claim},
@@ -55,7 +55,8 @@ pub fn bls(
     if options.curve != Curve::Bls12_381 {
         return Err(SetupError::bad_request("BLS signatures are verified on bls12-381 only"));
     }
-    let options = Options { reject_infinity: false, ..options };
+    let point_fields = PointFields::Signatures(setup.signature_group);
+    let options = Options { reject_infinity: false, point_fields, ..options };
     match setup.signature_group {
         Group::G1 => work::<G1>(options, setup, items),
         Group::G2 => work::<G2>(options, setup, items),

@@ -8,7 +8,7 @@ use pairingd_arithmetic::{
     pairing::Point,
     prime::{Ate, Bls12_381, Bn254},
 };
-use pairingd_encoding::{Code, GtCodec, Options, PointError, RawPoint, RawScalar};
+use pairingd_encoding::{Code, GtCodec, Options, PointError, PointFields, RawPoint, RawScalar};
 
 use super::{
     equation::{Equation, Key, Term, VerifierCurve},
@@ -78,11 +78,15 @@ pub fn groth16(
     Err(SetupError::bad_request(format!("verification_key {problem}")))
 }
 
+fn options(curve: Curve) -> Options {
+    Options { point_fields: PointFields::Snarkjs, ..Options::new(curve) }
+}
+
 fn work<S: VerifierCurve + GtCodec>(
     given: &Groth16Key,
     items: Vec<Result<Groth16Item, String>>,
 ) -> Result<Box<dyn Work>, SetupError> {
-    let options = Options::new(S::CURVE);
+    let options = options(S::CURVE);
     let name = |field: &str| format!("verification_key.{field}");
     let alpha = inputs::checked_point(&name("vk_alpha_1"), &given.alpha_1, Group::G1, options)?;
     let beta = inputs::checked_point(&name("vk_beta_2"), &given.beta_2, Group::G2, options)?;
@@ -149,8 +153,7 @@ impl<S: VerifierCurve + GtCodec> Statements<S> for Proofs<S> {
     }
 
     fn equations(&self, units: Range<usize>) -> Vec<Stated<S>> {
-        let (items, options, order) =
-            (&self.items[units], Options::new(S::CURVE), S::CURVE.order());
+        let (items, options, order) = (&self.items[units], options(S::CURVE), S::CURVE.order());
         let column = |field: fn(&Groth16Item) -> &RawPoint| {
             items.iter().map(move |item| item.as_ref().map_or(&MISSING, field))
         };

@@ -8,7 +8,7 @@ use pairingd_arithmetic::{
     pairing::Point,
     prime::{Ate, Bls12_381, Bn254},
 };
-use pairingd_encoding::{Code, GtCodec, Options, RawPoint};
+use pairingd_encoding::{Code, GtCodec, Options, PointFields, RawPoint};
 
 use super::{
     equation::{Equation, Key, Term, VerifierCurve},
@@ -53,7 +53,7 @@ fn work<S: VerifierCurve + GtCodec>(
     tau_g2: &RawPoint,
     items: Vec<KzgItem>,
 ) -> Result<Box<dyn Work>, SetupError> {
-    let options = Options { reject_infinity: false, ..options };
+    let options = Options { reject_infinity: false, point_fields: PointFields::Fixed, ..options };
     let tau: S::G2 = inputs::finite_point("tau_g2", tau_g2, Group::G2, options)?;
     let mut key = Key::<S>::new();
     let (generator, tau) = (key.add_g2(Point::generator(), None), key.add_g2(tau.neg(), None));

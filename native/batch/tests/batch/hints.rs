@@ -52,10 +52,14 @@ fn swapped_halves_are_recognised() {
 fn other_curves_and_formats_are_recognised() {
     assert_eq!(
         cause(Bls12_381, G1, g1(Bn254, 1)),
-        "has 64 bytes, but a standard g1 point on bls12-381 has 48 or 96 or 128 bytes; \
-         that length belongs to curve bn254 or curve bn254a"
+        "has 64 bytes, but a standard g1 point on bls12-381 has 48, 96 or 128 bytes; \
+         that is the length of a point on curve bn254 or bn254a"
     );
-    assert!(cause(Ss163, G2, g2(Ss283, 1)).ends_with("belongs to curve ss283"));
+    assert!(
+        cause(Bn254a, G2, vec![7; 64])
+            .ends_with("that is the length of a g1 point, or of a point on curve bn254")
+    );
+    assert!(cause(Ss163, G2, g2(Ss283, 1)).ends_with("length of a point on curve ss283"));
     for (format, compressed) in
         [(PointFormat::Gnark, true), (PointFormat::Arkworks, true), (PointFormat::Arkworks, false)]
     {
