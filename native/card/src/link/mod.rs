@@ -2,7 +2,7 @@
 
 pub mod description;
 mod interface;
-mod v1;
+pub mod v1;
 mod v2;
 
 use self::description::{Counters, Description};

@@ -3,7 +3,7 @@
 
 mod channel;
 mod frame;
-mod registers;
+pub mod registers;
 mod shell;
 
 use self::channel::Channel;
@@ -13,7 +13,7 @@ use super::interface::{Interface, Queue};
 use crate::bus::Bus;
 use crate::fault::Fault;
 
-pub struct Slots {
+pub(super) struct Slots {
     shell: Shell,
     channels: Vec<Channel>,
 }
