@@ -115,6 +115,11 @@ class Bench:
         self._signal(path, index)[bit // 8] ^= 1 << bit % 8
         self._settled = False
 
+    def storage(self, path: str, words: int) -> memoryview:
+        """The bytes of a public signal's first words, which follow the simulation."""
+        first, _ = self._signal(path, 0), self._signal(path, words - 1)
+        return _view(ctypes.addressof(c_uint8.from_buffer(first)), words * len(first))
+
     def _signal(self, path: str, index: int) -> memoryview:
         scope, _, name = f"TOP.{self._top}.{path}".rpartition(".")
         size, total = c_uint64(), c_uint64()

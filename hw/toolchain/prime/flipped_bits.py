@@ -2,12 +2,17 @@
 
 `python -m toolchain.prime.flipped_bits [PROFILE] [CURVE] [--flips N] [--seed S]`
 
-Every bit of every memory and flip-flop is as likely as any other, and so is every cycle. A flip has
-a run of its own, but for those that are expected to hit a dead word of a memory. They share a run,
-which is halved for as long as anything goes wrong in it.
+Every bit of every memory and flip-flop is as likely as any other, and so is every cycle. Each flip
+is run in a copy of the simulation. A whole frame for each would take hours, so:
+
+- A run ends once damage is reported, or once all state is as it was in a frame with no flip.
+- A flip in a memory is put off until just before the program next uses that word.
+- Flips in words that the program will not read again share a run, which is halved for as long as
+  anything goes wrong in it.
 """
 
 import argparse
+import hashlib
 import json
 import os
 import random
@@ -39,6 +44,7 @@ _MEMORIES = {"registers": "Register files", "memory": "Program memory", "kept": 
 _ASSIGNED = re.compile(r"(\{[^{};]*\}|\w+)(?:\.\w+|\[[^\];]*\])*\s*<=")
 _MEMBER = re.compile(r"/\*(\d+):0\*/((?:, \d+>)*) prime_engine__DOT__(\w+);")
 _MARGIN = 64  # cycles, for the lanes and limbs that run behind the first
+_STRIDE = 512  # cycles between comparisons with the frame that has no flip
 
 
 class Outcome(IntEnum):
@@ -96,10 +102,16 @@ class Campaign:
         self.dut.until("busy_o", 0)
         self.dut.load(self.image)
         self.right = self.dut.run(_COMMAND, self.payload)
+        self._storage = [self.dut.storage(path, words) for path, (words, _) in self.state.items()]
+        frame, self._digests = _Frame(self.dut, self.payload), dict[int, bytes]()
+        for stop in range(0, self.right.cycles, _STRIDE):
+            frame.run_to(stop)
+            self._digests[stop] = self._digest(frame)
+        self._finish(frame)
 
-        self._last_fetch: dict[int, int] = {}
+        self._fetches: dict[int, list[int]] = {}
         self._accesses: dict[int, list[tuple[int, bool]]] = defaultdict(list)
-        for slot, instruction, _ in steps(self.machine, self.image, _COMMAND, self._last_fetch):
+        for slot, instruction, _ in steps(self.machine, self.image, _COMMAND, self._fetches):
             for register in instruction.reads():
                 self._accesses[register].append((slot * self.machine.banks, True))
             if instruction.op in WRITERS:
@@ -122,8 +134,9 @@ class Campaign:
                 return flip
 
     def outcomes(self, flips: Sequence[Flip]) -> dict[Flip, Outcome]:
-        dead = sorted(filter(self._looks_dead, flips))
-        groups = [[flip] for flip in flips if flip not in dead] + [dead] * bool(dead)
+        due = {flip: self._postponed(flip) for flip in flips}
+        dead = sorted(flip for flip, later in due.items() if later is None)
+        groups = [[later] for later in due.values() if later] + [dead] * bool(dead)
         known: dict[Flip, Outcome] = {}
         while groups:
             frame, tried, groups = _Frame(self.dut, self.payload), sorted(groups), []
@@ -134,10 +147,28 @@ class Campaign:
                     known |= dict.fromkeys(group, outcome)
                 else:
                     groups += [group[: len(group) // 2], group[len(group) // 2 :]]
-            frame.run_to(self.right.cycles)
-            if frame.reply != self.right.words or self.dut["busy_o"]:
-                raise RuntimeError("the frame went wrong with no flip")
-        return known
+            self._finish(frame)
+        return {flip: known[later or flip] for flip, later in due.items()}
+
+    def _finish(self, frame: _Frame) -> None:
+        frame.run_to(self.right.cycles)
+        if frame.reply != self.right.words or self.dut["busy_o"]:
+            raise RuntimeError("the frame went wrong with no flip")
+
+    def _digest(self, frame: _Frame) -> bytes:
+        """Of all that the rest of the frame, and its reply, depend on."""
+        progress = repr((len(frame.waiting), frame.reply)).encode()
+        return hashlib.sha256(b"".join([progress, *self._storage])).digest()
+
+    def _recovers(self, frame: _Frame, after: int) -> bool:
+        """Runs the frame until its state is that of one with no flip, if it ever is."""
+        for stop, digest in self._digests.items():
+            if stop > after and not self.dut["damaged_o"]:
+                frame.run_to(stop)
+                if self._digest(frame) == digest:
+                    return True
+        frame.run_to(self.right.cycles)
+        return False
 
     def _in_a_copy(self, frame: _Frame, flips: Sequence[Flip]) -> Outcome:
         if child := os.fork():
@@ -147,8 +178,9 @@ class Campaign:
             for flip in flips:
                 frame.run_to(flip.cycle)
                 self.dut.flip(*flip[1:])
-            frame.run_to(self.right.cycles)
-            if self.dut["damaged_o"] and self.dut["busy_o"]:
+            if self._recovers(frame, flips[-1].cycle):
+                code = Outcome.HARMLESS
+            elif self.dut["damaged_o"] and self.dut["busy_o"]:
                 code = Outcome.CAUGHT
             elif self.dut["busy_o"] or len(frame.reply) != len(self.right.words):
                 code = Outcome.MALFORMED
@@ -159,18 +191,22 @@ class Campaign:
         finally:
             os._exit(code)
 
-    def _looks_dead(self, flip: Flip) -> bool:
-        """A guess, which only decides what shares a run."""
+    def _postponed(self, flip: Flip) -> Flip | None:
+        """The same flip, as late as it has the same effect, or None if its word looks dead."""
         name, since = flip.path.rpartition(".")[2], flip.cycle - _MARGIN
         if name == "memory":
             part = int(re.findall(r"g_part\[(\d+)\]", flip.path)[0])
-            address = part * self.state[flip.path][0] + flip.word
-            return self._last_fetch.get(address, -_MARGIN) * self.machine.banks < since
-        if name == "registers" and (register := flip.word // self.machine.banks):
-            later = self._accesses[register][bisect_left(self._accesses[register], (since,)) :]
-            soon = bisect_left(later, (flip.cycle + _MARGIN,))
-            return not any(is_read for _, is_read in later[: soon + 1])
-        return name == "kept"
+            slots = self._fetches.get(part * self.state[flip.path][0] + flip.word, [])
+            accesses = [(slot * self.machine.banks, True) for slot in slots]
+        elif name == "registers" and (register := flip.word // self.machine.banks):
+            accesses = self._accesses[register]
+        else:  # register 0 is read in every idle cycle, and this frame reads no kept value
+            return None if name == "kept" else flip
+        later = accesses[bisect_left(accesses, (since,)) :]
+        soon = bisect_left(later, (flip.cycle + _MARGIN,))
+        if not any(is_read for _, is_read in later[: soon + 1]):
+            return None
+        return flip._replace(cycle=max(flip.cycle, later[0][0] - _MARGIN))
 
 
 def _clocked_signals() -> Iterator[str]:

@@ -25,7 +25,7 @@ def steps(
     machine: Machine,
     image: Sequence[int],
     command: int,
-    fetches: dict[int, int] | None = None,
+    fetches: dict[int, list[int]] | None = None,
     *,
     start: int = 0,
     calls: bool = True,
@@ -33,16 +33,15 @@ def steps(
     """Every instruction that runs, but for waits and jumps, up to an `end`.
 
     From a `start` inside a routine it stops at the `return`. Without `calls` it yields each `call`
-    in place of its routine, and the slots mean nothing. `fetches` gains each address's last slot.
+    in place of its routine, and the slots mean nothing. `fetches` gains each address's slots.
     """
     slot, address, link = 0, start, None
     while True:
         instruction = _decode(image[address])
         op, n = instruction.op, instruction.n
         if fetches is not None:
-            fetches.update(
-                dict.fromkeys(range(address, address + 1 + n * (op == Op.LITERAL)), slot)
-            )
+            for offset in range(1 + n * (op == Op.LITERAL)):
+                fetches.setdefault(address + offset, []).append(slot + offset)
         address += 1
         if op in LANE_OPS or op == Op.SEEK or (op == Op.CALL and not calls):
             yield Step(slot, instruction)
