@@ -70,7 +70,7 @@ def test_the_list_shows_expiry_in_utc(file, typed, stored):
     [
         (["keygen", "a", "--expires=31/01/2999"], 2, "ISO 8601"),
         (["keygen", "a", "--admin", "--scope=add"], 2, "contradict"),
-        (["keys", "revoke", "ab"], 2, "12 digits"),
+        (["keys", "revoke", "ab"], 2, "12 hexadecimal characters"),
         (["keys", "revoke", "cd" * 6], 1, "no key"),
         (["keys", "limit", "olde", "--rate=1"], 1, "no key"),
         (["keys", "limit", "old", "--rate=0"], 2, "above 0"),

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pairingd._cli.bench_work import WORK
-from pairingd._cli.connection import CannotFinishError, connect, connection_options
+from pairingd._cli.connection import CannotFinishError, connect, connection_options, explained
 
 _KINDS = "\b\nThe kinds of work:\n" + "\n".join(
     f"  {name:<14}{w.about}" for name, w in WORK.items()
@@ -69,7 +69,7 @@ def bench(
             try:
                 report = measure(driver, name, backend, seconds, progress)
             except PairingdError as error:
-                raise CannotFinishError(f"{name}: {error}") from None
+                raise CannotFinishError(f"{name}: {explained(error)}") from None
             if not as_json:
                 _print_row(report, with_headings=not reports)
             reports.append(report)

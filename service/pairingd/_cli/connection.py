@@ -1,4 +1,4 @@
-"""The flags with which `pair` and `bench` reach a service."""
+"""The flags with which a command reaches a service."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pairingd._client.endpoint import Endpoint
+from pairingd.errors import PairingdError, UnauthenticatedError, UnreachableError
 
 if TYPE_CHECKING:
     from pairingd._client.drivers import ThreadDriver
@@ -15,6 +16,20 @@ class CannotFinishError(click.ClickException):
     """Status 1 is kept for work that ran to its end, and met bad items or refusals."""
 
     exit_code = 2
+
+
+def explained(error: PairingdError) -> str:
+    """The error's message, with the flag that would mend it."""
+    if isinstance(error, UnauthenticatedError):
+        if click.get_current_context().params["api_key"]:
+            return f"{error}; check --api-key or PAIRINGD_API_KEY"
+        return "the service needs a key; give --api-key, or set PAIRINGD_API_KEY"
+    if isinstance(error, UnreachableError):
+        if error.retryable:
+            return f"{error}; check --url or PAIRINGD_URL"
+        if "CERTIFICATE_VERIFY_FAILED" in error.message:
+            return f"{error}; for a private CA, give --ca-file or set PAIRINGD_CA_FILE"
+    return str(error)
 
 
 def connection_options(command: Callable[..., None]) -> Callable[..., None]:

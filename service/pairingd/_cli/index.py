@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from pairingd._cli.connection import CannotFinishError, connection_options
+from pairingd._cli.connection import CannotFinishError, connection_options, explained
 from pairingd._client.endpoint import Endpoint
 from pairingd.errors import PairingdError
 
@@ -47,7 +47,7 @@ def _connected(service: dict[str, Any]) -> Iterator["Client"]:
         with client:
             yield client
     except PairingdError as error:
-        raise CannotFinishError(str(error)) from None
+        raise CannotFinishError(explained(error)) from None
     # Here click still deals with a reader that has gone; at exit, Python would print a traceback.
     sys.stdout.flush()
 

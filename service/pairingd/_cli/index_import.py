@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from pairingd._cli.connection import CannotFinishError
+from pairingd._cli.connection import CannotFinishError, explained
 from pairingd._cli.index_file import Source, from_hex
 from pairingd._client.clients import Client
 from pairingd._client.endpoint import Endpoint
@@ -34,7 +34,7 @@ def run(
             raise CannotFinishError(f"{error}; to make it, give --curve and --group") from None
         except PairingdError as error:
             where = f"stopped at {batch[0][0]}: " if batch else ""
-            raise CannotFinishError(f"{where}{error}") from None
+            raise CannotFinishError(f"{where}{explained(error)}") from None
         causes = {n: each for n, (_, each) in enumerate(batch) if isinstance(each, str)}
         sent = list(good)
         causes.update({sent[place]: error.message for place, error in result.errors.items()})

@@ -123,7 +123,9 @@ def revoke(key_id: str, file: Path) -> None:
 
     start = key_id.strip().lower()
     if len(start) < ID_DIGITS:
-        raise click.UsageError(f"an id has {ID_DIGITS} digits; `pairingd keys list` shows them")
+        raise click.UsageError(
+            f"an id has {ID_DIGITS} hexadecimal characters; `pairingd keys list` shows each key's"
+        )
     with _reporting(), editing(file) as contents:
         found = [key for key in contents.keys if key.sha256.lower().startswith(start)]
         if not found:

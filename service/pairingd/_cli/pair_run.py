@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from pairingd._cli.connection import CannotFinishError
+from pairingd._cli.connection import CannotFinishError, explained
 from pairingd._cli.pair_input import Source
 from pairingd._client.call import Answer, Call, Outcome, Slot
 from pairingd._client.drivers import ThreadDriver
@@ -70,7 +70,7 @@ def _numbered(
             yield *unanswered.popleft(), outcome
     except PairingdError as error:
         where = f"stopped at {place.format(unanswered[0][0])}: " if unanswered else ""
-        raise CannotFinishError(f"{where}{error}") from None
+        raise CannotFinishError(f"{where}{explained(error)}") from None
 
 
 def _base64(value: bytes) -> str:

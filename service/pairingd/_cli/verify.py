@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from pairingd._cli.connection import CannotFinishError, connection_options
+from pairingd._cli.connection import CannotFinishError, connection_options, explained
 from pairingd.errors import ItemError, PairingdError
 
 
@@ -40,7 +40,9 @@ def groth16(
     try:
         with Client(**connection, retries=2) as client:
             results = client.verify_groth16(key, [(claim, inputs)], backend=backend)
-    except (PairingdError, ValueError, OSError) as error:
+    except PairingdError as error:
+        raise CannotFinishError(explained(error)) from None
+    except (ValueError, OSError) as error:
         raise CannotFinishError(str(error)) from None
     if refusal := results.errors.get(0):
         if not isinstance(refusal, ItemError):
