@@ -64,8 +64,12 @@ def mark(number):
     return Instruction("add", d=number)
 
 
-def start_sequencer(bench, program):
-    dut = bench("binary_sequencer", ProgramWords=32)
+@pytest.fixture(params=[False, True], ids=["enabled-fetch", "held-fetch"])
+def sequencer(bench, request):
+    return bench("binary_sequencer", ProgramWords=32, HoldFetch=request.param)
+
+
+def load(dut, program):
     dut.reset()
     for address, instruction in enumerate(program):
         dut.set(program_we_i=1, program_addr_i=address, program_data_i=instruction.encode())
@@ -94,16 +98,16 @@ def run_frame(dut, word, continues=False, accept=lambda: True):
 
 
 @pytest.mark.parametrize("length", [1, 2, 3])
-def test_a_loop_turns_at_no_cost(bench, length):
+def test_a_loop_turns_at_no_cost(sequencer, length):
     body = [mark(number) for number in range(1, length + 1)]
     loop = Instruction("loop", last=length, immediate=5)
-    marks, *_ = run_frame(start_sequencer(bench, [loop, *body, mark(9), Instruction("halt")]), 0)
+    marks, *_ = run_frame(load(sequencer, [loop, *body, mark(9), Instruction("halt")]), 0)
     numbers, cycles = zip(*marks, strict=True)
     assert numbers == (*range(1, length + 1),) * 5 + (9,)
     assert cycles[-1] - cycles[0] == 5 * length
 
 
-def test_a_job_spans_frames_and_is_cleared_only_at_its_end(bench, rng):
+def test_a_job_spans_frames_and_is_cleared_only_at_its_end(sequencer, rng):
     program = [
         Instruction("next", immediate=4),
         Instruction("call", immediate=8),
@@ -116,7 +120,7 @@ def test_a_job_spans_frames_and_is_cleared_only_at_its_end(bench, rng):
         mark(1),
         Instruction("return"),
     ]
-    dut = start_sequencer(bench, program)
+    dut = load(sequencer, program)
 
     def frame(pairs, check=False, continues=False):
         marks, *counts = run_frame(

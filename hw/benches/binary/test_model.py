@@ -18,7 +18,7 @@ INPUTS = 40
 SMALL = {"M": 95, "Tap1": 11, "StackWords": 40}
 ENGINES = [
     SMALL | {"Multiplier": "tmvp-half", "RootStride": 4, "SquareStride": 2},
-    SMALL | {"Multiplier": "dmoci", "RootStride": 1},
+    SMALL | {"Multiplier": "dmoci", "RootStride": 1, "HoldFetch": True},
     SMALL | {"Multiplier": "digit-serial", "Digit": 16, "Multipliers": 6, "RootStride": 2},
 ]
 

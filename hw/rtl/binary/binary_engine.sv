@@ -15,7 +15,9 @@ module binary_engine #(
     parameter int RootStride = 0,
     parameter int Registers = 32,
     parameter int StackWords = 0,
-    parameter int ProgramWords = 512
+    parameter int ProgramWords = 512,
+    // Spends 33 flip-flops on a faster clock, and changes no cycle count.
+    parameter bit HoldFetch = 1'b0
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -48,7 +50,9 @@ module binary_engine #(
   logic push, pop;
   // verilator lint_on UNUSEDSIGNAL
 
-  binary_sequencer #(.ProgramWords(ProgramWords), .ClearCycles(ClearCycles)) u_sequencer (
+  binary_sequencer #(
+      .ProgramWords(ProgramWords), .ClearCycles(ClearCycles), .HoldFetch(HoldFetch)
+  ) u_sequencer (
       .offer_o        (offer),
       .instruction_o  (instruction),
       .accept_i       (accept),

@@ -4,7 +4,8 @@
 // at the fetch, and so costs nothing. After a job, and after a reset, clear_o sweeps the datapath.
 module binary_sequencer #(
     parameter int ProgramWords = 512,
-    parameter int ClearCycles = 33
+    parameter int ClearCycles = 33,
+    parameter bit HoldFetch = 1'b0
 ) (
     input  logic                     clk_i,
     input  logic                     rst_i,
@@ -50,7 +51,7 @@ module binary_sequencer #(
 
   typedef struct packed {logic halt, loop, jump, call, back, next, ifcheck;} control_t;
 
-  logic [31:0] memory[ProgramWords], fetched_q;
+  logic [31:0] memory[ProgramWords], read_q, fetched;
   logic [Bits-1:0] pc_q, fetched_pc_q, link_q, loop_first_q, loop_last_q;
   logic [9:0] turns_q;
   logic fetched_valid_q;
@@ -72,11 +73,23 @@ module binary_sequencer #(
   always_ff @(posedge clk_i) begin
     if (program_we_i && program_addr_i >> Bits == '0) begin
       memory[Bits'(program_addr_i)] <= program_data_i;
-    end else if (advance) fetched_q <= memory[pc_q];
+    end else if (HoldFetch || advance) read_q <= memory[pc_q];
+  end
+
+  // `advance` comes late, from the scoreboard, and a block RAM's enable is far away. With HoldFetch
+  // the RAM reads in every cycle, and a register keeps the word through a stall.
+  if (HoldFetch) begin : g_hold
+    logic [31:0] held_q;
+    logic advanced_q;
+
+    always_ff @(posedge clk_i) {held_q, advanced_q} <= {fetched, advance};
+    assign fetched = advanced_q ? read_q : held_q;
+  end else begin : g_direct
+    assign fetched = read_q;
   end
 
   logic [4:0] opcode;
-  assign opcode = fetched_q[FieldOpcodeLow+:5];
+  assign opcode = fetched[FieldOpcodeLow+:5];
 
   always_ff @(posedge clk_i) begin
     if (advance) begin
@@ -87,7 +100,7 @@ module binary_sequencer #(
         turns_q <= decrement(turns_q);
       end else pc_q <= Bits'(increment(10'(pc_q)));
 
-      instruction_o <= decode(fetched_q);
+      instruction_o <= decode(fetched);
       offer_o <= fetched_valid_q && !IsControl[opcode];
       control_q <= !fetched_valid_q ? '0 : '{
           halt: opcode == OpHalt,

@@ -21,7 +21,8 @@ ENGINE_MHZ: dict[str, int] = _SETTINGS["engine_mhz"]
 def board_profile(name: str) -> Profile:
     profile = load_profile(name)
     document = {**profile.document, "shell": _SETTINGS["shell"]}
-    return dataclasses.replace(profile, engines=1, document=document)
+    parameters = {**profile.parameters, **_SETTINGS["parameters"].get(profile.engine, {})}
+    return dataclasses.replace(profile, engines=1, parameters=parameters, document=document)
 
 
 def board_sources(profile: Profile, folder: Path) -> list[Path]:
