@@ -60,16 +60,27 @@ pub trait Field:
         bytes
     }
 
-    /// The power by a public exponent.
+    /// The power by a public exponent, by sliding windows.
     fn pow(&self, exponent: &BigUint) -> Self {
-        let mut powers = [Self::ONE; 16];
-        for i in 1..16 {
-            powers[i] = powers[i - 1] * *self;
+        const WINDOW: u64 = 5;
+        let (mut odd_powers, step) = ([*self; 1 << (WINDOW - 1)], self.square());
+        for i in 1..odd_powers.len() {
+            odd_powers[i] = odd_powers[i - 1] * step;
         }
-        exponent.to_radix_be(16).into_iter().fold(Self::ONE, |power, digit| {
-            let power = power.square().square().square().square();
-            if digit == 0 { power } else { power * powers[usize::from(digit)] }
-        })
+        let (mut power, mut end) = (Self::ONE, exponent.bits());
+        while end > 0 {
+            let mut window = end.saturating_sub(WINDOW)..end;
+            let lowest = window.find(|&at| exponent.bit(end - 1) && exponent.bit(at));
+            let start = lowest.unwrap_or(end - 1);
+            (start..end).for_each(|_| power = power.square());
+            if lowest.is_some() {
+                let index =
+                    (start + 1..end).rfold(0, |n, at| 2 * n + usize::from(exponent.bit(at)));
+                power = power * odd_powers[index];
+            }
+            end = start;
+        }
+        power
     }
 }
 

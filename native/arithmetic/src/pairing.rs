@@ -83,8 +83,8 @@ impl OddScalar {
 pub struct Checked<P>(P);
 
 impl<P> Checked<P> {
-    /// For a multiple of a generator.
-    pub(crate) fn trusted(point: P) -> Self {
+    /// For a point that has passed [`Checked::all`] before, or is made from such points.
+    pub fn assume(point: P) -> Self {
         Self(point)
     }
 
@@ -99,11 +99,6 @@ impl<P: Point> Checked<P> {
     pub fn all(points: &[P]) -> Vec<Option<Self>> {
         let verdicts = P::in_subgroup(points);
         points.iter().zip(verdicts).map(|(&point, good)| good.then_some(Self(point))).collect()
-    }
-
-    /// For points that passed [`Checked::all`] before they were stored.
-    pub fn assume(points: &[P]) -> Vec<Option<Self>> {
-        points.iter().map(|&point| Some(Self(point))).collect()
     }
 
     /// The point, or its negative.

@@ -35,21 +35,19 @@ fn frequent<P, Ready>(table: &[Entry<P, Ready>]) -> impl Iterator<Item = usize> 
 
 impl<S: PairingCurve> Points<S> {
     pub fn new(Tables { g1, g2 }: &Tables<S>) -> Self {
-        let select = |checked| -> Vec<_> {
-            g1.iter().filter(|entry| entry.checked == checked).map(|entry| entry.point).collect()
+        let unchecked = g1.iter().filter(|entry| !entry.checked).map(|entry| entry.point);
+        let mut verdicts = Checked::all(&unchecked.collect::<Vec<_>>()).into_iter();
+        let verdict = |entry: &Entry<_, _>| match entry.checked {
+            true => Some(Checked::assume(entry.point)),
+            false => verdicts.next().flatten(),
         };
-        let mut verdicts =
-            [Checked::all(&select(false)), Checked::assume(&select(true))].map(Vec::into_iter);
 
         let own: Vec<_> = frequent(g2).filter(|&place| g2[place].ready.is_none()).collect();
         let lines = S::prepare(&own.iter().map(|&place| g2[place].point).collect::<Vec<_>>());
         let own = own.into_iter().zip(lines.into_iter().map(|lines| lines.map(Arc::new)));
         let shared = g2.iter().map(|entry| entry.ready.clone()).enumerate();
         Self {
-            g1: g1
-                .iter()
-                .map(|entry| verdicts[usize::from(entry.checked)].next().flatten())
-                .collect(),
+            g1: g1.iter().map(verdict).collect(),
             g2: g2.iter().map(|entry| entry.point).collect(),
             frequent_g1: frequent(g1).collect(),
             prepared: shared.filter(|(_, ready)| ready.is_some()).chain(own).collect(),

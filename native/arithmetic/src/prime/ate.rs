@@ -28,18 +28,18 @@ fn routines<C: Vectorized>() -> &'static dyn Routines<C> {
 /// G1 or G2 of a curve in 64-bit words.
 pub trait Subgroup: Side {
     #[doc(hidden)]
-    fn routines(count: usize) -> &'static dyn GroupRoutines<Self>;
+    fn routines() -> &'static dyn GroupRoutines<Self>;
 }
 
 impl<C: Vectorized> Subgroup for G1<C> {
-    fn routines(count: usize) -> &'static dyn GroupRoutines<Self> {
-        C::routines(Kernel::for_items(count)).g1()
+    fn routines() -> &'static dyn GroupRoutines<Self> {
+        routines::<C>().g1()
     }
 }
 
 impl<C: Vectorized> Subgroup for G2<C> {
-    fn routines(count: usize) -> &'static dyn GroupRoutines<Self> {
-        C::routines(Kernel::for_items(count)).g2()
+    fn routines() -> &'static dyn GroupRoutines<Self> {
+        routines::<C>().g2()
     }
 }
 
@@ -65,7 +65,7 @@ impl<S: Subgroup> Point for Affine<S> {
     }
 
     fn decompress(points: &[(S::F, Mask)]) -> Vec<Option<Self>> {
-        S::routines(points.len()).decompress(points)
+        S::routines().decompress(points)
     }
 
     fn lift(seed: u64) -> Option<Self> {
@@ -87,11 +87,11 @@ impl<S: Subgroup> Point for Affine<S> {
     }
 
     fn in_subgroup(points: &[Self]) -> Vec<bool> {
-        S::routines(points.len()).in_subgroup(points)
+        S::routines().in_subgroup(points)
     }
 
     fn sums(lists: &[&[(Checked<Self>, OddScalar)]]) -> Vec<Option<Self>> {
-        S::routines(lists.iter().map(|list| list.len()).sum()).sums(lists)
+        S::routines().sums(lists)
     }
 }
 

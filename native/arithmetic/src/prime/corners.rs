@@ -6,6 +6,7 @@ use super::{
     constants::Step,
     curve::PrimeCurve,
     gather::{Gather, Load},
+    jacobian::Jacobian,
     lines::Walk,
     point::{Affine, G1, G2},
     projective::Projective,
@@ -51,6 +52,10 @@ fn everything<C: PrimeCurve>(a: &Fp12<C::Fp>, b: &Fp12<C::Fp>) -> Vec<Fp12<C::Fp
     let (sum, double) = (p.add(&q), p.double());
     let pair = |c0, c1| Fp2 { c0, c1 };
     results.push(Fp12([[pair(sum.x, double.x), pair(sum.y, double.y), pair(sum.z, double.z)]; 2]));
+    let [mut double, mut sum] = [first, second].map(|[x, y, z]| Jacobian { x, y, z });
+    sum.add(&double);
+    double.double();
+    results.push(Fp12([double, sum].map(|point| [point.x, point.y, point.z])));
     let mut walk = Walk::<C>::new(&Affine { x, y });
     let lines = [Step::Double, Step::Add(0)].map(|step| walk.step(step).map(|c| c.product(&z)));
     results.push(Fp12(lines));

@@ -82,7 +82,7 @@ macro_rules! vectorize {
 
                 #[inline(never)]
                 fn routines(kernel: Kernel) -> &'static dyn Routines<Self> {
-                    dispatch::with_lanes!($curve, kernel, L => &const { InLanes::<L>::new(L::KERNEL) })
+                    dispatch::with_lanes!($curve, kernel, L => &InLanes::<L>(std::marker::PhantomData))
                 }
             }
         };

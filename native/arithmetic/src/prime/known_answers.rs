@@ -49,7 +49,7 @@ impl<C: Vectorized> Questions<C> {
 
     /// The pairings of the first few multiples, less any that were refused.
     pub fn pairings(&self, routines: &dyn Routines<C>, count: usize) -> Vec<Fp12<C::Fp>> {
-        let pairs = self.p.iter().map(|&p| Checked::trusted(p)).zip(self.q.iter().copied());
+        let pairs = self.p.iter().map(|&p| Checked::assume(p)).zip(self.q.iter().copied());
         let product = |pair| Product::<C> { unprepared: vec![pair], prepared: Vec::new() };
         finish(routines, &pairs.take(count).map(product).collect::<Vec<_>>())
     }
@@ -64,7 +64,7 @@ impl<C: Vectorized> Questions<C> {
         expect(all_equal(&self.pairings(routines, COUNT), &powers), "a vector of pairings")?;
 
         let lines = routines.prepare(&self.q);
-        let pairs = self.p.iter().map(|&p| Checked::trusted(p)).zip(lines.iter().flatten());
+        let pairs = self.p.iter().map(|&p| Checked::assume(p)).zip(lines.iter().flatten());
         let products =
             pairs.map(|pair| Product::<C> { unprepared: Vec::new(), prepared: vec![pair] });
         let values = finish(routines, &products.collect::<Vec<_>>());
@@ -92,7 +92,7 @@ fn knows_group<S: Side>(routines: &dyn GroupRoutines<S>, points: &[Affine<S>]) -
     let compressed: Vec<_> = points.iter().map(|point| (point.x, point.y.is_larger())).collect();
     // These two coefficients stand for 3 and -1.
     let terms = |&point: &Affine<S>| {
-        [1 << 127 | 1, (1 << 127) - 1].map(|word| (Checked::trusted(point), OddScalar(word)))
+        [1 << 127 | 1, (1 << 127) - 1].map(|word| (Checked::assume(point), OddScalar(word)))
     };
     let lists: Vec<_> = points.iter().map(terms).collect();
     let doubles: Vec<_> = points.iter().map(|point| point.to_projective().double()).collect();
@@ -109,21 +109,19 @@ fn knows_group<S: Side>(routines: &dyn GroupRoutines<S>, points: &[Affine<S>]) -
             &routines.sums(&lists.iter().map(|list| &list[..]).collect::<Vec<_>>()),
             &doubles,
         )
+        && routines.in_subgroup(&points[..1]) == [true]
         && routines.in_subgroup(&[&points[1..], &[other]].concat()) == verdicts
 }
 
 #[cfg(test)]
 mod tests {
-    use std::ops::Range;
+    use std::{marker::PhantomData, ops::Range};
 
     use super::*;
-    use crate::{
-        kernel::Kernel,
-        prime::{Bn254, PrimeCurve, lines::Lines, routines::InLanes},
-    };
+    use crate::prime::{Bn254, PrimeCurve, lines::Lines, routines::InLanes};
 
     type Value = Fp12<<Bn254 as PrimeCurve>::Fp>;
-    const WORDS: &dyn Routines<Bn254> = &InLanes::<Bn254>::new(Kernel::Portable);
+    const WORDS: &dyn Routines<Bn254> = &InLanes::<Bn254>(PhantomData);
 
     /// Spoils the final exponentiation in one lane.
     struct Faulty(usize);

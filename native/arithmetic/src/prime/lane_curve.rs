@@ -5,6 +5,8 @@ use super::{
     final_exponentiation::{easy_part, hard_part},
     gather::Load,
     miller::{Strand, miller_loop},
+    point::{Affine, G1},
+    subgroup::SubgroupCheck,
     tower::{Fp12, Tower},
 };
 use crate::{field::Field, kernel::Kernel, secret::Mask};
@@ -23,6 +25,8 @@ pub trait Lone<C: PrimeCurve> {
     /// Its time, in the unit of [`Kernel::vector_cost`].
     const COST: usize;
 
+    /// Whether a point has order r.
+    fn in_g1(point: &Affine<G1<C>>) -> Mask;
     /// The value of [`miller_loop`], and its verdict.
     fn miller_loop(strand: &[Strand<'_, C>; 1]) -> (Fp12<C::Fp>, Mask);
     fn final_exponentiations(values: &[Fp12<C::Fp>]) -> Vec<Fp12<C::Fp>>;
@@ -34,9 +38,13 @@ pub struct InWords;
 impl<C: PrimeCurve<Fp = F>, F: Tower + Load<F>> Lone<C> for InWords {
     const COST: usize = Kernel::Portable.vector_cost();
 
+    fn in_g1(point: &Affine<G1<C>>) -> Mask {
+        G1::in_subgroup(point)
+    }
+
     fn miller_loop(strand: &[Strand<'_, C>; 1]) -> (Fp12<C::Fp>, Mask) {
         let mut f = Fp12::ONE;
-        let good = miller_loop::<C, C>(&mut f, strand);
+        let good = miller_loop::<C, C, _>(&mut f, strand);
         (f, good)
     }
 

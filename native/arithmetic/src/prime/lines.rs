@@ -28,7 +28,8 @@ pub type ProjectiveLine<F> = [Fp2<F>; 3];
 /// The multiples of Q that a Miller loop goes through (Costello, Lange and Naehrig).
 pub struct Walk<C: PrimeCurve> {
     q: Affine<G2<C>>,
-    t: Projective<G2<C>>,
+    /// The multiple so far.
+    pub t: Projective<G2<C>>,
 }
 
 impl<C: PrimeCurve> Walk<C> {
@@ -44,10 +45,14 @@ impl<C: PrimeCurve> Walk<C> {
         }
     }
 
+    /// Where the last step leads, if Q has order r.
+    pub fn end(&self) -> Affine<G2<C>> {
+        if C::FAMILY == Family::Bn { self.addend(3).psi() } else { self.q.psi().neg() }
+    }
+
     /// After the last step, whether Q has order r.
     pub fn ended_well(&self) -> Mask {
-        let end = if C::FAMILY == Family::Bn { self.addend(3).psi() } else { self.q.psi().neg() };
-        self.t.equals(&end)
+        self.t.equals(&self.end())
     }
 
     fn addend(&self, index: usize) -> Affine<G2<C>> {

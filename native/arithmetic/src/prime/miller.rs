@@ -14,26 +14,44 @@ use crate::{
     secret::Mask,
 };
 
-/// The running product of a loop whose lines are over `F`.
-pub trait Accumulator<F> {
+/// The running product of a loop over the curve `L`, with its way of walking a pair.
+pub trait Accumulator<L: PrimeCurve> {
+    type Walk;
+
+    fn start_walk(p: &Affine<G1<L>>, q: &Affine<G2<L>>) -> Self::Walk;
+    /// As [`Walk::ended_well`].
+    fn ended_well(walk: &Self::Walk) -> Mask;
     fn square_in_place(&mut self);
+    /// Takes a step, and multiplies by its line's value.
+    fn mul_by_step(&mut self, walk: &mut Self::Walk, step: Step);
     /// As [`Tower::mul_by_line`].
-    fn mul_by_line(&mut self, line: &Line<F>, at: &[F; 2]);
-    /// As [`Tower::mul_by_sparse`].
-    fn mul_by_sparse(&mut self, abc: &[Fp2<F>; 3]);
+    fn mul_by_line(&mut self, line: &Line<L::Fp>, at: &[L::Fp; 2]);
 }
 
-impl<F: Tower> Accumulator<F> for Fp12<F> {
+impl<L: PrimeCurve> Accumulator<L> for Fp12<L::Fp> {
+    /// With -x and y of the first point.
+    type Walk = (Walk<L>, [L::Fp; 2]);
+
+    fn start_walk(p: &Affine<G1<L>>, q: &Affine<G2<L>>) -> Self::Walk {
+        (Walk::new(q), [p.x.neg(), p.y])
+    }
+
+    fn ended_well((walk, _): &Self::Walk) -> Mask {
+        walk.ended_well()
+    }
+
     fn square_in_place(&mut self) {
-        F::square12(self);
+        L::Fp::square12(self);
     }
 
-    fn mul_by_line(&mut self, line: &Line<F>, at: &[F; 2]) {
-        F::mul_by_line(self, line, at);
+    fn mul_by_step(&mut self, (walk, [minus_x, y]): &mut Self::Walk, step: Step) {
+        let mut line = walk.step(step);
+        (line[1], line[2]) = (line[1].scale(minus_x), line[2].scale(y));
+        L::Fp::mul_by_sparse(self, &line);
     }
 
-    fn mul_by_sparse(&mut self, abc: &[Fp2<F>; 3]) {
-        F::mul_by_sparse(self, abc);
+    fn mul_by_line(&mut self, line: &Line<L::Fp>, at: &[L::Fp; 2]) {
+        L::Fp::mul_by_line(self, line, at);
     }
 }
 
@@ -63,14 +81,15 @@ pub fn line_arguments<'a, C: PrimeCurve>(
 ///
 /// A lane that has fewer pairs than the others evaluates a valid point's lines at (0, 0). Their
 /// values there lie in Fp2 or in Fp2·w³, which the final exponentiation removes.
-pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
-    f: &mut impl Accumulator<L::Fp>,
+pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>, A: Accumulator<L>>(
+    f: &mut A,
     strands: &[Strand<'_, C>],
 ) -> Mask {
     let slots =
         |length: fn(&Strand<'_, C>) -> usize| 0..strands.iter().map(length).max().unwrap_or(0);
     let mut walks: Vec<_> = slots(|strand| strand.unprepared.len())
-        .map(|slot| start_walk::<C, L>(strands, slot))
+        .map(|slot| unprepared_pairs::<C, L>(strands, slot))
+        .map(|(p, q)| A::start_walk(&p, &q))
         .collect();
     let tables: Vec<_> = slots(|strand| strand.prepared.len())
         .map(|slot| start_table::<C, L>(strands, slot))
@@ -79,11 +98,7 @@ pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
         if step == Step::Double && index > 0 {
             f.square_in_place();
         }
-        for (walk, [minus_x, y]) in &mut walks {
-            let mut line = walk.step(step);
-            (line[1], line[2]) = (line[1].scale(minus_x), line[2].scale(y));
-            f.mul_by_sparse(&line);
-        }
+        walks.iter_mut().for_each(|walk| f.mul_by_step(walk, step));
         for (lanes, at) in &tables {
             let load = |part: fn(&Line<C::Fp>) -> &Fp2<C::Fp>| Fp2 {
                 c0: L::Fp::load(|lane| &part(&lanes[lane].0[index]).c0),
@@ -95,14 +110,14 @@ pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
             );
         }
     }
-    walks.iter().fold(Mask::from_bit(1), |good, (walk, _)| good & walk.ended_well())
+    walks.iter().fold(Mask::from_bit(1), |good, walk| good & A::ended_well(walk))
 }
 
-/// The walk of each strand's unprepared pair at `slot`, with -x and y of its first point.
-fn start_walk<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+/// Each strand's unprepared pair at `slot`.
+fn unprepared_pairs<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
     strands: &[Strand<'_, C>],
     slot: usize,
-) -> (Walk<L>, [L::Fp; 2]) {
+) -> (Affine<G1<L>>, Affine<G2<L>>) {
     let pair = |lane: usize| strands.get(lane)?.unprepared.get(slot);
     let (origin, generator) = (
         Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO },
@@ -110,7 +125,7 @@ fn start_walk<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
     );
     let p = Affine::<G1<L>>::gather(|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
     let q = Affine::<G2<L>>::gather(|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1));
-    (Walk::new(&q), [p.x.neg(), p.y])
+    (p, q)
 }
 
 /// Each lane's lines for the prepared pairs at `slot`, and the arguments to go with them as loaded.

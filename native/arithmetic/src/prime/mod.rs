@@ -18,6 +18,7 @@ pub(crate) mod dispatch;
 mod final_exponentiation;
 mod fp12;
 pub(crate) mod gather;
+mod jacobian;
 pub(crate) mod known_answers;
 pub(crate) mod lane_curve;
 pub(crate) mod lanes;

@@ -62,16 +62,18 @@ fn split<T>(items: &[T], kernel: Kernel, lone_cost: usize) -> (&[T], &[T]) {
     items.split_at(items.len() - if rest * lone_cost < kernel.vector_cost() { rest } else { 0 })
 }
 
-/// The routines in the lanes of `S`, which is a side or a curve.
-pub struct InLanes<S>(Kernel, PhantomData<S>);
+/// The routines in the lanes of the curve `L`.
+pub struct InLanes<L>(pub PhantomData<L>);
 
-impl<S> InLanes<S> {
-    pub const fn new(kernel: Kernel) -> Self {
-        Self(kernel, PhantomData)
-    }
+/// The routines for the group `T`, in the lanes of `S`.
+struct GroupInLanes<T: Side, S> {
+    kernel: Kernel,
+    /// The subgroup check of a point that has no company.
+    check_lone: fn(&Affine<T>) -> Mask,
+    lanes: PhantomData<S>,
 }
 
-impl<F, T, S> GroupRoutines<T> for InLanes<S>
+impl<F, T, S> GroupRoutines<T> for GroupInLanes<T, S>
 where
     F: Coordinate + Gather<F>,
     T: SubgroupCheck<F = F>,
@@ -81,15 +83,15 @@ where
         if const { T::PRIME_ORDER } {
             return vec![true; points.len()];
         }
-        let (many, few) = split(points, self.0, IN_WORDS);
+        let (many, few) = split(points, self.kernel, IN_WORDS);
         let masks: Vec<_> = Affine::<S>::pack(many).iter().map(S::in_subgroup).collect();
         let lanes = (0..many.len()).map(|i| masks[i / S::F::WIDTH].lane(i % S::F::WIDTH));
-        lanes.chain(few.iter().map(T::in_subgroup)).map(Mask::reveal).collect()
+        lanes.chain(few.iter().map(self.check_lone)).map(Mask::reveal).collect()
     }
 
     fn decompress(&self, points: &[(F, Mask)]) -> Vec<Option<Affine<T>>> {
         let xs: Vec<F> = points.iter().map(|point| point.0).collect();
-        let (many, few) = split(&xs, self.0, IN_WORDS);
+        let (many, few) = split(&xs, self.kernel, IN_WORDS);
         let vectors: Vec<_> = S::F::pack(many).iter().map(Affine::<S>::with_x).collect();
         let found = Affine::unpack(&vectors, many.len()).into_iter();
         (found.chain(few.iter().map(Affine::<T>::with_x)).zip(points))
@@ -100,7 +102,7 @@ where
     fn sums(&self, lists: &[Terms<'_, T>]) -> Vec<Option<Affine<T>>> {
         // A strand has 124 doublings, and a term 40 additions.
         let costs =
-            Costs { strand: 22, terms: [10, 0], vector: self.0.vector_cost(), lone: IN_WORDS };
+            Costs { strand: 22, terms: [10, 0], vector: self.kernel.vector_cost(), lone: IN_WORDS };
         let counts: Vec<_> = lists.iter().map(|list| [list.len(), 0]).collect();
         let mut totals = vec![Projective::<T>::IDENTITY; lists.len()];
         for cuts in strands::plan(&counts, S::F::WIDTH, &costs).chunks(S::F::WIDTH) {
@@ -126,11 +128,19 @@ where
     L: LaneCurve<Single = C>,
 {
     fn g1(&self) -> &dyn GroupRoutines<G1<C>> {
-        &const { InLanes::<G1<L>>::new(L::KERNEL) }
+        &GroupInLanes::<G1<C>, G1<L>> {
+            kernel: L::KERNEL,
+            check_lone: L::Lone::in_g1,
+            lanes: PhantomData,
+        }
     }
 
     fn g2(&self) -> &dyn GroupRoutines<G2<C>> {
-        &const { InLanes::<G2<L>>::new(L::KERNEL) }
+        &GroupInLanes::<G2<C>, G2<L>> {
+            kernel: L::KERNEL,
+            check_lone: G2::in_subgroup,
+            lanes: PhantomData,
+        }
     }
 
     fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<F>>> {
@@ -163,7 +173,7 @@ where
                     .collect();
             }
             let mut f = Fp12::<L::Fp>::ONE;
-            let good = miller::miller_loop::<C, L>(&mut f, strands);
+            let good = miller::miller_loop::<C, L, _>(&mut f, strands);
             f.scatter().into_iter().zip((0..).map(|lane| good.lane(lane))).collect()
         })
     }

@@ -9,11 +9,8 @@ use num_bigint::BigUint;
 use pairingd_arithmetic::{
     abelian::Abelian,
     multiples::{Coefficient, Endomorphism, Multiplier, Multiply},
-    pairing::{Checked, Miller, PairingCurve, Point},
+    pairing::{Checked, Miller, Mixed, PairingCurve, Point},
 };
-
-/// The most points of G2 whose lines are held at once, unless one product has more.
-const BLOCK: usize = 128;
 
 /// A curve that the verifiers run on.
 pub trait VerifierCurve:
@@ -146,39 +143,14 @@ impl<S: VerifierCurve> Key<S> {
 
     /// `None` for a product that has a point outside G2.
     pub fn miller_values(&self, products: &[Pairs<S>]) -> Vec<Option<Miller<S::Target>>> {
-        let (mut values, mut rest) = (Vec::with_capacity(products.len()), products);
-        while !rest.is_empty() {
-            let mut points = Vec::new();
-            let count = (rest.iter())
-                .position(|product| {
-                    points.extend(product.unprepared.iter().map(|pair| pair.1));
-                    points.len() >= BLOCK
-                })
-                .map_or(rest.len(), |last| last + 1);
-            let block;
-            (block, rest) = rest.split_at(count);
-            values.extend(self.block_values(block, &S::prepare(&points)));
-        }
-        values
-    }
-
-    fn block_values(
-        &self,
-        products: &[Pairs<S>],
-        mut prepared: &[Option<S::Prepared>],
-    ) -> Vec<Option<Miller<S::Target>>> {
-        let (mut loops, mut good) = (Vec::new(), Vec::new());
-        for Pairs { unprepared, anchored } in products {
-            let own;
-            (own, prepared) = prepared.split_at(unprepared.len());
-            good.push(own.iter().all(Option::is_some));
-            let g1 = unprepared.iter().map(|pair| pair.0).chain(anchored.iter().map(|pair| pair.0));
-            let g1 = Checked::assume(&g1.collect::<Vec<_>>()).into_iter().flatten();
-            let g2 =
-                own.iter().flatten().chain(anchored.iter().map(|pair| &self.g2[pair.1].point.1));
-            loops.push(g1.zip(g2).filter(|_| good[good.len() - 1]).collect());
-        }
-        S::miller_loops(&loops).into_iter().zip(good).map(|(f, good)| good.then_some(f)).collect()
+        let mixed = |Pairs { unprepared, anchored }: &Pairs<S>| Mixed::<S> {
+            unprepared: unprepared.iter().map(|&(p, q)| (Checked::assume(p), q)).collect(),
+            prepared: anchored
+                .iter()
+                .map(|&(p, at)| (Checked::assume(p), &self.g2[at].point.1))
+                .collect(),
+        };
+        S::mixed_miller_loops(&products.iter().map(mixed).collect::<Vec<_>>())
     }
 }
 

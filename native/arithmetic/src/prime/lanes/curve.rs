@@ -2,24 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::{
-    packed::Packed,
-    radix::Radix,
-    radix52::Radix52,
-    signed::Signed,
-    simd::{Ifma, Multiply32, Simd},
-    spread::Spread,
-};
+use super::{packed::Packed, radix::Radix, simd::Simd};
 use crate::{
     curve::Curve,
-    kernel::Kernel,
     prime::{
         constants::{Constants, Family},
         curve::PrimeCurve,
-        gather::Load,
-        lane_curve::{InWords, LaneCurve},
-        limbs::WordField,
-        tower::Tower,
     },
 };
 
@@ -39,27 +27,4 @@ impl<R: Radix> PrimeCurve for PackedCurve<R> {
     fn constants() -> &'static Constants<Packed<R>> {
         R::Curve::constants().in_lanes(R::Vector::KERNEL)
     }
-}
-
-/// With 32-bit products, spreading one pairing over the lanes gains little or nothing.
-impl<F, C, V, const N: usize, const BITS: usize> LaneCurve for PackedCurve<Signed<C, V, N, BITS>>
-where
-    F: Tower + WordField + Load<F>,
-    C: PrimeCurve<Fp = F>,
-    V: Multiply32,
-{
-    const KERNEL: Kernel = V::KERNEL;
-    type Single = C;
-    type Lone = InWords;
-}
-
-impl<F, C, V, const N: usize> LaneCurve for PackedCurve<Radix52<C, V, N>>
-where
-    F: Tower + WordField + Load<F>,
-    C: PrimeCurve<Fp = F>,
-    V: Ifma,
-{
-    const KERNEL: Kernel = V::KERNEL;
-    type Single = C;
-    type Lone = Spread<Radix52<C, V, N>>;
 }

@@ -6,7 +6,8 @@
 //! | Products and reductions of digits | `signed`, `radix52` | Each kind of multiplier |
 //! | Fp, Fp2, Fp12 and the curve | `packed`, `packed2`, `tower`, `curve` | All of them at once |
 //!
-//! `spread` uses the same layers for one pairing, whose coefficients take a lane each.
+//! `spread` and `spread_point` use the same layers for one pairing, whose coefficients and
+//! coordinates take a lane each.
 
 mod array;
 #[cfg(target_arch = "x86_64")]
@@ -16,13 +17,16 @@ mod avx512;
 mod bounds;
 mod curve;
 mod ifma_model;
+mod kernels;
 mod packed;
 mod packed2;
 mod radix;
 mod radix52;
+mod shuffle;
 mod signed;
 mod simd;
 mod spread;
+mod spread_point;
 mod tower;
 
 #[cfg(target_arch = "x86_64")]

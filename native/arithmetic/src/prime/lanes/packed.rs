@@ -70,6 +70,14 @@ impl<R: Radix> Packed<R> {
         Self(digits)
     }
 
+    /// As `array::from_fn`, which is not inlined here, and then costs more than the loading.
+    #[inline(always)]
+    fn each_lane<'a, T>(source: impl Fn(usize) -> &'a T) -> [&'a T; MAX_WIDTH] {
+        let mut lanes = [source(0); MAX_WIDTH];
+        unrolled!(i < R::Vector::WIDTH - 1 => lanes[i + 1] = source(i + 1));
+        lanes
+    }
+
     fn load_lanes(lanes: &[&Single<R>; MAX_WIDTH]) -> Self {
         R::Vector::enter(
             #[inline(always)]
@@ -138,13 +146,13 @@ impl<R: Radix> Gather<Single<R>> for Packed<R> {
     }
 
     fn pick<'a>(source: impl Fn(usize) -> &'a Self) -> Self {
-        Self::pick_lanes(&array::from_fn(|lane| source(lane % Self::WIDTH)))
+        Self::pick_lanes(&Self::each_lane(source))
     }
 }
 
 impl<R: Radix> Load<Single<R>> for Packed<R> {
     fn load<'a>(lane: impl Fn(usize) -> &'a Single<R>) -> Self {
-        Self::load_lanes(&array::from_fn(|index| lane(index % Self::WIDTH)))
+        Self::load_lanes(&Self::each_lane(lane))
     }
 
     fn corrected(&self) -> Self {

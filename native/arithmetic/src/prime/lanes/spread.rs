@@ -8,14 +8,16 @@ use std::array;
 use super::{
     array::room,
     packed::Packed,
-    packed2::{Complex, InColumns2, Packed2, Product, wide},
+    packed2::{InColumns2, Packed2, Product, wide},
     radix::{Radix, Single},
+    shuffle::{SECOND, shuffle},
     simd::{Ifma, Words},
+    spread_point::{self, SpreadWalk},
 };
 use crate::{
     field::Field,
     prime::{
-        constants::Family,
+        constants::{Family, Step},
         curve::PrimeCurve,
         final_exponentiation::{easy_part, hard_part},
         gather::{Gather, Load},
@@ -23,15 +25,15 @@ use crate::{
         lazy::{Lazy, Linear, Unreduced},
         limbs::WordField,
         miller::{Accumulator, Strand, miller_loop},
+        point::{Affine, G1, G2},
         powers::Cyclotomic,
         tower::{Coordinate, Fp2, Fp12, Line, Tower},
     },
     secret::Mask,
 };
 
-/// A lane that holds zero, and what is added to an index to name the second source of a shuffle.
+/// A lane that holds zero.
 const ZERO: u64 = 6;
-const SECOND: u64 = 8;
 
 /// The indices of a shuffle that leaves the last two lanes zero.
 const fn lanes([a, b, c, d, e, f]: [u64; 6]) -> Words {
@@ -81,16 +83,6 @@ const SQUARE: Terms<4> = {
 
 /// From two sources, the first in the even lanes and the second in the odd ones.
 const ALTERNATE: Words = lanes([0, SECOND + 1, 2, SECOND + 3, 4, SECOND + 5]);
-
-#[inline(always)]
-fn shuffle<R: Radix<Vector: Ifma>>(
-    first: Complex<R>,
-    second: Complex<R>,
-    indices: &Words,
-) -> Complex<R> {
-    let ([a0, a1], [b0, b1], indices) = (first.0, second.0, indices.vector());
-    Complex([a0.shuffle(b0, indices), a1.shuffle(b1, indices)])
-}
 
 #[derive(Clone, Copy)]
 pub struct Spread<R: Radix>(Packed2<R>);
@@ -146,19 +138,9 @@ impl<R: Radix<Vector: Ifma>> Spread<R> {
     }
 }
 
-impl<R: Radix<Vector: Ifma>> Accumulator<Single<R>> for Spread<R> {
-    fn square_in_place(&mut self) {
-        let f = self.0;
-        self.sum_of_products([&f, &f.loose_sum(&f)], &SQUARE);
-    }
-
-    fn mul_by_line(&mut self, line: &Line<Single<R>>, at: &[Single<R>; 2]) {
-        self.mul_by_sparse(&[line.offset.scale(&at[1]), line.slope.scale(&at[0]), Fp2::ONE]);
-    }
-
-    /// Loading leaves a factor in Fp, which the final exponentiation removes.
-    fn mul_by_sparse(&mut self, abc: &[Fp2<Single<R>>; 3]) {
-        let line = &Self::with(abc, |lanes| Packed::load(|lane| lanes[lane])).0;
+impl<R: Radix<Vector: Ifma>> Spread<R> {
+    /// As [`Tower::mul_by_sparse`], whose three coefficients are in the first lanes.
+    fn mul_by_sparse(&mut self, abc: &Packed2<R>) {
         let terms = &const {
             product_terms(if matches!(R::Curve::FAMILY, Family::Bn) {
                 [3, 1, 0]
@@ -166,7 +148,34 @@ impl<R: Radix<Vector: Ifma>> Accumulator<Single<R>> for Spread<R> {
                 [0, 2, 3]
             })
         };
-        self.sum_of_products([line, line], terms);
+        self.sum_of_products([abc, abc], terms);
+    }
+}
+
+impl<C: PrimeCurve<Fp: WordField>, R: Radix<Curve = C, Vector: Ifma>> Accumulator<C> for Spread<R> {
+    type Walk = SpreadWalk<R>;
+
+    fn start_walk(p: &Affine<G1<C>>, q: &Affine<G2<C>>) -> SpreadWalk<R> {
+        SpreadWalk::new(p, q)
+    }
+
+    fn ended_well(walk: &SpreadWalk<R>) -> Mask {
+        walk.ended_well()
+    }
+
+    fn square_in_place(&mut self) {
+        let f = self.0;
+        self.sum_of_products([&f, &f.loose_sum(&f)], &SQUARE);
+    }
+
+    fn mul_by_step(&mut self, walk: &mut SpreadWalk<R>, step: Step) {
+        self.mul_by_sparse(walk.step(step));
+    }
+
+    /// Loading leaves a factor in Fp, which the final exponentiation removes.
+    fn mul_by_line(&mut self, line: &Line<C::Fp>, at: &[C::Fp; 2]) {
+        let abc = [line.offset.scale(&at[1]), line.slope.scale(&at[0]), Fp2::ONE];
+        self.mul_by_sparse(&Self::with(&abc, |lanes| Packed::load(|lane| lanes[lane])).0);
     }
 }
 
@@ -243,10 +252,13 @@ where
     /// An estimate, as the vector's is.
     const COST: usize = 5;
 
-    /// The multiples of Q are still walked in words.
+    fn in_g1(point: &Affine<G1<C>>) -> Mask {
+        spread_point::in_g1::<R>(point)
+    }
+
     fn miller_loop(strand: &[Strand<'_, C>; 1]) -> (Fp12<F>, Mask) {
         let mut f = Self::new(&Fp12::ONE);
-        let good = miller_loop::<C, C>(&mut f, strand);
+        let good = miller_loop::<C, C, _>(&mut f, strand);
         (f.to_words(), good)
     }
 
