@@ -26,8 +26,6 @@ _CHANNEL_OPTIONS = [
     # A call fails at once while its channel backs off, which by default outlasts every retry.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    # By default, a channel sends every call to the first of a name's addresses.
-    ("grpc.lb_policy_name", "round_robin"),
 ]
 # What a status means without the service's trailer. Any other is a broken connection: a peer that
 # dies in mid-call shows as UNAVAILABLE, CANCELLED, INTERNAL or UNKNOWN, by the moment it chose.
