@@ -1,6 +1,7 @@
 """The rules of docs/design.md about what may depend on what."""
 
 import graphlib
+import re
 import tomllib
 
 import pytest
@@ -34,6 +35,16 @@ def test_no_python_module_imports_one_that_imports_it(folder):
 @pytest.mark.parametrize("crate", CRATES, ids=lambda crate: crate.name)
 def test_no_rust_module_imports_one_that_imports_it(crate):
     assert cycle(rust_imports(crate / "src")) is None
+
+
+@pytest.mark.parametrize("crate", CRATES, ids=lambda crate: crate.name)
+def test_every_rust_file_is_declared_as_a_module(crate):
+    for path in (crate / "src").rglob("*.rs"):
+        module = path.parent if path.stem == "mod" else path.with_suffix("")
+        folder = module.parent
+        parents = [folder / "lib.rs", folder / "mod.rs", folder.with_suffix(".rs")]
+        text = "".join(parent.read_text() for parent in parents if parent.exists())
+        assert path.stem == "lib" or re.search(rf"\bmod {module.name};", text), path
 
 
 def test_a_python_cycle_is_found_through_a_relative_import_in_a_function(tmp_path):
