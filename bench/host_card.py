@@ -55,17 +55,28 @@ class _Card:
         self._submitted = self._released = self._pairings = 0
 
     def serve(self, connection: socket.socket) -> None:
-        with connection.makefile("rb", 1 << 18) as stream:
-            while header := stream.read(THREE_WORDS.size):
-                operation, offset, operand = THREE_WORDS.unpack(header)
-                if operation == OPERATION["read_register"]:
-                    connection.sendall(WORD.pack(self._read(offset)))
-                elif operation == OPERATION["write_register"]:
-                    self._write(_NAMES[offset], **unpack("signed", operand))
-                elif operation == OPERATION["read_block"]:
-                    connection.sendall(self._replies[:operand])
-                else:
-                    self._requests += stream.read(operand)
+        inbox = bytearray()
+        while arrived := connection.recv(1 << 18):
+            inbox += arrived
+            if answers := b"".join(self._perform(inbox)):
+                connection.sendall(answers)
+
+    def _perform(self, inbox: bytearray) -> Iterator[bytes | bytearray]:
+        """Takes the whole messages out of `inbox`, and yields their answers."""
+        while len(inbox) >= THREE_WORDS.size:
+            operation, offset, operand = THREE_WORDS.unpack_from(inbox)
+            end = THREE_WORDS.size + operand * (operation == OPERATION["write_block"])
+            if len(inbox) < end:
+                return
+            if operation == OPERATION["read_register"]:
+                yield WORD.pack(self._read(offset))
+            elif operation == OPERATION["write_register"]:
+                self._write(_NAMES[offset], **unpack("signed", operand))
+            elif operation == OPERATION["read_block"]:
+                yield self._replies[:operand]
+            else:
+                self._requests += inbox[THREE_WORDS.size : end]
+            del inbox[:end]
 
     def _read(self, offset: int) -> int:
         if (at := offset - REGISTER["description"]) >= 0:

@@ -6,16 +6,17 @@ use pairingd_arithmetic::{
     AffinePair, Group,
     abelian::Abelian,
     field::Field,
-    pairing::{Checked, Gt, Miller, Point},
+    pairing::{Checked, Gt, Miller},
 };
 use pairingd_encoding::{GtCodec, Options, RawPoint, read};
 
 use crate::{
+    affine_pairs::affine_pairs,
     checks,
     error::ItemError,
     item::{Answer, Outcome, Pair, Piece, Want},
     points::Points,
-    tables::{Settings, SharedPoint, Source, Tables, Terms},
+    tables::{Settings, SharedPoint, Source, Tables},
 };
 
 /// A request's [`Settings`] with its curve's types hidden.
@@ -127,27 +128,7 @@ impl<S: GtCodec> Evaluate for Settings<S> {
     }
 
     fn for_card(&self, items: &[&[Pair]]) -> Vec<Result<Vec<AffinePair>, ItemError>> {
-        let (tables, items) =
-            Tables::read(&[Source { settings: self, items, public: false, checked: false }]);
-        let checked = S::CURVE.is_binary().then(|| {
-            let points = Points::new(&tables);
-            (points.outsiders(items.iter().flatten().flatten()), points)
-        });
-        let pairs = |terms: Terms| {
-            let terms = terms?;
-            if let Some((outsiders, points)) = &checked {
-                points.check_subgroups(&terms, outsiders)?;
-            }
-            let pairs = terms.iter().map(|term| {
-                let g1 = term.g1.map(|place| tables.g1[place].point);
-                AffinePair {
-                    g1: g1.map(|point| if term.negate { point.neg() } else { point }.coordinates()),
-                    g2: term.g2.map(|place| tables.g2[place].point.coordinates()),
-                }
-            });
-            Ok(pairs.collect())
-        };
-        items.into_iter().map(pairs).collect()
+        affine_pairs(self, items)
     }
 
     fn card_answers(&self, results: &[&[u8]], want: Want) -> Vec<Option<Answer>> {

@@ -3,6 +3,7 @@
 //! A request's options and shared points make a [`Context`], which computes its items.
 //! [`Work`] is what the pool sees of a request.
 
+mod affine_pairs;
 mod checks;
 mod compressed;
 mod context;

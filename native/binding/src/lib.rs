@@ -1,5 +1,6 @@
 //! `pairingd._native`: the other crates, as Python sees them. It holds no logic of its own.
 
+mod allocator;
 mod catalogue;
 mod check_card;
 mod failure;
@@ -19,6 +20,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::allocator::trim_small_blocks;
     #[pymodule_export]
     use crate::catalogue::{card_address, curves, discover_cards};
     #[pymodule_export]

@@ -3,12 +3,8 @@
 /// The CRC-32C of little-endian words.
 pub fn checksum(words: &[u32]) -> u32 {
     // On long inputs the library merges three streams through tables, indexed by secret data.
-    const RUN_WORDS: usize = 64;
-    let mut bytes = [0; 4 * RUN_WORDS];
-    words.chunks(RUN_WORDS).fold(0, |crc, run| {
-        bytes.as_chunks_mut().0.iter_mut().zip(run).for_each(|(to, word)| *to = word.to_le_bytes());
-        crc32c::crc32c_append(crc, &bytes[..4 * run.len()])
-    })
+    const RUN_BYTES: usize = 256;
+    bytemuck::cast_slice(words).chunks(RUN_BYTES).fold(0, crc32c::crc32c_append)
 }
 
 #[cfg(test)]

@@ -6,6 +6,9 @@
 //! Anything else is a [`Fault`], after which the card must be opened again.
 //! docs/card-interface.md describes the other side of the [`bus`].
 
+#[cfg(target_endian = "big")]
+compile_error!("the driver takes a card's little-endian words for the host's own");
+
 pub mod bus;
 pub mod engine;
 pub mod link;

@@ -31,6 +31,12 @@ pub trait PointCodec: Point {
     /// `None` if the format has no such form.
     fn encode(point: Option<&Self>, format: PointFormat, compressed: bool) -> Option<Vec<u8>>;
 
+    /// The [`Point::coordinates`] of a finite point on the curve, if its bytes hold them outright.
+    /// That spares converting them back from the form that the field computes in.
+    fn plain_coordinates(_bytes: &[u8], _format: PointFormat) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The standard uncompressed bytes.
     fn standard_bytes(point: Option<&Self>) -> Vec<u8> {
         Self::encode(point, PointFormat::Standard, false).expect("every curve has this form")

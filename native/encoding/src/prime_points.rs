@@ -40,6 +40,19 @@ impl<S: Subgroup> PointCodec for Affine<S> {
     fn encode(point: Option<&Self>, format: PointFormat, compressed: bool) -> Option<Vec<u8>> {
         encode(point, format, compressed)
     }
+
+    fn plain_coordinates(bytes: &[u8], format: PointFormat) -> Option<Vec<u8>> {
+        let is_whole = bytes.len() == 2 * S::F::BYTES && format != PointFormat::Mcl;
+        if !(is_whole && matches!(decode::<S>(bytes, format), Ok(Decoded::Finite(_)))) {
+            return None;
+        }
+        let mut coordinates = bytes.to_vec();
+        if let Some(flags) = flags::<S>(format, false) {
+            *flag_byte(&mut coordinates, format) &= !flags.mask;
+        }
+        reorder::<S>(&mut coordinates, format);
+        Some(coordinates)
+    }
 }
 
 /// What the top bits of a format's flag byte mean.

@@ -38,6 +38,17 @@ pub fn points<P: PointCodec>(
     points
 }
 
+/// As [`PointCodec::plain_coordinates`]. Any other point needs [`points`].
+pub fn plain_coordinates<P: PointCodec>(raw: &RawPoint, options: Options) -> Option<Vec<u8>> {
+    match raw {
+        RawPoint::Bytes(bytes) => P::plain_coordinates(bytes, options.point_format),
+        RawPoint::Text(encoding, text) if text.len() <= RawPoint::MAX_LENGTH => {
+            P::plain_coordinates(&encoding.decode(text).ok()?, options.point_format)
+        }
+        _ => None,
+    }
+}
+
 /// The error that `raw` gave, with its likely fix if one can be found.
 pub fn with_hint(error: PointError, raw: &RawPoint, group: Group, options: Options) -> PointError {
     match (error.code != Code::Infinity).then(|| hints::find(raw, group, options)).flatten() {

@@ -1,8 +1,10 @@
-"""Makes the C library give freed memory back to the system."""
+"""Makes the allocators give freed memory back to the system."""
 
 import ctypes
 import threading
 import time
+
+from pairingd import _native
 
 # From glibc's <malloc.h>.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -24,5 +26,6 @@ def keep_small() -> None:
         while True:
             time.sleep(_TRIM_SECONDS)
             libc.malloc_trim(ctypes.c_size_t(0))
+            _native.trim_small_blocks()
 
     threading.Thread(target=trim, name="trim", daemon=True).start()

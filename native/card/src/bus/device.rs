@@ -1,4 +1,4 @@
-//! What the buses share: checks on their accesses, device files, and words as bytes.
+//! What the buses share: checks on their accesses, and device files.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -41,16 +41,4 @@ pub fn claim_device(path: &Path) -> Result<File, Fault> {
 
 pub fn unreachable(cause: String) -> Fault {
     FaultKind::Unreachable.because(cause)
-}
-
-/// Copies words to the front of `bytes`, little-endian.
-pub fn store(words: &[u32], bytes: &mut [u8]) {
-    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(to, word)| *to = word.to_le_bytes());
-}
-
-pub fn load(bytes: &[u8], words: &mut [u32]) {
-    words
-        .iter_mut()
-        .zip(bytes.as_chunks().0)
-        .for_each(|(to, word)| *to = u32::from_le_bytes(*word));
 }

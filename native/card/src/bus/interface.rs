@@ -17,6 +17,11 @@ pub trait Bus: Send {
     /// Reads a register, after every earlier write has landed.
     fn read_register(&mut self, offset: usize) -> Result<u32, Fault>;
 
+    /// Reads one register and then another.
+    fn read_register_pair(&mut self, [first, second]: [usize; 2]) -> Result<[u32; 2], Fault> {
+        Ok([self.read_register(first)?, self.read_register(second)?])
+    }
+
     /// Posts a write, which may not land until the next read.
     fn write_register(&mut self, offset: usize, value: u32) -> Result<(), Fault>;
 

@@ -6,7 +6,9 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use super::device::{check_block, check_register, load, store, unreachable};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::device::{check_block, check_register, unreachable};
 use super::interface::{Bus, HostRing};
 use crate::fault::{Fault, FaultKind};
 use crate::registers::*;
@@ -57,9 +59,7 @@ pub fn over_stream(stream: impl Read + Write + Send + 'static) -> Box<dyn Bus> {
 
 impl<S: Read + Write> Socket<S> {
     fn send(&mut self, words: &[u32]) -> Result<(), Fault> {
-        let mut bytes = vec![0; size_of_val(words)];
-        store(words, &mut bytes);
-        self.0.write_all(&bytes).map_err(lost)
+        self.0.write_all(cast_slice(words)).map_err(lost)
     }
 
     fn receive(&mut self, bytes: &mut [u8]) -> Result<(), Fault> {
@@ -73,11 +73,8 @@ impl<S: Read + Write> Socket<S> {
         words: &mut [u32],
     ) -> Result<(), Fault> {
         check_block(offset, words)?;
-        let mut bytes = vec![0; size_of_val(words)];
-        self.send(&[operation, offset as u32, bytes.len() as u32])?;
-        self.receive(&mut bytes)?;
-        load(&bytes, words);
-        Ok(())
+        self.send(&[operation, offset as u32, size_of_val(words) as u32])?;
+        self.receive(cast_slice_mut(words))
     }
 }
 
@@ -88,6 +85,17 @@ impl<S: Read + Write + Send> Bus for Socket<S> {
         let mut word = [0; 4];
         self.receive(&mut word)?;
         Ok(u32::from_le_bytes(word))
+    }
+
+    /// One round trip serves both.
+    fn read_register_pair(&mut self, offsets: [usize; 2]) -> Result<[u32; 2], Fault> {
+        for offset in offsets {
+            check_register(offset)?;
+            self.send(&[SOCKET_READ_REGISTER, offset as u32, 0])?;
+        }
+        let mut words = [0; 2];
+        self.receive(cast_slice_mut(&mut words))?;
+        Ok(words)
     }
 
     fn write_register(&mut self, offset: usize, value: u32) -> Result<(), Fault> {

@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use super::bar::{Bars, PinnedRing};
-use super::device::load;
 use super::mapping::Mapping;
 use super::*;
 use crate::fault::FaultKind;
@@ -330,9 +329,8 @@ fn a_socket_posts_writes_and_sees_a_hang_up() {
     peer.write_all(&[7, 0, 0, 0, 1]).unwrap();
     bus.write_register(0x14, 9).unwrap();
     assert_eq!(bus.read_register(0x0c).unwrap(), 7);
-    let (mut bytes, mut words) = ([0; 24], [0; 6]);
-    peer.read_exact(&mut bytes).unwrap();
-    load(&bytes, &mut words);
+    let mut words = [0u32; 6];
+    peer.read_exact(bytemuck::cast_slice_mut(&mut words)).unwrap();
     assert_eq!(words, [2, 0x14, 9, 1, 0x0c, 0]);
 
     drop(peer);

@@ -5,9 +5,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::device::{
-    check_block, check_register, claim_device, load, open_device, store, unreachable,
-};
+use super::device::{check_block, check_register, claim_device, open_device, unreachable};
 use super::interface::Bus;
 use crate::fault::{Fault, FaultKind};
 use crate::registers::MAX_RING_BYTES;
@@ -54,7 +52,7 @@ impl Bus for Xdma {
         check_block(offset, words)?;
         let bytes = &mut self.buffer.0[..size_of_val(words)];
         let moved = self.from_card.read_at(bytes, offset as u64);
-        load(bytes, words);
+        bytemuck::cast_slice_mut(words).copy_from_slice(bytes);
         bytes.fill(0);
         check_count(moved, bytes.len())
     }
@@ -63,7 +61,7 @@ impl Bus for Xdma {
     fn write_block(&mut self, offset: usize, words: &[u32]) -> Result<(), Fault> {
         check_block(offset, words)?;
         let bytes = &mut self.buffer.0[..size_of_val(words)];
-        store(words, bytes);
+        bytes.copy_from_slice(bytemuck::cast_slice(words));
         let moved = self.to_card.write_at(bytes, offset as u64);
         bytes.fill(0);
         check_count(moved, bytes.len())

@@ -153,7 +153,11 @@ pub(super) fn dead_link() -> Fault {
 
 /// Reads a register in which all ones is never a valid value.
 pub(super) fn read_live(bus: &mut dyn Bus, offset: usize) -> Result<u32, Fault> {
-    match bus.read_register(offset)? {
+    live(bus.read_register(offset)?)
+}
+
+pub(super) fn live(word: u32) -> Result<u32, Fault> {
+    match word {
         u32::MAX => Err(dead_link()),
         word => Ok(word),
     }

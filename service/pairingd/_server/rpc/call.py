@@ -28,6 +28,7 @@ _TIMEOUT = re.compile(r"([0-9]{1,9})([HMSmun])")
 _SECONDS_IN = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 # A client's own timer cancels a call a moment before the service's would.
 _EARLY_SECONDS = 0.05
+_SHORT_BYTES = 16 << 10
 # Other calls get a turn after this much of a reply.
 _RUN_BYTES = 1 << 20
 # What a proxy may take of a message before it shows any progress.
@@ -201,7 +202,7 @@ class Call:
         segment, more = reply.read()
         prefix = _PREFIX.pack(False, reply.size)
         # A frame of its own is cheaper than copying a long segment.
-        for part in (prefix, segment) if more else (prefix + segment,):
+        for part in (prefix, segment) if reply.size > _SHORT_BYTES else (prefix + segment,):
             self._send(part)
         run = len(segment)
         while more:

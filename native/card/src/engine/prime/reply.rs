@@ -12,7 +12,7 @@ use pairingd_encoding::GtFormat;
 use super::isa;
 use super::layout::Layout;
 use super::program::Program;
-use super::request::point;
+use super::request::{point, reverse_number};
 use crate::engine::Frame;
 use crate::recipe::{DIGEST_WORDS, Recipe};
 
@@ -63,6 +63,7 @@ pub fn read(
     if !sound {
         return None;
     }
+    let has_refusals = replies.iter().flat_map(|reply| &reply[..lanes]).any(|&word| word != 0);
     let (gathered, mut unread) = (has_tags(group), &last[lanes..]);
     let reading = |(index, &product): (usize, &&Product)| {
         let own = if gathered { unread.split_off(..result_words(program, product))? } else { &[] };
@@ -71,7 +72,7 @@ pub fn read(
             replies[round][lane]
         };
         let lane = layout.position(index, 0).1;
-        if let Some(refusal) = refusal(product, status) {
+        if has_refusals && let Some(refusal) = refusal(product, status) {
             Some(refusal)
         } else if product.verdict {
             let word = if gathered { own[0] } else { last[last.len() - lanes + lane] };
@@ -106,11 +107,11 @@ fn refusal(product: &Product, status: impl Fn(usize) -> u32) -> Option<Reading> 
 }
 
 fn value<'a>(program: &Program, coefficients: impl Iterator<Item = &'a [u32]>) -> Reading {
-    let mut words = Vec::with_capacity(COEFFICIENTS * program.element_words);
-    for coefficient in coefficients {
-        words.extend(coefficient.iter().rev().map(|word| word.to_be_bytes()));
+    let mut bytes = vec![0; 4 * COEFFICIENTS * program.element_words];
+    for (place, words) in bytes.chunks_exact_mut(4 * program.element_words).zip(coefficients) {
+        reverse_number(bytemuck::cast_slice(words), place);
     }
-    Reading::Value(words.into_flattened())
+    Reading::Value(bytes)
 }
 
 /// The command bits that ask for these products' results.

@@ -92,16 +92,21 @@ fn push_points(
     pairs: &[Option<&AffinePair>],
     group: Group,
 ) {
-    let bytes = 4 * program.element_words;
-    for element in 0..if group == Group::G1 { 2 } else { 4 } {
-        for pair in pairs {
-            let end = payload.len() + program.element_words;
-            let point = pair.and_then(|pair| point(pair, group));
-            if let Some(number) = point.and_then(|point| point.chunks_exact(bytes).nth(element)) {
-                let (words, _) = number.as_chunks();
-                payload.extend(words.iter().rev().map(|word| u32::from_be_bytes(*word)));
-            }
-            payload.resize(end, 0);
+    let (bytes, start) = (4 * program.element_words, payload.len());
+    let elements = if group == Group::G1 { 2 } else { 4 };
+    payload.resize(start + elements * pairs.len() * program.element_words, 0);
+    let rows: &mut [u8] = bytemuck::cast_slice_mut(&mut payload[start..]);
+    for (lane, pair) in pairs.iter().enumerate() {
+        let point = pair.and_then(|pair| point(pair, group)).unwrap_or_default();
+        for (element, number) in point.chunks_exact(bytes).enumerate() {
+            reverse_number(number, &mut rows[(element * pairs.len() + lane) * bytes..][..bytes]);
         }
+    }
+}
+
+/// Copies a number of whole 64-bit words into the other byte order.
+pub fn reverse_number(from: &[u8], to: &mut [u8]) {
+    for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0.iter().rev()) {
+        *to = u64::from_be_bytes(*from).to_le_bytes();
     }
 }

@@ -34,9 +34,8 @@ impl Rings {
 
     /// Appends the lines that have arrived to `inbox`. Returns whether the card has moved.
     pub fn receive(&mut self, session: &mut Session, inbox: &mut Vec<u32>) -> Result<bool, Fault> {
-        let progress = session.read(REG_PROGRESS)?;
-        // Besides vouching for `progress`, this gives writes to host memory a round trip to land.
-        session.check()?;
+        // Besides vouching for it, the check gives writes to host memory a round trip to land.
+        let progress = session.read_checked(REG_PROGRESS)?;
         let taken = ahead(PROGRESS_TAKEN.get(progress), self.taken);
         let replied = ahead(PROGRESS_REPLIED.get(progress), self.released);
         if taken > self.submitted - self.taken || replied > self.reply_lines {

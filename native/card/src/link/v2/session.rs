@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::bus::{Bus, HostRing};
 use crate::fault::{Fault, FaultKind};
-use crate::link::description::{Counters, read_live, read_twice};
+use crate::link::description::{Counters, live, read_live, read_twice};
 use crate::link::interface::{STALL, new_session, was_reset};
 use crate::registers::*;
 
@@ -49,6 +49,16 @@ impl Session {
     /// `STATE`, unless the card has halted or is no longer ours.
     pub fn check(&mut self) -> Result<u32, Fault> {
         let state = self.read(REG_STATE)?;
+        self.judge(state)
+    }
+
+    /// A register, which a [`check`](Self::check) behind it vouches for.
+    pub fn read_checked(&mut self, offset: usize) -> Result<u32, Fault> {
+        let [word, state] = self.bus.read_register_pair([offset, REG_STATE])?.map(live);
+        word.and_then(|word| self.judge(state?).map(|_| word))
+    }
+
+    fn judge(&self, state: u32) -> Result<u32, Fault> {
         let cause = match (STATE_SESSION.get(state), STATE_ERROR.get(state) as u8) {
             (0, _) => return Err(was_reset()),
             (owner, _) if owner != self.number => "is in another session",
