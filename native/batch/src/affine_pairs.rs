@@ -50,26 +50,25 @@ fn reader<S: GtCodec, P: PointCodec, Ready>(
 }
 
 fn through_tables<S: GtCodec>(settings: &Settings<S>, items: &[&[Pair]]) -> Vec<Pairs> {
-        let (tables, items) =
-            Tables::read(&[Source { settings, items, public: false, checked: false }]);
-        let checked = S::CURVE.is_binary().then(|| {
-            let points = Points::new(&tables);
-            (points.outsiders(items.iter().flatten().flatten()), points)
-        });
-        let pairs = |terms: Terms| {
-            let terms = terms?;
-            if let Some((outsiders, points)) = &checked {
-                points.check_subgroups(&terms, outsiders)?;
+    let (tables, items) =
+        Tables::read(&[Source { settings, items, public: false, checked: false }]);
+    let checked = S::CURVE.is_binary().then(|| {
+        let points = Points::new(&tables);
+        (points.outsiders(items.iter().flatten().flatten()), points)
+    });
+    let pairs = |terms: Terms| {
+        let terms = terms?;
+        if let Some((outsiders, points)) = &checked {
+            points.check_subgroups(&terms, outsiders)?;
+        }
+        let pairs = terms.iter().map(|term| {
+            let g1 = term.g1.map(|place| tables.g1[place].point);
+            AffinePair {
+                g1: g1.map(|point| if term.negate { point.neg() } else { point }.coordinates()),
+                g2: term.g2.map(|place| tables.g2[place].point.coordinates()),
             }
-            let pairs = terms.iter().map(|term| {
-                let g1 = term.g1.map(|place| tables.g1[place].point);
-                AffinePair {
-                    g1: g1.map(|point| if term.negate { point.neg() } else { point }.coordinates()),
-                    g2: term.g2.map(|place| tables.g2[place].point.coordinates()),
-                }
-            });
-            Ok(pairs.collect())
-        };
-        items.into_iter().map(pairs).collect()
-    }
-
+        });
+        Ok(pairs.collect())
+    };
+    items.into_iter().map(pairs).collect()
+}
