@@ -7,6 +7,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
+use crate::reply::Reply;
+
 #[pyclass(frozen, module = "pairingd._native")]
 pub struct Http2(Mutex<Connection>);
 
@@ -62,6 +64,12 @@ impl Http2 {
 
     fn send_data(&self, stream: StreamId, data: PyBackedBytes) {
         self.0.lock().send_data(stream, Bytes::from_owner(data));
+    }
+
+    /// Sends all that has not been read of a reply, without copying it.
+    fn send_reply(&self, stream: StreamId, reply: &mut Reply) {
+        let mut connection = self.0.lock();
+        reply.segments.drain(..).for_each(|segment| connection.send_data(stream, segment.into()));
     }
 
     fn sent(&self, stream: StreamId) -> u64 {

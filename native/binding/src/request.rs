@@ -1,8 +1,10 @@
 //! Joins the wire's readers and writers to the pool, whose workers run them.
 
+use pairingd_http2::Bytes;
 use pairingd_pool::{Parse, Request};
 use pairingd_wire::{self as wire, Limits, Protocol, Route};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::failure::failure;
 use crate::wire::Upload;
@@ -11,14 +13,15 @@ use crate::wire::Upload;
 #[derive(FromPyObject)]
 pub enum Body<'py> {
     Json(Bound<'py, Upload>),
-    Protobuf(Bound<'py, pyo3::types::PyBytes>),
+    Protobuf(PyBackedBytes),
 }
 
 /// The body's size, and what reads it.
 pub fn parser(route: &'static Route, body: Body<'_>, limits: Limits) -> (usize, Parse) {
     let (body, protocol) = match body {
-        Body::Json(upload) => (upload.get().0.lock().take(), Protocol::Json),
-        Body::Protobuf(message) => (message.as_bytes().to_vec(), Protocol::Protobuf),
+        Body::Json(upload) => (upload.get().0.lock().take().into(), Protocol::Json),
+        // A worker that drops this leaves the freeing to the event loop, and takes no GIL.
+        Body::Protobuf(message) => (Bytes::from_owner(message), Protocol::Protobuf),
     };
     let size = body.len();
     let parse = move || {

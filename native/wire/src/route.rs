@@ -2,6 +2,8 @@
 
 use pairingd_encoding::Encoding;
 
+use prost::bytes::Bytes;
+
 use crate::error::RequestError;
 use crate::limits::Limits;
 use crate::request::{Input, Request};
@@ -31,16 +33,17 @@ impl Route {
     pub fn read(
         &'static self,
         protocol: Protocol,
-        body: Vec<u8>,
+        body: impl Into<Bytes>,
         limits: Limits,
     ) -> Result<Request, RequestError> {
         let no_reader = || RequestError::bad_request("this route computes nothing");
         let reader = routes::reader(self.request.name).ok_or_else(no_reader)?;
+        let body = body.into();
         let message = match protocol {
-            Protocol::Json => self.to_message(&{ body }, &[], limits)?,
+            Protocol::Json => self.to_message(&{ body }, &[], limits)?.into(),
             Protocol::Protobuf => self.check(&body, limits).map(|()| body)?,
         };
-        reader(Input { rpc: self, protocol, limits, message: message.into() })
+        reader(Input { rpc: self, protocol, limits, message })
     }
 
     /// Holds a gRPC request to the limits, and its fields to their bounds.

@@ -77,7 +77,7 @@ fn broken_syntax_is_named_before_a_wrong_shape() {
 fn a_whole_number_may_have_a_point_or_an_exponent() {
     let timeout = |number: &str| {
         let body = format!(r#"{{"curve": "bn254", "pairs": [], "timeout_ms": {number}}}"#);
-        route("pairings").read(Protocol::Json, body.into(), LIMITS).map(|r| r.timeout_ms).ok()
+        route("pairings").read(Protocol::Json, Vec::from(body), LIMITS).map(|r| r.timeout_ms).ok()
     };
     for number in ["20000", "20000.0", "2e4"] {
         assert_eq!(timeout(number), Some(Some(20000)));

@@ -77,13 +77,13 @@ class Call:
         self._http2 = http2
         self._flush = flush
         self._stream = stream
-        self._parts: deque[bytes] = deque()
+        self._parts: deque[memoryview] = deque()
         self._reply_pace = Pace(_PROXY_LEAD_BYTES)
 
     def on_data(self, data: bytes) -> None:
         if self._is_ended:
             return
-        self._parts.append(data)
+        self._parts.append(memoryview(data))
         self._buffered += len(data)
         self._received += len(data)
         if self.backlog and not self.backlog.permit.resize(self._buffered):
@@ -135,16 +135,16 @@ class Call:
             if self._is_ended:
                 return None
             await self._wait_for_data()
-        parts: list[bytes] = []
+        parts: list[memoryview] = []
         await self._read(_PREFIX.size, parts.append)
         return _PREFIX.unpack(b"".join(parts))
 
     async def read_message(self, prefix: tuple[bool, int], lease: Lease, is_paid: bool) -> bytes:
         """Unless it `is_paid` already, `lease` grows as the bytes arrive."""
         is_compressed, size = prefix
-        parts: list[bytes] = []
+        parts: list[bytes | memoryview] = []
 
-        def take(part: bytes) -> None:
+        def take(part: memoryview) -> None:
             parts.append(part)
             if not is_paid:
                 lease.receive(len(part), size)
@@ -165,7 +165,7 @@ class Call:
         self._is_ended = True
         self._parts.clear()
 
-    async def _read(self, size: int, take: Callable[[bytes], None]) -> None:
+    async def _read(self, size: int, take: Callable[[memoryview], None]) -> None:
         while size:
             if not self._parts:
                 if self._is_ended:
@@ -199,10 +199,15 @@ class Call:
             self._http2.send_headers(self._stream, _HEADERS, False)
         self._reply_pace.lead = _PROXY_LEAD_BYTES + min(self._queued, _CLIENT_LEAD_BYTES)
         self._queued += _PREFIX.size + reply.size
-        segment, more = reply.read()
         prefix = _PREFIX.pack(False, reply.size)
-        # A frame of its own is cheaper than copying a long segment.
-        for part in (prefix, segment) if reply.size > _SHORT_BYTES else (prefix + segment,):
+        # A frame for the prefix alone is cheaper than copying a long reply.
+        if isinstance(reply, _native.Reply) and reply.size > _SHORT_BYTES:
+            self._send(prefix)
+            self._handed += reply.size
+            self._http2.send_reply(self._stream, reply)
+            return
+        segment, more = reply.read()
+        for part in (prefix, segment) if more else (prefix + segment,):
             self._send(part)
         run = len(segment)
         while more:
