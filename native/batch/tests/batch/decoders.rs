@@ -11,7 +11,11 @@ use pairingd_encoding::{
 
 use crate::fixtures::*;
 
-on_every_curve!(coordinates_name_the_same_point, whatever_decodes_is_canonical);
+on_every_curve!(
+    coordinates_name_the_same_point,
+    whatever_decodes_is_canonical,
+    a_card_gets_the_same_coordinates_from_every_form
+);
 
 const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -158,6 +162,27 @@ fn whatever_decodes_is_canonical(curve: Curve) {
                 assert!(
                     convert(&noise, format).ok().is_none_or(|_| length <= 2 * curve.field_bytes())
                 );
+            }
+        }
+    }
+}
+
+fn a_card_gets_the_same_coordinates_from_every_form(curve: Curve) {
+    for seed in 1..5 {
+        let points = [g1(curve, seed), g2(curve, seed)];
+        // An item with a negated pair is never taken straight from its bytes.
+        let standard = pair(&points[0], &points[1]);
+        let item = [standard.clone(), negated(standard)];
+        let expected = context(Options::new(curve)).for_card(&item).unwrap().remove(0);
+        for &point_format in PointFormat::offered(curve) {
+            for compressed in [false, true] {
+                let convert = |group: Group| {
+                    let (point, from) = (&points[group as usize], PointFormat::Standard);
+                    group::convert_point(curve, group, point, from, point_format, compressed)
+                };
+                let [Ok(p), Ok(q)] = Group::ALL.map(convert) else { continue };
+                let context = context(Options { point_format, ..Options::new(curve) });
+                assert_eq!(context.for_card(&[pair(&p, &q)]), Ok(vec![expected.clone()]));
             }
         }
     }
