@@ -3,7 +3,10 @@
 STANDINS := $(addprefix standin-,python rust prometheus haproxy postgres)
 WITH_STANDINS := . deploy/standins/environment.sh &&
 
-.PHONY: test-deploy clean-deploy standin-image standin-debian $(STANDINS)
+.PHONY: test-manifests test-deploy clean-deploy standin-image standin-debian $(STANDINS)
+
+test-manifests: .tools/docker/cli-plugins ## Test the Helm chart, the Compose files and the alerts, with no image
+	$(WITH_STANDINS) $(PYTEST) $(addprefix deploy/tests/test_,alerts.py chart.py compose_files.py) $(ARGS)
 
 test-deploy: ## Build the image, and test the Compose stacks and the Helm chart; needs Docker
 	@docker version >/dev/null

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 
+from support.programs import program
 from support.service import ROOT
 
 DEPLOY = ROOT / "deploy"
@@ -12,11 +13,11 @@ DEPLOY = ROOT / "deploy"
 PATIENCE = 300
 
 
-def run(*command, check=True, variables=None, **options):
-    """Runs a command from the repository's root to its end."""
+def run(*command, check=True, variables=None, cwd=ROOT, **options):
+    """Runs a command to its end."""
     done = subprocess.run(
         [str(word) for word in command],
-        cwd=ROOT,
+        cwd=cwd,
         env=os.environ | (variables or {}),
         capture_output=True,
         text=True,
@@ -47,11 +48,7 @@ def image(name):
 
 
 def promtool(folder, *arguments):
-    mount = f"--volume={folder}:/files:ro"
-    return docker(
-        *("run", "--rm", "--network=none", mount, "--workdir=/files", "--entrypoint=promtool"),
-        *(image("prometheus"), *arguments),
-    )
+    return run(program("promtool"), *arguments, cwd=folder).stdout.strip()
 
 
 def wait_for(condition, what):
