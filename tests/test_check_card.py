@@ -19,7 +19,7 @@ def test_a_sound_card_passes_and_each_engine_is_measured(card):
     assert (done.returncode, done.stderr) == (0, "")
     assert "eta163, emulated, with 2 binary engines" in done.stdout
     assert re.search(r"To the card +[\d.]+ MB/s", done.stdout)
-    cycles = re.findall(r"engine \d: (\d+) cycles for 1 pairings", done.stdout)
+    cycles = re.findall(r"engine \d: (\d+) cycles for 1 pairing\n", done.stdout)
     assert len(cycles) == 2 and cycles[0] == cycles[1] != "0"
     assert "6 pairings agree with the CPU" in done.stdout
     assert done.stdout.endswith("Result       passed\n")
@@ -31,6 +31,12 @@ def test_a_broken_engine_is_named_and_the_next_card_still_checked(card, tmp_path
     assert done.returncode == 1
     assert "FAILED (timeout): engine 1" in done.stdout
     assert "FAILED (unreachable): cannot reach" in done.stdout
+
+
+def test_a_link_that_flips_bits_is_not_taken_for_another_image(card):
+    card.inject("seed 1")
+    card.inject("flip-bits 1")
+    assert "FAILED (corrupt): two reads" in pairingd("check-card", card.address).stdout
 
 
 def test_a_mistyped_address_is_shown_the_right_form():

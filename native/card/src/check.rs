@@ -48,7 +48,10 @@ pub fn check_card(
 fn describe(card: &Description, report: &mut dyn FnMut(&str, &str)) {
     let Description { profile, engine, engines, version, .. } = card;
     let emulated = if card.emulated { ", emulated" } else { "" };
-    report("Image", &format!("{profile}{emulated}, with {engines} {engine} engines"));
+    report(
+        "Image",
+        &format!("{profile}{emulated}, with {engines} {engine} engine{}", plural(*engines as u64)),
+    );
     report("Curves", &card.curves.join(", "));
     let digests = if card.digests { "with" } else { "without" };
     let (most_in, most_out) = (card.max_payload_words, card.max_reply_words);
@@ -84,6 +87,10 @@ fn repeat(mut action: impl FnMut() -> Result<(), Fault>) -> Result<Duration, Fau
     Ok(started.elapsed() / runs)
 }
 
+fn plural(count: u64) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
 /// Runs each engine's share of the self-test alone, so that the counters show that engine only.
 fn measure_engines(
     card: &mut Card,
@@ -100,7 +107,8 @@ fn measure_engines(
         let after = card.counters()?;
         let cycles = after.busy_cycles.saturating_sub(before.busy_cycles);
         let pairings = after.pairings.saturating_sub(before.pairings);
-        let finding = format!("engine {engine}: {cycles} cycles for {pairings} pairings");
+        let finding =
+            format!("engine {engine}: {cycles} cycles for {pairings} pairing{}", plural(pairings));
         report(curve.name(), &finding);
     }
     Ok(())

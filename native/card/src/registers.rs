@@ -172,7 +172,7 @@ pub const OUTCOME_PAIRINGS: Field = Field { shift: 0, bits: 12 };
 pub const OUTCOME_LATE: Field = Field { shift: 29, bits: 1 };
 /// The engine's reply did not fit its slot.
 pub const OUTCOME_OVERFLOW: Field = Field { shift: 30, bits: 1 };
-/// A parity check failed, in the engine or in the shell.
+/// A parity or residue check failed, in the engine or in the shell.
 pub const OUTCOME_DAMAGED: Field = Field { shift: 31, bits: 1 };
 /// The first word to read, counting from the reply's `HEAD`.
 pub const STEP_ADDRESS: Field = Field { shift: 0, bits: 12 };

@@ -132,6 +132,9 @@ fn lost(error: io::Error) -> Fault {
     match error.kind() {
         ErrorKind::WouldBlock | ErrorKind::TimedOut => FaultKind::Timeout
             .because(format!("the card's bus was silent for {} s", TIMEOUT.as_secs())),
-        _ => unreachable("the emulator hung up: it has stopped, or serves another driver".into()),
+        _ => unreachable(
+            "the emulator hung up: it has stopped, or is in use by a service that must drain it first"
+                .into(),
+        ),
     }
 }

@@ -51,13 +51,20 @@ pub struct Description {
 
 impl Description {
     pub(super) fn read(bus: &mut dyn Bus) -> Result<Self, Fault> {
-        read_twice("identity", || Self::read_once(bus))
+        // A damaged read can look like another image, so a refusal must come out the same twice too.
+        let read = || match Self::read_once(bus) {
+            Err(fault) if fault.kind() == FaultKind::Incompatible => Ok(Err(fault.to_string())),
+            other => other.map(Ok),
+        };
+        read_twice("identity", read)?.map_err(incompatible)
     }
 
     fn read_once(bus: &mut dyn Bus) -> Result<Self, Fault> {
         let magic = read_live(bus, REG_MAGIC)?;
         if magic != MAGIC {
-            let cause = format!("this is no pairing card: its first word is {magic:#010x}");
+            let cause = format!(
+                "this is no pairing card: its first word is {magic:#010x}, not {MAGIC:#010x}"
+            );
             return Err(incompatible(cause));
         }
         let version = read_live(bus, REG_VERSION)?;

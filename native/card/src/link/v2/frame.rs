@@ -44,7 +44,7 @@ pub fn payload(reply: &[u32]) -> Result<&[u32], Fault> {
         return Err(FaultKind::Corrupt.because("a reply has the wrong checksum"));
     }
     let marks = [
-        (OUTCOME_DAMAGED, FaultKind::Corrupt, "failed a parity check"),
+        (OUTCOME_DAMAGED, FaultKind::Corrupt, "failed a parity or residue check"),
         (OUTCOME_LATE, FaultKind::Timeout, "took more cycles over a frame than its program can"),
         (OUTCOME_OVERFLOW, FaultKind::WrongAnswer, "overflowed its reply slot"),
     ];
