@@ -78,6 +78,12 @@ def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
             f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIE_DSPS[board])} dies"
         )
     each = measurements.load().get(profile.name, {}).get("area", {})
+    if not each:
+        print(
+            f"{profile.name} has no area in docs/profiles.md, so its engines may not fit a die; "
+            "`python -m toolchain.synthesis` measures one",
+            file=sys.stderr,
+        )
     dsps, rams = each.get("dsps", 0), each.get("block_rams", 0)
     for die, (count, die_dsps) in enumerate(zip(dies, DIE_DSPS[board], strict=True)):
         most = min(_MOST_ON_A_DIE, die_dsps // max(dsps, 1), int(DIE_BLOCK_RAMS // max(rams, 1)))

@@ -1,3 +1,4 @@
+import dataclasses
 import re
 
 import pytest
@@ -41,3 +42,11 @@ def test_an_empty_die_is_skipped(tmp_path):
 def test_engines_that_cannot_fit_are_refused(dies, cause, tmp_path):
     with pytest.raises(EmulatorError, match=cause):
         export("alveo_u250", load_profile("ate"), tmp_path, dies)
+
+
+def test_a_profile_of_unknown_area_gets_a_warning(tmp_path, capsys):
+    export("alveo_u250", load_profile("ate"), tmp_path / "known", [1, 0, 0, 0])
+    assert capsys.readouterr().err == ""
+    own = dataclasses.replace(load_profile("ate"), name="own")
+    export("alveo_u250", own, tmp_path / "own", [8, 0, 0, 0])
+    assert "own has no area" in capsys.readouterr().err
