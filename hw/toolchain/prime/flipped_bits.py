@@ -41,7 +41,8 @@ from toolchain.render import markdown_table
 
 _COMMAND = FIRST | VALUE
 _MEMORIES = {"registers": "Register files", "memory": "Program memory", "kept": "Kept values"}
-_ASSIGNED = re.compile(r"(\{[^{};]*\}|\w+)(?:\.\w+|\[[^\];]*\])*\s*<=")
+_INDEX = r"\[(?:[^\[\];]|\[[^\[\];]*\])*\]"
+_ASSIGNED = re.compile(rf"(\{{[^{{}};]*\}}|\w+)(?:\.\w+|{_INDEX})*\s*<=")
 _MEMBER = re.compile(r"/\*(\d+):0\*/((?:, \d+>)*) prime_engine__DOT__(\w+);")
 _MARGIN = 64  # cycles, for the lanes and limbs that run behind the first
 _STRIDE = 512  # cycles between comparisons with the frame that has no flip
@@ -98,6 +99,8 @@ class Campaign:
         self.payload = payload(curve, list(islice(slots, self.machine.lanes)))
         signals = sorted(_clocked_signals())
         self.state = dict(_instances(profile, signals))
+        if missing := _MEMORIES.keys() - {path.rpartition(".")[2] for path in self.state}:
+            raise RuntimeError(f"the engine's state was found without {', '.join(missing)}")
         self.dut = EngineBench(profile, writable=signals)
         self.dut.until("busy_o", 0)
         self.dut.load(self.image)
