@@ -8,6 +8,7 @@ import argparse
 import importlib
 import itertools
 import json
+import statistics
 import sys
 import tempfile
 import time
@@ -168,6 +169,9 @@ def at_scale(bench: Bench, entries: int) -> Rows:
     for size in sizes:
         timings.append(bench.timed(partial(bench.search, str(size), "g1", size)))
         requests.append(str(bench.largest_request))
+    # The machine's speed drifts over the long search, so the shorter is timed on both sides of it.
+    again = bench.timed(partial(bench.search, str(sizes[1]), "g1", sizes[1]))
+    timings[1] = Timing(*map(statistics.mean, zip(timings[1], again, strict=True)))
     yield f"A search of {sizes[1]:,}, for an entry", each(timings[1], sizes[1])
     yield f"A search of {entries:,}, for an entry", each(timings[2], entries)
     yield "The larger over the smaller", ratio(timings[2], timings[1], entries / sizes[1])
@@ -193,7 +197,7 @@ def measure(kind: str, options: argparse.Namespace) -> Rows:
     with ExitStack() as stack:
         url, database = start_database(kind, stack)
         if options.entries:
-            with running(f"--store={url}") as service:
+            with running(f"--store={url}", f"--threads={options.workers}") as service:
                 for group in "g1", "g2":
                     bench = Bench(service, url, database)
                     yield from beside_pairings(bench, group, options.entries, options.rounds)
@@ -211,6 +215,7 @@ def main() -> None:
         "--entries", type=int, default=16384, help="For the comparisons with /v1/pairings; 0 skips."
     )
     parser.add_argument("--rounds", type=int, default=3, help="Of those comparisons.")
+    parser.add_argument("--workers", type=int, default=1, help="In those comparisons.")
     parser.add_argument("--largest", type=int, default=10**6, help="The largest index; 0 skips.")
     options = parser.parse_args()
     if 0 < options.largest < 20 * NEWEST:
