@@ -4,6 +4,7 @@ import io
 import json
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -37,8 +38,14 @@ def test_the_readers_take_any_bytes(text, tail):
         assert read_trapdoors(file(text.encode() + tail))
 
 
-@given(st.lists(st.text(), max_size=3), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@given(st.lists(st.text(), min_size=1, max_size=3), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_any_id_comes_back_from_a_file(ids, encoding):
     documents = [Document(id, [Entry(g1=b"\x01", tags=[b"\x02", b"\x03"])]) for id in ids]
     text = "\r\n".join(map(document_line, documents))
     assert [item for _, item in read_documents(file(text.encode(encoding))).items] == documents
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n"])
+def test_an_empty_file_does_not_pass_for_an_empty_index(content):
+    with pytest.raises(CannotFinishError, match="the file is empty"):
+        read_documents(file(content))

@@ -68,8 +68,10 @@ def read_documents(file: io.BufferedReader) -> Source:
         text.seek(start)
     lines = _lines(text)
     head = list(itertools.islice(lines, 1))
+    if not head:
+        raise CannotFinishError("the file is empty")
     values: Iterator[tuple[str, object]]
-    if head and (head[0][1] == "{" or head[0][1].lstrip("{ ").startswith(("[", '"documents"'))):
+    if head[0][1] == "{" or head[0][1].lstrip("{ ").startswith(("[", '"documents"')):
         whole = _whole(dict(itertools.chain(head, lines)))
         values, total = ((f"documents[{n}]", each) for n, each in enumerate(whole)), len(whole)
     else:
