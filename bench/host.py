@@ -90,14 +90,17 @@ def rows(service: Running) -> dict[str, Row]:
     }
 
 
-def cpu_seconds(service: Running) -> dict[str, float]:
-    """So far, for each kind of thread. The audit's time is taken out of the workers'."""
-    seconds = dict.fromkeys(THREADS, 0.0)
+def audit_seconds(service: Running) -> float:
     connection = service.connect()
     connection.request("GET", "/metrics")
     families = text_string_to_metric_families(connection.getresponse().read().decode())
     [audit] = next(family for family in families if family.name == "pairingd_audit_seconds").samples
-    seconds.update({"audit": audit.value, "workers": -audit.value})
+    return audit.value
+
+
+def cpu_seconds(service: Running) -> dict[str, float]:
+    """So far, for each kind of thread."""
+    seconds = dict.fromkeys(THREADS, 0.0)
     for task in Path(f"/proc/{service.process.pid}/task").iterdir():
         name = (task / "comm").read_text()
         if task.name == str(service.process.pid):
@@ -111,7 +114,7 @@ def cpu_seconds(service: Running) -> dict[str, float]:
 
 
 def one_round(service: Running, calls: list[Call], size: int, seconds: float) -> dict[str, float]:
-    """Microseconds a pair."""
+    """Microseconds a pair. The audit's time is taken out of the workers'."""
 
     def keep_calling(call: Call) -> int:
         count = 0
@@ -121,11 +124,16 @@ def one_round(service: Running, calls: list[Call], size: int, seconds: float) ->
             count += 1
         return count
 
+    # Answering a scrape takes the event loop's time, so both lie outside the round.
+    audited = audit_seconds(service)
     before, end = cpu_seconds(service), time.monotonic() + seconds
     with ThreadPoolExecutor(len(calls)) as threads:
         pairs = PAIRS * sum(threads.map(keep_calling, calls))
     after = cpu_seconds(service)
-    return {kind: 1e6 * (after[kind] - before[kind]) / pairs for kind in (*THREADS, "audit")}
+    spent = {kind: after[kind] - before[kind] for kind in THREADS}
+    spent["audit"] = audit_seconds(service) - audited
+    spent["workers"] -= spent["audit"]
+    return {kind: 1e6 * each / pairs for kind, each in spent.items()}
 
 
 def blst_microseconds(count: int = 100) -> float:
