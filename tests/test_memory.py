@@ -1,6 +1,7 @@
 """The service's memory stays within its budget under abuse, and goes back afterwards."""
 
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -92,5 +93,6 @@ def test_a_small_budget_holds():
 def test_the_default_budget_holds(abuse):
     with Service("--threads=2") as service:
         peak = survive(service, [abuse], 65536, idle=200)
+        time.sleep(2)  # So that the figure is printed after the last pages have gone back.
         print(f"\n{abuse.__name__}: peak {peak} MiB, then {mebibytes(service, 'VmRSS')} MiB")
         assert peak <= 576 + 200

@@ -38,7 +38,9 @@ def test_the_readers_take_any_bytes(text, tail):
         assert read_trapdoors(file(text.encode() + tail))
 
 
-@given(st.lists(st.text(), min_size=1, max_size=3), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@given(
+    st.lists(st.text(), min_size=1, max_size=3), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])
+)
 def test_any_id_comes_back_from_a_file(ids, encoding):
     documents = [Document(id, [Entry(g1=b"\x01", tags=[b"\x02", b"\x03"])]) for id in ids]
     text = "\r\n".join(map(document_line, documents))
