@@ -5,7 +5,8 @@ set -eu
 cd "$(dirname "$0")"
 seconds=${1:-60}
 [ $# -gt 0 ] && shift
-for target in ${*:-$(cargo fuzz list --fuzz-dir .)}; do
+targets=${*:-$(cargo fuzz list --fuzz-dir .)}
+for target in $targets; do
     mkdir -p "corpus/$target"
     seeds=$(find seeds -type d -name "$target")
     # shellcheck disable=SC2086
