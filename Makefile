@@ -15,10 +15,9 @@ TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.don
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-host bench-link bench-client bench-search prove coverage \
-	bitstream test-netlists report native help
+	bitstream test-netlists report build native help
 
-run: $(TO_RUN) ## Serve, with two emulated cards
-	python -m pairingd._emulator
+run: build ## Serve, with two emulated cards
 	exec pairingd serve --emulate --policy cards-first $(ARGS)
 
 test: $(TO_TEST) ## Run the tests
@@ -107,6 +106,10 @@ bitstream: .tools/test.done ## Place and route a card for the ULX3S board
 
 report: $(TO_TEST) ## Simulate and synthesise the profiles, for docs/profiles.md
 	python -m toolchain.report $(ARGS)
+
+# Each compiler leaves a core idle for much of its time, so the two run side by side.
+build: .tools/run.done ## Build the native module and the default emulators
+	python -m builder & $(MAKE) native && wait $$!
 
 native: .venv/done ## Build the native module into .venv
 	rm -rf service/pairingd/_hw
