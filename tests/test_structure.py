@@ -39,12 +39,13 @@ def test_no_rust_module_imports_one_that_imports_it(crate):
 
 @pytest.mark.parametrize("crate", CRATES, ids=lambda crate: crate.name)
 def test_every_rust_file_is_declared_as_a_module(crate):
+    roots = ("lib", "main")
     for path in (crate / "src").rglob("*.rs"):
         module = path.parent if path.stem == "mod" else path.with_suffix("")
         folder = module.parent
-        parents = [folder / "lib.rs", folder / "mod.rs", folder.with_suffix(".rs")]
+        parents = [folder / f"{name}.rs" for name in (*roots, "mod")] + [folder.with_suffix(".rs")]
         text = "".join(parent.read_text() for parent in parents if parent.exists())
-        assert path.stem == "lib" or re.search(rf"\bmod {module.name};", text), path
+        assert path.stem in roots or re.search(rf"\bmod {module.name};", text), path
 
 
 def test_a_python_cycle_is_found_through_a_relative_import_in_a_function(tmp_path):
