@@ -3,6 +3,7 @@
 Audits are off, so that the driver's own checks are all that stands in the way.
 """
 
+import itertools
 import os
 import random
 import threading
@@ -94,12 +95,15 @@ class Soak:
         questions, struck = self.questions[curve], Counter()
         caller = Caller(self.service, self._rpc, self._key, questions, rng)
 
-        def until(condition, what, act=None):
+        def until(condition, what, ask=None):
             deadline = time.monotonic() + PATIENCE
-            while not condition():
+            for tries in itertools.count():
+                if condition():
+                    return
                 assert time.monotonic() < deadline and not self._over.is_set(), f"{device}: {what}"
-                if act:
-                    act()
+                if ask:
+                    # One card can take all the small requests, so they grow to reach the rest.
+                    ask(more=min(tries // 4, 64))
                 time.sleep(0.03)
 
         def strike(fault):

@@ -74,11 +74,13 @@ class Caller:
         self._port, self._rpc, self._key = service.port, rpc, key
         self._questions, self._rng = questions, rng
 
-    def ask(self):
+    def ask(self, more=0):
+        """Asks for one or two items, and for `more` besides."""
         questions, rng = self._questions, self._rng
         way = rng.choice(["rest", "rest", "grpc", "stream"])
         route = "pairings" if way == "stream" else rng.choice(list(FIELDS))
-        chosen = rng.choices(range(len(questions.items[route])), k=rng.choice([1, 1, 1, 2]))
+        count = rng.choice([1, 1, 1, 2]) + more
+        chosen = rng.choices(range(len(questions.items[route])), k=count)
         items = [questions.items[route][index] for index in chosen]
         results = getattr(self, f"_{way}")(route, items)
         for index, result in zip(chosen, results, strict=True):
