@@ -1,5 +1,6 @@
 """The service's memory stays within its budget under abuse, and goes back afterwards."""
 
+import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from pathlib import Path
 import grpc
 import pytest
 
+from pairingd import Curve
 from pairingd._proto.pairingd_pb2 import PairRequest
 from support.peers import GOOD, GT, ONE, connect, read_reply, request
 from support.rpc import raw, stub
@@ -78,6 +80,17 @@ def survive(service, abuses, pairs, idle):
         wait_for(lambda: mebibytes(service, "VmRSS") < idle, "memory to go back", 30)
         assert service.results("pairings", **ONE)[0]["gt"] == GT
     return mebibytes(service, "VmHWM")
+
+
+def test_huge_pages_are_off_in_the_service_and_untouched_in_a_client():
+    def allowed(pid):
+        return "THP_enabled:\t1" in Path(f"/proc/{pid}/status").read_text()
+
+    if not allowed(os.getppid()):
+        pytest.skip("this system gives no transparent huge pages")
+    Curve("bls12-381")
+    with Service() as service:
+        assert allowed(os.getpid()) and not allowed(service.process.pid)
 
 
 def test_a_small_budget_holds():

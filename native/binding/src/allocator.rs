@@ -56,6 +56,12 @@ unsafe impl GlobalAlloc for BySize {
     }
 }
 
+/// Makes a trim give back each free page, where mimalloc would wait for a whole huge one.
+#[pyfunction]
+pub fn avoid_huge_pages() {
+    mimalloc::option_set_enabled(mimalloc::sys::mi_option_allow_thp, false);
+}
+
 /// Gives the system back the pages of small blocks that are free.
 #[pyfunction]
 pub fn trim_small_blocks(py: Python<'_>) {

@@ -21,7 +21,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::allocator::trim_small_blocks;
+    use crate::allocator::{avoid_huge_pages, trim_small_blocks};
     #[pymodule_export]
     use crate::catalogue::{card_address, curves, discover_cards};
     #[pymodule_export]

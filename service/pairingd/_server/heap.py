@@ -8,6 +8,8 @@ from pairingd import _native
 
 # From glibc's <malloc.h>.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# From <linux/prctl.h>.
+_PR_SET_THP_DISABLE = 41
 # Smaller blocks are reused, which spares an ordinary batch its page faults. Larger ones go back as
 # they are freed. Left alone, glibc raises this to 32 MiB, and each thread keeps what it once used.
 _LARGE_BYTES = 2 << 20
@@ -19,6 +21,10 @@ def keep_small() -> None:
     libc = ctypes.CDLL(None)
     if not hasattr(libc, "malloc_trim"):
         return
+    # One live block would hold a whole huge page. mimalloc's own switch for this acts when the
+    # module is loaded, and so would reach into every program that imports the client.
+    libc.prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+    _native.avoid_huge_pages()
     libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
     libc.mallopt(_M_TRIM_THRESHOLD, 4 * _LARGE_BYTES)
 
