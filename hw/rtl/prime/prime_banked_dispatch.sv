@@ -60,7 +60,8 @@ module prime_banked_dispatch
         conditional: issue_q[2].conditional,
         bank: issue_q[2].d[0],
         drop_a: issue_q[2].from_bus || product_due,
-        subtract: issue_q[3].subtract,
+        // The reset keeps this out of a shift register, which is too slow to drive a carry chain.
+        subtract: !rst_i && issue_q[3].subtract,
         from_bus: issue_q[3].from_bus || product_due_q[2],
         write: issue_q[5].write || product_due_q[4],
         d: product_due_q[4] ? product_register : issue_q[5].d

@@ -97,8 +97,9 @@ module prime_half_product #(
       always_ff @(posedge clk_i) older_q <= g_weight[w-Limbs].late_total_q;
 
       prime_delay #(
-          .Bits  ($bits(sum_t)),
-          .Cycles(Limbs - 2)
+          .Bits    ($bits(sum_t)),
+          .Cycles  (Limbs - 2),
+          .ForAdder(1'b1)
       ) u_expired (
           .clk_i,
           .data_i(older_q),
@@ -112,9 +113,11 @@ module prime_half_product #(
       highs_q <= carried[1] + carried[2];
       total_q <= total_below + diagonal_q;
       pairs_q <= lows_q + highs_q;
-      partial_q <= pairs_q - expired;
       late_total_q <= total_q;
       sums_o[w] <= partial_q + late_total_q;
     end
+
+    // Where the terms are zero, this would otherwise end a shift register that drives an adder.
+    (* keep *) always_ff @(posedge clk_i) partial_q <= pairs_q - expired;
   end
 endmodule

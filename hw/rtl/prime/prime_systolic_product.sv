@@ -66,21 +66,32 @@ module prime_systolic_product #(
 
   // Each turn makes one limb of each quarter. The two middle quarters share a difference.
   for (genvar w = 0; w < Half; w++) begin : g_weight
-    sum_t low1_q, low2_q, low3_q, late_low, high_q, shared_q, late_shared, middle_q;
+    sum_t low, late_low, high_q, shared_q, late_shared, middle_q;
     sum_t second_q, third_q, second_sum_q, third_sum_q;
 
     prime_delay #(
-        .Bits  (SumBits),
-        .Cycles(Half - 2)
+        .Bits    (SumBits),
+        .Cycles  (3),
+        .ForAdder(1'b1)
     ) u_low (
         .clk_i,
-        .data_i(low3_q),
-        .data_o(late_low)
+        .data_i(sum_t'(g_part[0].sums[w])),
+        .data_o(low)
     );
 
     prime_delay #(
         .Bits  (SumBits),
-        .Cycles(Half + 1)
+        .Cycles(Half - 2)
+    ) u_late_low (
+        .clk_i,
+        .data_i(low),
+        .data_o(late_low)
+    );
+
+    prime_delay #(
+        .Bits    (SumBits),
+        .Cycles  (Half + 1),
+        .ForAdder(1'b1)
     ) u_shared (
         .clk_i,
         .data_i(shared_q),
@@ -88,8 +99,9 @@ module prime_systolic_product #(
     );
 
     prime_delay #(
-        .Bits  (SumBits),
-        .Cycles(Half + 2)
+        .Bits    (SumBits),
+        .Cycles  (Half + 2),
+        .ForAdder(1'b1)
     ) u_high (
         .clk_i,
         .data_i(high_q),
@@ -97,9 +109,6 @@ module prime_systolic_product #(
     );
 
     always_ff @(posedge clk_i) begin
-      low1_q <= sum_t'(g_part[0].sums[w]);
-      low2_q <= low1_q;
-      low3_q <= low2_q;
       high_q <= sum_t'(g_part[1].sums[Half+w]);
       middle_q <= sum_t'(g_part[2].sums[w]);
       shared_q <= sum_t'(g_part[0].sums[Half+w]) - sum_t'(g_part[1].sums[w]);
@@ -109,7 +118,7 @@ module prime_systolic_product #(
       third_sum_q <= third_q - late_shared;
     end
 
-    assign sums[w] = low3_q;
+    assign sums[w] = low;
     assign sums[Half+w] = second_sum_q;
     assign sums[2*Half+w] = third_sum_q;
   end
