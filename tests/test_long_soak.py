@@ -39,7 +39,7 @@ class Soak:
         }
         file = folder / "keys"
         self._key = keygen(file, "steady")
-        flags = ["--policy=cards-first", "--audit-rate=0", "--probe-interval=0.02", "--threads=1"]
+        flags = ["--policy=cards-first", "--audit-rate=0", "--probe-interval=0.002", "--threads=1"]
         flags += [
             "--api-keys",
             file,
@@ -158,6 +158,6 @@ def test_a_short_soak(tmp_path):
 def test_twenty_thousand_faults(tmp_path):
     faults = int(os.environ.get("SOAK_FAULTS", "20000"))
     # A prime card takes hundreds of times as long to simulate.
-    prime = int(os.environ.get("SOAK_PRIME_FAULTS", "4"))
+    prime = int(os.environ.get("SOAK_PRIME_FAULTS", "20"))
     profiles = [(BINARY, "ss163")] * 4 + [("ate", "bls12-381")] * bool(prime)
     soak(tmp_path, profiles, {"ss163": faults - prime, "bls12-381": prime}, peer_timeout=10)
