@@ -1,4 +1,4 @@
-"""Standard error that nobody reads, and SIGHUP."""
+"""What reaches standard error, even if nobody reads it, and SIGHUP."""
 
 import json
 import os
@@ -22,9 +22,9 @@ from support.tls import self_signed
 
 
 @contextmanager
-def serving(**streams):
+def serving(*flags, **streams):
     """A service whose log cannot tell its ports, with its port for REST."""
-    command = [*PAIRINGD, "serve", "--port=0", "--grpc-port=0", "--no-discover"]
+    command = [*PAIRINGD, "serve", "--port=0", "--grpc-port=0", "--no-discover", *flags]
     with subprocess.Popen(command, env=environment(), **streams) as process:
 
         def listeners():
@@ -46,6 +46,15 @@ def dropped_after(port, requests):
             assert {read_reply(file)[0] for _ in range(50)} == {405}
     lines = httpx.get(f"http://127.0.0.1:{port}/metrics", trust_env=False).text.splitlines()
     return next(float(x.split()[1]) for x in lines if x.startswith("pairingd_log_lines_dropped"))
+
+
+@pytest.mark.parametrize("level", ["warning", "error"])
+def test_usage_is_logged_at_every_level(level):
+    with serving(f"--log-level={level}", stderr=subprocess.PIPE) as (process, port):
+        url = f"http://127.0.0.1:{port}/v1/pairings"
+        assert httpx.post(url, json=ONE, trust_env=False, timeout=60).status_code == 200
+        process.terminate()
+        assert [(x["event"], x["pairs"]) for x in map(json.loads, process.stderr)] == [("usage", 1)]
 
 
 @pytest.mark.parametrize("then", ["read", "stop"])

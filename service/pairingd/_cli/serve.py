@@ -244,7 +244,7 @@ def _cores() -> int:
     "--log-level",
     type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
     default="info",
-    help="`warning` leaves out the line for each request.",
+    help="`warning` leaves out routine lines, such as each request's. Usage is always logged.",
 )
 def serve(**options: Any) -> None:
     """Serve pairings over REST and gRPC."""

@@ -86,9 +86,18 @@ def log(level: int, event: str, error: BaseException | None = None, **fields: ob
 def log_members(level: int, members: str) -> None:
     """For the line that every request has: `members` is the inside of a JSON object already."""
     if level >= _writer.level:
-        second, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
-        moment = f"{_iso_second(second)}.{milliseconds:03}+00:00"
-        _writer.put(f'{{"time": "{moment}", "level": "{_level_name(level)}", {members}}}\n')
+        _put(level, members)
+
+
+def log_always(event: str, **fields: object) -> None:
+    """An `info` line that no log level leaves out."""
+    _put(logging.INFO, json.dumps({"event": event, **fields})[1:-1])
+
+
+def _put(level: int, members: str) -> None:
+    second, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    moment = f"{_iso_second(second)}.{milliseconds:03}+00:00"
+    _writer.put(f'{{"time": "{moment}", "level": "{_level_name(level)}", {members}}}\n')
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ import logging
 
 from pairingd._server.core import Core
 from pairingd._server.keys import ANYONE
-from pairingd._server.logs import log
+from pairingd._server.logs import log, log_always
 
 _USAGE_SECONDS = 60
 
@@ -46,4 +46,4 @@ class Upkeep:
         for tenant, totals in self._core.metrics.activity.tenants.items():
             if totals.pairs != self._logged.get(tenant, 0):
                 self._logged[tenant] = totals.pairs
-                log(logging.INFO, "usage", replica=replica, tenant=tenant, pairs=totals.pairs)
+                log_always("usage", replica=replica, tenant=tenant, pairs=totals.pairs)
