@@ -194,6 +194,13 @@ def test_a_limit_is_enforced_before_the_rest_is_sent(small, start, status):
         assert peer.recv(12) == b"HTTP/1.1 " + status
 
 
+@pytest.mark.parametrize("depth", [1000, 500_000])
+def test_deep_nesting_in_utf_16_is_refused_too(service, depth):
+    body = '{"curve": "bn254", "pairs": [{}], "g1": ' + "[" * depth + "]" * depth + "}"
+    reply = service.http.post("/v1/pairings", content=body.encode("utf-16"))
+    assert reply.json()["error"]["code"] == "bad_encoding"
+
+
 def test_curves_are_described(service):
     curves = {curve["name"]: curve for curve in service.http.get("/v1/curves").json()["curves"]}
     assert list(curves) == CURVES

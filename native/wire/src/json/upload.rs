@@ -60,6 +60,10 @@ impl Upload {
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
         self.limits.check_bytes(self.body.len() + bytes.len())?;
         self.body.extend_from_slice(bytes);
+        // These start the byte-order marks of UTF-16, in which any byte may be half a letter.
+        if matches!(self.body.first(), Some(0xfe | 0xff)) {
+            return Ok(());
+        }
         while let Some(rest @ [first, ..]) = self.body.get(self.scanned..) {
             if self.in_string {
                 let Some(stop) = memchr::memchr2(b'"', b'\\', rest) else {

@@ -23,6 +23,18 @@ fn an_upload_stops_at_the_first_pair_too_many() {
 }
 
 #[test]
+fn the_bytes_of_utf_16_are_not_taken_for_brackets() {
+    // U+5B22 is a quote and a bracket, byte by byte.
+    let text = format!("\u{feff}{}", json!({"curve": "\u{5b22}".repeat(99)}));
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let body: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
+        let mut upload = Upload::new(route("pairings"), LIMITS);
+        body.iter().try_for_each(|&byte| upload.feed(&[byte])).unwrap();
+        assert_eq!(upload.take(), body);
+    }
+}
+
+#[test]
 fn lists_that_are_not_pairs_are_bounded_too() {
     let item = messages::BlsSignature { public_keys: vec![vec![]; 1 << 20], ..Default::default() };
     let request = messages::VerifyBlsRequest { signatures: vec![item], ..Default::default() };
