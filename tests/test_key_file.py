@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pairingd._cli import main
-from support.keys import id_of, run
+from support.keys import id_of, run, warnings_of
 
 ENTRY = {"tenant": "old", "sha256": "ab" * 32, "admin": False, "created": "2026-12-25T00:00:00"}
 
@@ -91,14 +91,46 @@ def test_a_mistake_is_named_and_changes_nothing(file, words, status, cause):
         ('{"version": 1, "keys": [],}', "line 1"),
         ('{"version": 3, "keys": [], "groups": []}', "newer release"),
         (json.dumps({"version": 1, "keys": [ENTRY | {"scope": "add"}]}), '"version": 2'),
-        (json.dumps({"version": 2, "keys": [ENTRY | {"expires": ""}]}), "keys.0.expires"),
-        (json.dumps({"version": 2, "keys": [ENTRY | {"expiry": "2999"}]}), "keys.0.expiry"),
+        (json.dumps({"version": 2, "keys": [ENTRY | {"expires": ""}]}), "keys[0].expires: write"),
+        (
+            json.dumps({"version": 2, "keys": [ENTRY | {"expiry": "2"}]}),
+            "[0].expiry: no such field",
+        ),
+        ('{"version": 1, "keys": [], "keys": []}', '"keys" twice'),
+        ('{"version": 2, "keys": [], "tenants": {"a": {}, "a": {}}}', '"a" twice'),
     ],
 )
 def test_check_says_what_is_wrong(file, text, cause):
     assert "loads" in run(file, "keys", "check")
     file.write_text(text)
     assert cause in run(file, "keys", "check", status=1)
+
+
+def test_version_1_opens_with_a_repeated_field(file):
+    file.write_text(f'{{"version": 1, "keys": [], "keys": [{json.dumps(ENTRY)}]}}')
+    assert [key["tenant"] for key in listed(file)] == ["old"]
+    file.write_text(file.read_text().replace('"version": 1', '"version": 2'))
+    assert '"keys" twice' in run(file, "keys", "list", status=1)
+
+
+def test_what_loads_but_may_be_a_mistake_gets_a_warning(file):
+    assert warnings_of(file, "keys", "check") == warnings_of(file, "keygen", "other") == ""
+    file.write_text(json.dumps({"version": 1, "keys": [ENTRY, ENTRY | {"sha256": "AB" * 32}]}))
+    assert f"{'ab' * 6} is listed more than once" in warnings_of(file, "keys", "check")
+    run(file, "keys", "limit", "old", "--rate=5")
+    assert "old has limits, but no key" in warnings_of(file, "keys", "revoke", "ab" * 6)
+    run(file, "keys", "limit", "old", "--rate=none")
+    assert json.loads(file.read_text()) == {"version": 1, "keys": []}
+    file.write_text("\n")
+    assert "was empty" in warnings_of(file, "keygen", "only")
+    assert warnings_of(file.with_name("new"), "keygen", "first") == ""
+
+
+def test_the_list_marks_a_key_that_has_expired(file):
+    for year in (2020, 2999):
+        run(file, "keygen", "ops", f"--expires={year}-01-01")
+    lines = run(file, "keys", "list").splitlines()[1:]
+    assert ["(expired)" in line for line in lines] == [False, True, False]
 
 
 def test_only_keygen_makes_a_file(tmp_path):

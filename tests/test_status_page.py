@@ -63,7 +63,7 @@ def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file
 
         good = file.read_text()
         file.write_text(good.replace('"admin"', '"<b>admin"'))
-        expect(page.locator("#banners")).to_contain_text("keys.0.<b>admin")
+        expect(page.locator("#banners")).to_contain_text("keys[0].<b>admin")
         file.write_text(good)
         expect(page.locator("#banners")).to_be_empty()
         page.close()

@@ -1,16 +1,19 @@
 """Revocation, expiry, scopes, rates, weights and usage, in a running service."""
 
+import json
 import queue
 import resource
 import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import psutil
 import pytest
 
 from pairingd import _native
 from pairingd._proto.pairingd_pb2 import PairRequest
+from support.http2 import framed, raw_call
 from support.keys import bearer, keygen, metadata, revoke, run
 from support.peers import GOOD, GT, LONG, ONE, connect, posted, read_reply, wait_for_batches
 from support.rpc import failure, raw, stub
@@ -94,6 +97,51 @@ def test_a_stream_ends_at_its_next_message_once_its_key_is_gone(service, file, h
         assert failure(next, stream) == ("UNAUTHENTICATED", "unauthenticated")
         messages.put(None)
     assert how in post(service, key).json()["error"]["message"]
+
+
+def test_messages_that_wait_for_the_rate_end_with_their_key(service, file):
+    key = keygen(file, "waiting")
+    run(file, "keys", "limit", "waiting", "--rate=1")
+    message = PairRequest(curve="bls12-381", pairs=[raw(GOOD)] * 1000)
+    with stub(service) as rpc:
+        stream = rpc.PairStream(iter([message] * 3), metadata=metadata(key), timeout=20)
+        assert len(next(stream).results) == 1000
+        revoke(file, key)
+        assert failure(next, stream) == ("UNAUTHENTICATED", "unauthenticated")
+    assert used(service, "waiting") == 1000
+
+
+def revoke_in_mid_upload(service, file, key):
+    wait_for(lambda: service.metric("pairingd_transfer_bytes"), seconds=60)
+    revoke(file, key)
+
+
+def test_a_rest_upload_does_not_outlast_its_key(service, file):
+    key, body = keygen(file, "uploading"), json.dumps(ONE).encode()
+    with posted(service, body[:-1], len(body), key) as peer, peer.makefile("rb") as replies:
+        revoke_in_mid_upload(service, file, key)
+        peer.sendall(body[-1:])
+        assert read_reply(replies)[0] == 401
+
+
+@pytest.mark.parametrize("method", ["Pair", "PairStream"])
+def test_a_grpc_upload_does_not_outlast_its_key(service, file, method):
+    key, data = keygen(file, "uploading"), framed(MESSAGE.SerializeToString())
+    at_cut = partial(revoke_in_mid_upload, service, file, key)
+    trailers, replies = raw_call(service, method, data, [len(data) - 1], metadata(key), at_cut)
+    assert (trailers["pairingd-error-code"], replies) == ("unauthenticated", [])
+
+
+@pytest.mark.parametrize("place", [0, 1], ids=["above", "below"])
+@pytest.mark.parametrize(
+    ("limit", "status"), [({"expires": "2020-01-01"}, 401), ({"scope": "add"}, 403)]
+)
+def test_a_limit_holds_on_any_copy_of_a_keys_entry(service, file, place, limit, status):
+    key = keygen(file, "copied")
+    stored = json.loads(file.read_text()) | {"version": 2}
+    stored["keys"].insert(len(stored["keys"]) - 1 + place, stored["keys"][-1] | limit)
+    file.write_text(json.dumps(stored))
+    assert post(service, key).status_code == status
 
 
 def test_a_senders_key_can_only_add(service, file):

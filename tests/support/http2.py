@@ -14,7 +14,7 @@ def framed(message):
     return b"\0" + len(message).to_bytes(4) + message
 
 
-def raw_call(service, method, data, cuts=(), headers=()):
+def raw_call(service, method, data, cuts=(), headers=(), at_cut=lambda: None):
     """Sends `data` in frames that end at `cuts`. Returns the trailers, and the replies."""
     host, _, port = service.grpc_address.partition(":")
     http2 = h2.connection.H2Connection(h2.config.H2Configuration(header_encoding="ascii"))
@@ -26,6 +26,8 @@ def raw_call(service, method, data, cuts=(), headers=()):
     with socket.create_connection((host, int(port)), timeout=60) as peer:
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for start, end in itertools.pairwise([0, *sorted(cuts), len(data)]):
+            if start:
+                at_cut()
             http2.send_data(1, data[start:end])
             peer.sendall(http2.data_to_send())
         http2.end_stream(1)

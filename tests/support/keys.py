@@ -7,10 +7,19 @@ from click.testing import CliRunner
 from pairingd._cli import main
 
 
-def run(file, *words, status=0):
+def _invoke(file, words, status):
     result = CliRunner().invoke(main, [*words, "--file", str(file)], catch_exceptions=False)
     assert result.exit_code == status, result.output
+    return result
+
+
+def run(file, *words, status=0):
+    result = _invoke(file, words, status)
     return result.stdout.strip() if status == 0 else result.output
+
+
+def warnings_of(file, *words):
+    return _invoke(file, words, 0).stderr
 
 
 def keygen(file, tenant, *flags):

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +22,11 @@ def _reporting() -> Iterator[None]:
         yield
     except SetupError as error:
         raise click.ClickException(str(error)) from None
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}.", err=True)
 
 
 def _moment(_context: object, _option: object, text: str | None) -> datetime | None:
@@ -68,14 +73,17 @@ def keygen(
 
     The key is not stored, and cannot be shown again. A running service accepts it at once.
     """
-    from pairingd._server.key_file import add_key
+    from pairingd._server.key_file import add_key, read_text
 
     if admin and scope:
         raise click.UsageError("--admin and --scope contradict each other")
     with _reporting():
+        was_empty = file.exists() and not read_text(file).strip()
         click.echo(add_key(file, tenant, admin, expires, scope))
+    if was_empty:
+        _warn([f"{file} was empty, so this is the only key that a service will accept"])
     if expires and expires <= datetime.now(UTC):
-        click.echo(f"Warning: this key expired at {expires.isoformat()}.", err=True)
+        _warn([f"this key expired at {expires.isoformat()}"])
 
 
 @click.group()
@@ -88,7 +96,7 @@ def keys() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list instead of a table.")
 def list_keys(file: Path, as_json: bool) -> None:
     """Show each key's id and tenant, and what limits it."""
-    from pairingd._server.key_file import read
+    from pairingd._server.key_file import parse_time, read
 
     with _reporting():
         contents = read(file)
@@ -101,6 +109,9 @@ def list_keys(file: Path, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(rows, indent=2))
         return
+    for row in rows:
+        if row["expires"] and parse_time(row["expires"]) <= datetime.now(UTC):
+            row["expires"] += " (expired)"
     names = ["id", "tenant", "admin", "created", "expires", "scope", "rate", "weight"]
     table = [[name.upper() for name in names], *([_cell(row[n]) for n in names] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -134,6 +145,7 @@ def revoke(key_id: str, file: Path) -> None:
             raise click.ClickException("several keys have that id; give the whole sha256")
         contents.keys = [key for key in contents.keys if key not in found]
     click.echo(f"Revoked key {found[0].id} of {found[0].tenant}.")
+    _warn(contents.warnings())
 
 
 @keys.command()
@@ -145,8 +157,7 @@ def check(file: Path) -> None:
     with _reporting():
         contents = parse_update(file, read_text(file))
     click.echo(f"{file} loads: version {contents.version}, keys: {len(contents.keys)}.")
-    for tenant in sorted(contents.tenants.keys() - {key.tenant for key in contents.keys}):
-        click.echo(f"Warning: {tenant} has limits, but no key.", err=True)
+    _warn(contents.warnings())
 
 
 @keys.command()

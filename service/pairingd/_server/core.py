@@ -62,6 +62,7 @@ class Core:
         return {name: file.problem if file else None for name, file in files.items()}
 
     def identify(self, exchange: Exchange, authorization: str | None) -> Caller:
+        """Called before a body is read, and again, maybe far later, before its work starts."""
         exchange.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
         caller.check_scope(exchange.route)
         return caller

@@ -5,9 +5,11 @@ A key is 256 random bits, so a plain SHA-256 stores it as safely as a slow hash 
 
 import fcntl
 import hashlib
+import json
 import os
 import secrets
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +17,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic_core import ErrorDetails
 
 from pairingd._server.settings import SetupError
 
@@ -23,6 +26,8 @@ ID_DIGITS = 12
 MIN_WEIGHT, MAX_WEIGHT = 0.001, 1000.0
 
 _NEWEST_VERSION = 2
+# Of a name in a message. A key that was pasted in as one is longer.
+_QUOTED_CHARACTERS = 24
 _TENANT_RULE = "1 to 64 letters, digits or any of . _ @ -"
 
 Tenant = Annotated[str, Field(pattern=r"^[\w.@-]{1,64}$")]
@@ -81,6 +86,14 @@ class KeyFile(_Strict):
         limited = any(limits != TenantLimits() for limits in self.tenants.values())
         return 2 if limited or any(key.expires or key.scope for key in self.keys) else 1
 
+    def warnings(self) -> Iterator[str]:
+        """What loads, but may not be what was meant."""
+        for tenant in sorted(self.tenants.keys() - {key.tenant for key in self.keys}):
+            yield f"{tenant} has limits, but no key"
+        for sha256, count in Counter(key.sha256.lower() for key in self.keys).items():
+            if count > 1:
+                yield f"key {sha256[:ID_DIGITS]} is listed more than once"
+
     def text(self) -> str:
         """Version 1 wherever it will do, since its readers refuse fields that they do not know."""
         tenants = {name: each for name, each in self.tenants.items() if each != TenantLimits()}
@@ -99,7 +112,7 @@ def read_text(path: Path) -> str:
 
 
 def parse(path: Path, text: str) -> KeyFile:
-    """An empty file has no keys. No message quotes the text, which could hold a pasted key."""
+    """An empty file has no keys. No message quotes a value, which could be a pasted key."""
     if not text.strip():
         return KeyFile(version=1, keys=[])
     try:
@@ -109,11 +122,11 @@ def parse(path: Path, text: str) -> KeyFile:
         version = next((each["input"] for each in errors if each["loc"] == ("version",)), None)
         if isinstance(version, int) and version > _NEWEST_VERSION:
             raise SetupError(f"the key file {path} needs a newer release of pairingd") from None
-        parts = (str(part)[:24] for part in errors[0]["loc"])
-        where = ".".join(parts) or "its text"
-        raise SetupError(f"the key file {path} is wrong at {where}: {errors[0]['msg']}") from None
+        raise SetupError(f"the key file {path} {_describe(errors[0])}") from None
     if keys.oldest_version() > keys.version:
         raise SetupError(f'the key file {path} needs "version": 2 for expires, scope or tenants')
+    if keys.version > 1:  # A stored file of version 1 has to open, and its last value counts.
+        _refuse_repeated_fields(path, text)
     return keys
 
 
@@ -121,7 +134,34 @@ def parse_update(path: Path, text: str) -> KeyFile:
     """As a running service reads it. An editor may empty a file for a moment while it saves."""
     if not text.strip():
         raise SetupError(f'the key file {path} is empty; to revoke every key, leave "keys": []')
-    return parse(path, text)
+    keys = parse(path, text)
+    if keys.version == 1:
+        _refuse_repeated_fields(path, text)
+    return keys
+
+
+def _describe(error: ErrorDetails) -> str:
+    if error["type"] == "json_invalid":
+        return f"is not JSON: {error['ctx']['error']}"
+    steps = (
+        f"[{step}]" if isinstance(step, int) else f".{step[:_QUOTED_CHARACTERS]}"
+        for step in error["loc"]
+    )
+    cause = "no such field" if error["type"] == "extra_forbidden" else error["msg"]
+    place = "".join(steps).removeprefix(".") or "its top"
+    return f"is wrong at {place}: {cause.removeprefix('Value error, ')}"
+
+
+def _refuse_repeated_fields(path: Path, text: str) -> None:
+    """Only one of the two would count, and the other may be the revocation."""
+
+    def check(fields: list[tuple[str, object]]) -> None:
+        for name, count in Counter(name for name, _ in fields).items():
+            if count > 1:
+                quoted = json.dumps(name[:_QUOTED_CHARACTERS])
+                raise SetupError(f"the key file {path} has {quoted} twice in one object")
+
+    json.loads(text, object_pairs_hook=check)
 
 
 def read(path: Path) -> KeyFile:

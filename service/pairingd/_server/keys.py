@@ -113,12 +113,15 @@ class Keyring:
 
 
 def _callers(file: key_file.KeyFile) -> dict[str, Caller]:
-    """By the hash of the key. Of two entries for one key, the first counts."""
+    """By the key's hash. Its first entry counts, but with any other's scope or earlier expiry."""
     callers: dict[str, Caller] = {}
     for key in file.keys:
         limits = file.limits_of(key.tenant)
         expires = key_file.parse_time(key.expires).timestamp() if key.expires else math.inf
-        admin = key.admin and not key.scope
-        caller = Caller(key.tenant, admin, key.scope, expires, limits.rate, limits.weight)
-        callers.setdefault(key.sha256.lower(), caller)
+        caller = Caller(key.tenant, key.admin, key.scope, expires, limits.rate, limits.weight)
+        first = callers.get(key.sha256.lower(), caller)
+        scope = first.scope or key.scope
+        callers[key.sha256.lower()] = first._replace(
+            admin=first.admin and not scope, scope=scope, expires=min(first.expires, expires)
+        )
     return callers

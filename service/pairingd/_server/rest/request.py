@@ -187,6 +187,7 @@ class Request:
         if self.error:
             return _refusal(self.error)
         if self._body:
+            self._peer.core.identify(self.exchange, self._head.headers.get("authorization"))
             reply = await self._body.answer(self._parameters)
             return 200, f"{_JSON}server-timing: {self.exchange.server_timing()}\r\n", reply
         if self.is_preflight:

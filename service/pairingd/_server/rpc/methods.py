@@ -62,6 +62,7 @@ class Methods:
         lease = exchange.lease = Lease(core.budget)
         message = await call.read_message(prefix, lease, is_paid=False)
         call.ignore_input()
+        core.identify(exchange, call.headers.get("authorization"))
         exchange.read_seconds = time.monotonic() - exchange.began
         reply: Reply
         if handler:

@@ -126,6 +126,7 @@ class Stream:
         core, exchange = self._core, self._call.exchange
 
         async def attempt(size: int) -> _Answer:
+            core.identify(exchange, self._call.headers.get("authorization"))
             core.check_batch(exchange, size)
             lease, began = self._lease(), time.monotonic()
             try:
