@@ -55,10 +55,16 @@ class Soak:
         self.questions = {curve: Questions(service, curve, SEED) for _, curve in profiles}
         self.struck = Counter()
 
-    def run(self, faults):
-        """Strikes each curve's cards with its number of faults, and waits for all to settle."""
+    def run(self, faults, first=()):
+        """Strikes each curve's cards with its number of faults, and waits for all to settle.
+
+        The faults are drawn at random, after those in `first`.
+        """
         rng = random.Random(f"{SEED} {self.struck.total()}")
-        left = {curve: iter(rng.choices(list(FAULTS), WEIGHTS, k=n)) for curve, n in faults.items()}
+        left = {
+            curve: iter([*first, *rng.choices(list(FAULTS), WEIGHTS, k=count)][:count])
+            for curve, count in faults.items()
+        }
         self._over.clear()
         with stub(self.service) as self._rpc, ThreadPoolExecutor(len(self.cards) + 1) as threads:
             nuisance = threads.submit(self._be_a_nuisance)
@@ -127,14 +133,14 @@ class Soak:
         return struck
 
 
-def soak(folder, profiles, faults, peer_timeout):
+def soak(folder, profiles, faults, peer_timeout, sure_faults=()):
     began = time.monotonic()
     with ExitStack() as stack:
         soak = Soak(stack, folder, profiles, peer_timeout)
         soak.run({curve: count // 10 for curve, count in faults.items()})
         early = soak.resources()
         print(f"\nafter a tenth, at {time.monotonic() - began:.0f} s: {early}", flush=True)
-        soak.run({curve: count - count // 10 for curve, count in faults.items()})
+        soak.run({curve: count - count // 10 for curve, count in faults.items()}, sure_faults)
         late = soak.resources()
         print(f"at the end, at {time.monotonic() - began:.0f} s: {late}")
         print(f"faults: {soak.struck.total()}: {dict(sorted(soak.struck.items()))}")
@@ -160,4 +166,5 @@ def test_twenty_thousand_faults(tmp_path):
     # A prime card takes hundreds of times as long to simulate.
     prime = int(os.environ.get("SOAK_PRIME_FAULTS", "20"))
     profiles = [(BINARY, "ss163")] * 4 + [("ate", "bls12-381")] * bool(prime)
-    soak(tmp_path, profiles, {"ss163": faults - prime, "bls12-381": prime}, peer_timeout=10)
+    counts = {"ss163": faults - prime, "bls12-381": prime}
+    soak(tmp_path, profiles, counts, peer_timeout=10, sure_faults=FAULTS)
