@@ -94,7 +94,7 @@ def test_a_mistake_is_named_and_changes_nothing(file, words, status, cause):
         (json.dumps({"version": 2, "keys": [ENTRY | {"expires": ""}]}), "keys[0].expires: write"),
         (
             json.dumps({"version": 2, "keys": [ENTRY | {"expiry": "2"}]}),
-            "[0].expiry: no such field",
+            "keys[0].expiry: no such field",
         ),
         ('{"version": 1, "keys": [], "keys": []}', '"keys" twice'),
         ('{"version": 2, "keys": [], "tenants": {"a": {}, "a": {}}}', '"a" twice'),
@@ -131,6 +131,10 @@ def test_the_list_marks_a_key_that_has_expired(file):
         run(file, "keygen", "ops", f"--expires={year}-01-01")
     lines = run(file, "keys", "list").splitlines()[1:]
     assert ["(expired)" in line for line in lines] == [False, True, False]
+
+
+def test_keygen_names_the_cause_when_it_cannot_look_for_the_file(tmp_path):
+    assert "name too long" in run(tmp_path / ("x" * 300) / "keys.json", "keygen", "a", status=1)
 
 
 def test_only_keygen_makes_a_file(tmp_path):

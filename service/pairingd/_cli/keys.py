@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -78,7 +79,8 @@ def keygen(
     if admin and scope:
         raise click.UsageError("--admin and --scope contradict each other")
     with _reporting():
-        was_empty = file.exists() and not read_text(file).strip()
+        exists = os.path.exists(file)  # noqa: PTH110 (Path's raises on a folder that is closed)
+        was_empty = exists and not read_text(file).strip()
         click.echo(add_key(file, tenant, admin, expires, scope))
     if was_empty:
         _warn([f"{file} was empty, so this is the only key that a service will accept"])
