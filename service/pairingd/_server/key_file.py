@@ -111,7 +111,7 @@ def read_text(path: Path) -> str:
         raise SetupError(f"the key file {path} is not UTF-8") from None
 
 
-def parse(path: Path, text: str) -> KeyFile:
+def parse(path: Path, text: str, is_update: bool = False) -> KeyFile:
     """An empty file has no keys. No message quotes a value, which could be a pasted key."""
     if not text.strip():
         return KeyFile(version=1, keys=[])
@@ -125,7 +125,8 @@ def parse(path: Path, text: str) -> KeyFile:
         raise SetupError(f"the key file {path} {_describe(errors[0])}") from None
     if keys.oldest_version() > keys.version:
         raise SetupError(f'the key file {path} needs "version": 2 for expires, scope or tenants')
-    if keys.version > 1:  # A stored file of version 1 has to open, and its last value counts.
+    # A stored file of version 1 has to open, and its last value counts.
+    if is_update or keys.version > 1:
         _refuse_repeated_fields(path, text)
     return keys
 
@@ -134,10 +135,7 @@ def parse_update(path: Path, text: str) -> KeyFile:
     """As a running service reads it. An editor may empty a file for a moment while it saves."""
     if not text.strip():
         raise SetupError(f'the key file {path} is empty; to revoke every key, leave "keys": []')
-    keys = parse(path, text)
-    if keys.version == 1:
-        _refuse_repeated_fields(path, text)
-    return keys
+    return parse(path, text, is_update=True)
 
 
 def _describe(error: ErrorDetails) -> str:
