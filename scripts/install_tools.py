@@ -5,6 +5,7 @@ off the path.
 """
 
 import asyncio
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -56,3 +57,7 @@ async def install(folder: Path, name: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]).resolve(), sys.argv[2]))
+    # The Rust thread that delivered rattler's result may not have left Python yet, and crashes if
+    # the interpreter shuts down first. It cannot be joined, so the shutdown is skipped:
+    # https://github.com/PyO3/pyo3-async-runtimes/issues/40
+    os._exit(0)
