@@ -80,7 +80,7 @@ def log(level: int, event: str, error: BaseException | None = None, **fields: ob
         # An exception's own text may quote the input that caused it.
         fields["exception"] = type(error).__name__
         fields["traceback"] = "".join(traceback.format_tb(error.__traceback__))
-    log_members(level, json.dumps({"event": event, **fields})[1:-1])
+    log_members(level, _members(event, fields))
 
 
 def log_members(level: int, members: str) -> None:
@@ -91,7 +91,11 @@ def log_members(level: int, members: str) -> None:
 
 def log_always(event: str, **fields: object) -> None:
     """An `info` line that no log level leaves out."""
-    _put(logging.INFO, json.dumps({"event": event, **fields})[1:-1])
+    _put(logging.INFO, _members(event, fields))
+
+
+def _members(event: str, fields: dict[str, object]) -> str:
+    return json.dumps({"event": event, **fields})[1:-1]
 
 
 def _put(level: int, members: str) -> None:
