@@ -7,7 +7,7 @@ import sys
 from support.service import ROOT
 
 # The real one sometimes crashes the interpreter's shutdown on a busy machine. This one always does.
-RATTLER = """
+RATTLER = r"""
 import atexit
 import os
 
@@ -25,7 +25,8 @@ async def solve(channels, specs, virtual_packages):
 async def install(records, prefix, show_progress):
     program = prefix / "bin" / os.environ["PROGRAM"]
     program.parent.mkdir(parents=True)
-    program.symlink_to("/bin/echo")
+    program.write_text('#!/bin/sh\necho "$@"\n')
+    program.chmod(0o755)
 """
 
 
