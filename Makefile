@@ -22,7 +22,7 @@ run: build ## Serve, with two emulated cards
 
 test: $(TO_TEST) ## Run the tests
 	cargo test --release $(MANIFEST) --workspace --exclude pairingd-binding
-	python -m pairingd._emulator
+	python -m pairingd_server.emulator
 	$(PYTEST) $(ARGS)
 
 test-install: $(TO_RUN) ## Serve from the wheel, outside the checkout
@@ -51,7 +51,7 @@ fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz
 lint: $(TO_RUN) .tools/javascript.done ## Run the linters and the type checker, and look for stale files
 	ruff check
 	ruff format --check
-	mypy service hw/builder hw/toolchain scripts bench examples
+	mypy clients/python service/pairingd_* hw/builder hw/toolchain scripts bench examples
 	biome ci --error-on-warnings
 	tsc --project clients/javascript
 	python -m mypy.stubtest pairingd._native
@@ -69,9 +69,9 @@ lint-peers: ## Run clippy on the benchmark's peers (needs CMake and OpenSSL's he
 
 generate: native ## Write the generated files again
 	python -m toolchain.generate
-	python -m grpc_tools.protoc -Iopenapi --python_out=service/pairingd/_proto \
-		--pyi_out=service/pairingd/_proto openapi/pairingd.proto
-	python -m pairingd._server.rest.app > openapi/openapi.json
+	python -m grpc_tools.protoc -Iopenapi --python_out=clients/python/pairingd/_proto \
+		--pyi_out=clients/python/pairingd/_proto openapi/pairingd.proto
+	python -m pairingd_server.rest.app > openapi/openapi.json
 
 bench: native ## Measure the CPU through HTTP, beside other libraries
 	python bench/speed.py $(ARGS)
@@ -112,7 +112,7 @@ build: .tools/run.done ## Build the native module and the default emulators
 	python -m builder & $(MAKE) native && wait $$!
 
 native: .venv/done ## Build the native module into .venv
-	rm -rf service/pairingd/_hw
+	rm -rf service/pairingd_server/_hw
 	maturin develop --release --quiet
 
 help: ## List the targets

@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 import psutil
 
 from pairingd import Curve
-from pairingd._store.database import Database
-from pairingd._store.location import locate
-from pairingd._store.records import Document, IndexSettings
-from pairingd._store.store import Store
+from pairingd_server.store.database import Database
+from pairingd_server.store.location import locate
+from pairingd_server.store.records import Document, IndexSettings
+from pairingd_server.store.store import Store
 from running import Running, post, running
 
 CURVE = Curve("bls12-381")

@@ -56,6 +56,7 @@ COPY hw hw
 # Cargo goes by time stamps, and the real sources may be older than the empty ones.
 RUN find native -name '*.rs' -exec touch {} + \
  && maturin build --release --quiet --manifest-path native/binding/Cargo.toml
+COPY clients/python clients/python
 COPY service service
 COPY pyproject.toml README.md ./
 RUN maturin build --release --quiet --strip --out /wheels

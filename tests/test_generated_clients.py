@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pairingd._server.rest.examples import examples
+from pairingd_server.rest.examples import examples
 from support.data import generators
 from support.programs import program
 from support.service import ROOT

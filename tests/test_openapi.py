@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import negative_data_rejection, positive_data_acceptance
 
-from pairingd._server.errors import ITEM_CODES
+from pairingd_server.requests.errors import ITEM_CODES
 from support.service import ROOT, Service
 
 DOCUMENT = json.loads((ROOT / "openapi" / "openapi.json").read_text())

@@ -27,7 +27,9 @@ def write(folder, files):
     return folder
 
 
-@pytest.mark.parametrize("folder", ["service", "hw", "bench", "examples", "tests", "deploy/tests"])
+@pytest.mark.parametrize(
+    "folder", ["clients/python", "service", "hw", "bench", "examples", "tests", "deploy/tests"]
+)
 def test_no_python_module_imports_one_that_imports_it(folder):
     assert cycle(python_imports(ROOT / folder)) is None
 

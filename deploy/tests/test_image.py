@@ -28,7 +28,10 @@ def test_an_edit_to_the_sources_leaves_the_dependencies_built(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name, follow_symlinks=False)
     # Its path makes each edit one that no earlier run has cached.
-    for name, mark in ("native/pool/src/lib.rs", "//"), ("service/pairingd/__init__.py", "#"):
+    for name, mark in (
+        ("native/pool/src/lib.rs", "//"),
+        ("service/pairingd_server/__init__.py", "#"),
+    ):
         with (tmp_path / name).open("a") as source:
             print(mark, tmp_path, file=source)
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from pairingd import Client
-from pairingd._client import core
+from pairingd._api import core
 from rig.commands import docker, wait_for
 from rig.indexes import add_and_find
 from rig.load import Load, batch, channel_to, over_grpc, over_rest

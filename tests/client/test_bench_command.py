@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from pairingd import Curve
-from pairingd._cli import main
-from pairingd._cli.bench_load import percentile_ms
-from pairingd._cli.bench_work import WORK
+from pairingd._commands import main
+from pairingd._commands.bench_load import percentile_ms
+from pairingd._commands.bench_work import WORK
 from support.clients import url_of
 from support.go_between import GoBetween, Refusal
 

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pairingd._cli import main
-from pairingd._cli.connection import CannotFinishError
-from pairingd._cli.pair_input import read_pairs
+from pairingd._commands import main
+from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.pair_input import read_pairs
 from support.clients import BLS, multiples
 from support.data import generators
 from support.go_between import GoBetween, Refusal

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from pairingd import AsyncClient, errors
-from pairingd._client.core import wait_after
-from pairingd._server.errors import STATUSES
+from pairingd._api.core import wait_after
+from pairingd_server.requests.errors import STATUSES
 from support.clients import BLS, KINDS, connect, multiples, url_of
 from support.go_between import GoBetween, Refusal
 from support.service import Service, wait_for

@@ -10,9 +10,9 @@ import pytest
 
 import pairingd
 from pairingd import AsyncClient, Client, Curve, Pair, errors
-from pairingd._client import call
-from pairingd._client.codes import error_of
-from pairingd._server.errors import ITEM_CODES, STATUSES
+from pairingd._api import call
+from pairingd._api.codes import error_of
+from pairingd_server.requests.errors import ITEM_CODES, STATUSES
 from support.clients import BLS, url_of
 from support.service import ROOT, environment
 
@@ -111,7 +111,12 @@ def test_a_bare_import_loads_nothing():
 
 
 def test_the_commands_load_no_protocol_before_they_run():
-    assert not modules_after("import pairingd._cli") & {"pairingd._native", "httpx", "grpc", "tqdm"}
+    assert not modules_after("import pairingd._commands") & {
+        "pairingd._native",
+        "httpx",
+        "grpc",
+        "tqdm",
+    }
 
 
 @pytest.mark.parametrize(("kind", "other"), [("rest", "grpc"), ("grpc", "httpx")])
@@ -120,5 +125,5 @@ def test_a_plain_call_loads_no_server_code(service, kind, other):
         "from pairingd import AsyncClient, Client\n"
         f"assert Client({url_of(kind, service)!r}).pairings('bn254', [(b'', b'')]).errors"
     )
-    server = {"pairingd._server", "pairingd._emulator", "pairingd._native", "fastapi"}
+    server = {"pairingd_server", "pairingd_server.emulator", "pairingd._native", "fastapi"}
     assert not loaded & {other, "pydantic", *server}

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from pairingd import Curve
-from pairingd._cli import main
+from pairingd._commands import main
 
 CURVE = Curve("bn254")
 

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from pairingd import AsyncClient, Client, Document, Entry, errors
-from pairingd._client.indexes import IndexMethods
+from pairingd._api.indexes import IndexMethods
 from support.clients import KINDS, connect, url_of
 from support.indexes import Keywords, as_json
 from support.service import Service, pairingd

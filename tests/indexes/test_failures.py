@@ -15,9 +15,9 @@ import httpx
 import pytest
 
 from pairingd import Client
-from pairingd._server.errors import RequestError
-from pairingd._server.indexes import access
-from pairingd._store.location import locate
+from pairingd_server.indexes import access
+from pairingd_server.requests.errors import RequestError
+from pairingd_server.store.location import locate
 from support.indexes import Keywords, Routes, failure
 from support.service import Service, pairingd, wait_for
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairingd import Document, Entry
-from pairingd._cli.connection import CannotFinishError
-from pairingd._cli.index_file import document_line, read_documents, read_trapdoors
+from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.index_file import document_line, read_documents, read_trapdoors
 
 WORDS = ["id", "entries", "documents", "index", "g1", "g2", "tag", "tags", "ab", "0xAB", "a"]
 PIECES = st.sampled_from([*'[]{}",:\n\r\0\ufeff', "1", "1e999", *map(json.dumps, WORDS)])

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from pairingd._store import schema
-from pairingd._store.database import Database
-from pairingd._store.location import locate
+from pairingd_server.store import schema
+from pairingd_server.store.database import Database
+from pairingd_server.store.location import locate
 from support.data import vectors
 from support.indexes import Keywords, Routes, as_json, failure
 from support.service import Service

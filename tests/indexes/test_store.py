@@ -11,12 +11,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from pairingd._store import schema
-from pairingd._store import store as store_module
-from pairingd._store.database import Database
-from pairingd._store.location import PostgresUrl, SqliteFile, locate
-from pairingd._store.records import LONGEST_ID_BYTES, Document, IndexSettings, StoreError
-from pairingd._store.store import PAGE_BYTES, Store
+from pairingd_server.store import schema
+from pairingd_server.store import store as store_module
+from pairingd_server.store.database import Database
+from pairingd_server.store.location import PostgresUrl, SqliteFile, locate
+from pairingd_server.store.records import LONGEST_ID_BYTES, Document, IndexSettings, StoreError
+from pairingd_server.store.store import PAGE_BYTES, Store
 
 SETTINGS = IndexSettings("bls12-381", "g2", "optimal_ate", "standard", "sha256", b"\0p", 8)
 

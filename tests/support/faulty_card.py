@@ -2,7 +2,7 @@
 
 import subprocess
 
-from pairingd import _emulator
+from pairingd_server import emulator as _emulator
 
 LOST = ["corrupt", "timeout", "reset"]
 # Each fault, with the kinds that the service may report it as.

@@ -12,7 +12,7 @@ import grpc
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from pairingd._proto import pairingd_pb2
-from pairingd._server.errors import STATUSES
+from pairingd_server.requests.errors import STATUSES
 
 _SERVICE = pairingd_pb2.DESCRIPTOR.services_by_name["Pairings"]
 _ROUTES = {"Pair": "pairings", "Product": "products", "Check": "checks", "Search": "search"}

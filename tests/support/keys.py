@@ -4,7 +4,7 @@ import hashlib
 
 from click.testing import CliRunner
 
-from pairingd._cli import main
+from pairingd._commands import main
 
 
 def _invoke(file, words, status):

@@ -1,0 +1,1 @@
+"""The clients' methods and their logic, which does no input or output."""

@@ -1,0 +1,94 @@
+"""The index routes' messages as plain fields, whichever protocol carries them."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import urlencode
+
+from pairingd._transport.endpoint import Endpoint
+from pairingd._transport.protocol import Send
+from pairingd.errors import BadRequestError
+
+Fields: TypeAlias = dict[str, Any]
+
+
+class _Route(NamedTuple):
+    rpc: str
+    method: str
+    path: str
+    computes: bool = False
+
+
+_ROUTES = {
+    "index_create": _Route("CreateIndex", "PUT", "/{name}"),
+    "index_list": _Route("ListIndexes", "GET", ""),
+    "index_get": _Route("GetIndex", "GET", "/{name}"),
+    "index_delete": _Route("DeleteIndex", "DELETE", "/{name}"),
+    "index_add": _Route("AddDocuments", "POST", "/{name}/add", computes=True),
+    "index_remove": _Route("RemoveDocuments", "POST", "/{name}/remove"),
+    "index_search": _Route("SearchIndex", "POST", "/{name}/search", computes=True),
+    "index_documents": _Route("ListDocuments", "GET", "/{name}/documents"),
+}
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+def write(endpoint: Endpoint, route: str, fields: Fields) -> Send:
+    """A request. Fields that are `None` are left out."""
+    # Any other name could turn into another path.
+    if "name" in fields and not _NAME.fullmatch(fields["name"]):
+        raise BadRequestError("an index's name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -")
+    fields = {name: value for name, value in fields.items() if value is not None}
+    if endpoint.is_grpc:
+        return _write_protobuf(route, fields)
+    _, method, path, computes = _ROUTES[route]
+    target = f"{method} /v1/indexes{path.format(name=fields.pop('name', None))}"
+    if method in ("GET", "DELETE"):
+        return Send(route, b"", f"{target}?{urlencode(fields)}" if fields else target)
+    if computes and endpoint.timeout is not None:
+        fields["timeout_ms"] = math.ceil(endpoint.timeout * 1000)
+    return Send(
+        route, json.dumps(fields, default=bytes.hex, separators=(",", ":")).encode(), target
+    )
+
+
+def read(endpoint: Endpoint, route: str, reply: bytes) -> Fields:
+    """A reply's fields. Its bytes are still hexadecimal text if it came by REST: see `to_bytes`."""
+    if not endpoint.is_grpc:
+        return dict(json.loads(reply))
+    from google.protobuf.message import DecodeError
+
+    try:
+        return _plain(_message_class(route, "output_type").FromString(reply))
+    except DecodeError as error:
+        raise ValueError("not the method's message") from error
+
+
+def to_bytes(value: bytes | str) -> bytes:
+    return value if isinstance(value, bytes) else bytes.fromhex(value)
+
+
+def _write_protobuf(route: str, fields: Fields) -> Send:
+    try:
+        body = _message_class(route, "input_type")(**fields).SerializeToString()
+    except ValueError as error:
+        raise BadRequestError(f"an option does not fit its field: {error}") from None
+    return Send(route, body, f"/pairingd.v1.Indexes/{_ROUTES[route].rpc}")
+
+
+def _message_class(route: str, side: str) -> Any:
+    from pairingd._proto import pairingd_pb2
+
+    method = pairingd_pb2.DESCRIPTOR.services_by_name["Indexes"].methods_by_name[_ROUTES[route].rpc]
+    return getattr(pairingd_pb2, getattr(method, side).name)
+
+
+def _plain(message: Any) -> Fields:
+    fields: Fields = {}
+    for field in message.DESCRIPTOR.fields:
+        if not field.has_presence or message.HasField(field.name):
+            value = getattr(message, field.name)
+            convert: Callable[[Any], Any] = _plain if field.message_type else lambda same: same
+            fields[field.name] = list(map(convert, value)) if field.is_repeated else convert(value)
+    return fields

@@ -1,0 +1,157 @@
+"""The clients' methods for stored indexes."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator
+from typing import Literal, TypedDict, Unpack
+
+from pairingd._api import index_scripts as scripts
+from pairingd._api.index_records import Added, Document, Found, Index
+from pairingd._api.script import Script, T
+from pairingd._transport.drivers import LoopDriver, ThreadDriver
+
+
+class IndexOptions(TypedDict, total=False):
+    pairing: str | None
+    gt_format: str | None
+    hash: str | None
+    prefix: bytes | None
+    tag_bytes: int | None
+
+
+class IndexMethods:
+    _driver: ThreadDriver
+
+    def create_index(
+        self, name: str, curve: str, group: str, **options: Unpack[IndexOptions]
+    ) -> Index:
+        """Makes an index for entries in `group`, unless it is there with the same settings.
+
+        The options say how a tag is made, as those of `search` do.
+        """
+        return self._one(scripts.create(self._driver.core, _settings(name, curve, group, options)))
+
+    def get_index(self, name: str) -> Index:
+        """An index's settings and size."""
+        return self._one(scripts.get(self._driver.core, name))
+
+    def list_indexes(self) -> list[Index]:
+        """This tenant's indexes, by name."""
+        return self._one(scripts.get_all(self._driver.core))
+
+    def delete_index(self, name: str) -> None:
+        """Deletes an index and its documents."""
+        self._one(scripts.delete(self._driver.core, name))
+
+    def add_documents(
+        self, name: str, documents: Iterable[Document], *, point_format: str | None = None
+    ) -> Added:
+        """Stores any number of documents, in order. Each replaces any that has its id.
+
+        A bad document is left out, and listed in the result's `errors`. If the call fails, make
+        it again: the documents that were stored keep their positions.
+        """
+        fields = {"name": name, "point_format": point_format}
+        return self._one(scripts.add(self._driver.core, fields, documents))
+
+    def remove_documents(self, name: str, ids: Iterable[str]) -> int:
+        """Removes documents, and says how many of them were there."""
+        return self._one(scripts.remove(self._driver.core, name, ids))
+
+    def search_index(
+        self,
+        name: str,
+        trapdoors: Iterable[bytes],
+        *,
+        match: Literal["any", "all"] = "any",
+        after: int = 0,
+        until: int | None = None,
+        backend: str | None = None,
+        point_format: str | None = None,
+    ) -> Found:
+        """The documents that match `any` or `all` of the trapdoors, however many there are.
+
+        It covers the positions above `after` and up to `until`. A long search goes out as
+        `concurrency` ranges at once, so that replicas share it.
+        """
+        options = {"match": match, "backend": backend, "point_format": point_format}
+        index = self.get_index(name)
+        ranges = scripts.spread(self._driver.core, index, trapdoors, after, until, **options)
+        return scripts.join(self._driver.run(ranges))
+
+    def documents(self, name: str, *, after: int = 0) -> Iterator[Document]:
+        """An index's documents, oldest first, as `add_documents` takes them."""
+        more = True
+        while more:
+            documents, after, more = self._one(scripts.page(self._driver.core, name, after))
+            yield from documents
+
+    def _one(self, script: Script[T]) -> T:
+        return self._driver.run([script])[0]
+
+
+class AsyncIndexMethods:
+    _driver: LoopDriver
+
+    async def create_index(
+        self, name: str, curve: str, group: str, **options: Unpack[IndexOptions]
+    ) -> Index:
+        """See `Client.create_index`."""
+        settings = _settings(name, curve, group, options)
+        return await self._one(scripts.create(self._driver.core, settings))
+
+    async def get_index(self, name: str) -> Index:
+        """See `Client.get_index`."""
+        return await self._one(scripts.get(self._driver.core, name))
+
+    async def list_indexes(self) -> list[Index]:
+        """See `Client.list_indexes`."""
+        return await self._one(scripts.get_all(self._driver.core))
+
+    async def delete_index(self, name: str) -> None:
+        """See `Client.delete_index`."""
+        await self._one(scripts.delete(self._driver.core, name))
+
+    async def add_documents(
+        self, name: str, documents: Iterable[Document], *, point_format: str | None = None
+    ) -> Added:
+        """See `Client.add_documents`."""
+        fields = {"name": name, "point_format": point_format}
+        return await self._one(scripts.add(self._driver.core, fields, documents), heavy=True)
+
+    async def remove_documents(self, name: str, ids: Iterable[str]) -> int:
+        """See `Client.remove_documents`."""
+        return await self._one(scripts.remove(self._driver.core, name, ids))
+
+    async def search_index(
+        self,
+        name: str,
+        trapdoors: Iterable[bytes],
+        *,
+        match: Literal["any", "all"] = "any",
+        after: int = 0,
+        until: int | None = None,
+        backend: str | None = None,
+        point_format: str | None = None,
+    ) -> Found:
+        """See `Client.search_index`."""
+        options = {"match": match, "backend": backend, "point_format": point_format}
+        index = await self.get_index(name)
+        ranges = scripts.spread(self._driver.core, index, trapdoors, after, until, **options)
+        return scripts.join(await self._driver.run(ranges))
+
+    async def documents(self, name: str, *, after: int = 0) -> AsyncIterator[Document]:
+        """See `Client.documents`. Read it with `async for`."""
+        more = True
+        while more:
+            script = scripts.page(self._driver.core, name, after)
+            documents, after, more = await self._one(script, heavy=True)
+            for document in documents:
+                yield document
+
+    async def _one(self, script: Script[T], heavy: bool = False) -> T:
+        return (await self._driver.run([script], heavy))[0]
+
+
+def _settings(name: str, curve: str, group: str, options: IndexOptions) -> dict[str, object]:
+    if unknown := options.keys() - IndexOptions.__optional_keys__:
+        raise TypeError(f"create_index() got an unexpected keyword argument {min(unknown)!r}")
+    return {"name": name, "curve": curve, "group": group, "prefix": None, **options}

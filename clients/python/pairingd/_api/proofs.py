@@ -1,0 +1,77 @@
+"""The items of the three verifiers, from the forms in which callers have them."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from pairingd._api.arguments import PointLike, Scalar, as_bytes
+from pairingd._api.call import Item, Slot
+from pairingd.errors import BadEncodingError, BadScalarError, EmptyError
+
+# The contents of one of snarkjs's files, as its text or as `json.load` gives them.
+JsonObject: TypeAlias = Mapping[str, Any] | str | bytes
+Signature: TypeAlias = tuple[
+    PointLike, PointLike | Sequence[PointLike] | None, bytes | Sequence[bytes]
+]
+Proof: TypeAlias = tuple[JsonObject, Sequence[str | int] | str | bytes]
+Opening: TypeAlias = tuple[PointLike, Scalar, Scalar, PointLike]
+
+_FIELD_ELEMENT_BYTES = 32
+
+
+def signature_slot(given: Signature) -> Slot:
+    signature, keys, messages = _unpack(given, "(signature, public_key, message)")
+    fields: dict[str, Any] = {"signature": as_bytes("a signature", signature)}
+    most = 1
+    for name, value in ("public_key", keys), ("message", messages):
+        if isinstance(value, list | tuple):
+            fields[f"{name}s"] = [as_bytes(name, each) for each in value]
+            most = max(most, len(value))
+        elif value is not None:
+            fields[name] = as_bytes(name, value)
+    # Protobuf cannot tell an empty list from none, which would stand for the shared key.
+    if fields.get("public_keys") == []:
+        return EmptyError("public_keys is empty")
+    return Item((), fields=fields, weight=1 + most)
+
+
+def proof_slot(given: Proof) -> Slot:
+    proof, public = _unpack(given, "(proof, public)")
+    try:
+        proof, public = parsed("proof", proof), parsed("public", public)
+    except BadEncodingError as error:
+        return error
+    if not isinstance(public, list | tuple):
+        return BadEncodingError("public is not a list of numbers")
+    # Few readers of JSON keep a bare number of 77 digits whole.
+    inputs = [str(each) if type(each) is int else each for each in public]
+    return Item((), fields={"proof": proof, "public": inputs}, weight=4 + len(inputs) // 8)
+
+
+def opening_slot(given: Opening) -> Slot:
+    commitment, z, y, proof = _unpack(given, "(commitment, z, y, proof)")
+    fields = {"commitment": as_bytes("commitment", commitment), "proof": as_bytes("proof", proof)}
+    for name, value in ("z", z), ("y", y):
+        if not isinstance(value, int):
+            fields[name] = as_bytes(name, value)
+        elif 0 <= value < 256**_FIELD_ELEMENT_BYTES:
+            fields[name] = value.to_bytes(_FIELD_ELEMENT_BYTES)
+        else:
+            return BadScalarError(f"{name} is negative, or not below the group's order")
+    return Item((), fields=fields, weight=2)
+
+
+def parsed(name: str, given: object) -> Any:
+    """What JSON text holds. Anything else is taken to have been parsed already."""
+    if not isinstance(given, str | bytes):
+        return dict(given) if isinstance(given, Mapping) else given
+    try:
+        return json.loads(given.removeprefix("\ufeff") if isinstance(given, str) else given)
+    except (ValueError, RecursionError) as error:
+        raise BadEncodingError(f"{name} is not JSON: {error}") from None
+
+
+def _unpack(given: Iterable[Any], shape: str) -> Sequence[Any]:
+    if not isinstance(given, tuple | list) or len(given) != shape.count(",") + 1:
+        raise TypeError(f"an item is {shape}")
+    return given

@@ -1,0 +1,1 @@
+"""Cryptography that runs in this process, and sends nothing."""

@@ -1,0 +1,1 @@
+"""The client's input and output: REST, gRPC, and the drivers that wait on them."""

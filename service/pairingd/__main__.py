@@ -1,5 +1,0 @@
-"""`python -m pairingd`, the same as the `pairingd` command."""
-
-from pairingd._cli import main
-
-main(prog_name="pairingd")

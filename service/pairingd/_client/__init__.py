@@ -1,1 +1,0 @@
-"""The client. Only `rest`, `rpc` and `drivers` do any input or output."""

@@ -1,0 +1,127 @@
+"""The keys that a running service accepts, kept in step with the key file."""
+
+import logging
+import math
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pairingd_server.auth import key_file
+from pairingd_server.process.settings import SetupError
+from pairingd_server.requests.errors import RequestError
+from pairingd_server.telemetry.logs import log
+
+# Two writes this close together may leave a file with the same time stamps.
+_STAMP_GRAIN_NS = 2_000_000_000
+# The only route that each scope reaches.
+_SCOPE_ROUTES = {"add": "index_add"}
+
+
+class Caller(NamedTuple):
+    tenant: str
+    admin: bool
+    scope: str | None = None
+    expires: float = math.inf
+    """In seconds since the epoch."""
+    rate: float | None = None
+    weight: float = 1.0
+
+    def check_scope(self, route: str) -> None:
+        if self.scope and route != _SCOPE_ROUTES[self.scope]:
+            raise RequestError("forbidden", "this key can only add documents to an index")
+
+    def check_admin(self) -> None:
+        if not self.admin:
+            raise RequestError("forbidden", "this needs a key made with `pairingd keygen --admin`")
+
+
+ANYONE = Caller("anonymous", admin=True)
+
+
+class Keyring:
+    """While the file cannot be loaded, the earlier keys hold and `problem` says why."""
+
+    def __init__(self, path: Path) -> None:
+        self.problem: str | None = None
+        self._path = path
+        self._stamp: tuple[int, ...] | None = None
+        self._text = key_file.read_text(path)
+        self._callers = _callers(key_file.parse(path, self._text))
+        # Given up for a moment to read the file, so that a revocation needs no free descriptor.
+        self._spare: int | None = os.open(os.devnull, os.O_RDONLY)
+
+    def identify(self, authorization: str | None) -> Caller:
+        """The owner of the key in an `Authorization` header."""
+        scheme, _, key = (authorization or "").strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise RequestError("unauthenticated", "send a key, as `Authorization: Bearer KEY`")
+        self.refresh()
+        # The time of this look-up can tell only of hashes, which do not lead to keys.
+        caller = self._callers.get(key_file.digest(key.strip()))
+        if caller is None:
+            raise RequestError("unauthenticated", "the key is not known, or was revoked")
+        if caller.expires <= time.time():
+            raise RequestError("unauthenticated", "the key has expired")
+        return caller
+
+    def tenants(self) -> dict[str, Caller]:
+        return {caller.tenant: caller for caller in self._callers.values()}
+
+    def refresh(self) -> None:
+        """Loads the file if it may have changed."""
+        try:
+            status = os.stat(self._path)  # noqa: PTH116 (every request comes this way)
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        except OSError:
+            stamp = None
+        if stamp is None or stamp != self._stamp:
+            was_read = self.reload()
+            is_old = stamp and abs(time.time_ns() - stamp[-1]) > _STAMP_GRAIN_NS
+            self._stamp = stamp if was_read and is_old else None
+
+    def reload(self) -> bool:
+        """Loads the file. Returns whether it could be read, be its text right or wrong."""
+        text = None
+        try:
+            text = self._read()
+            if text != self._text:
+                self._callers = _callers(key_file.parse_update(self._path, text))
+                self._text = text
+            elif not self.problem:
+                return True
+        except SetupError as error:
+            if str(error) != self.problem:
+                self.problem = str(error)
+                event = "keys not reloaded; the earlier ones still hold"
+                log(logging.ERROR, event, reason=self.problem)
+        else:
+            self.problem = None
+            log(logging.INFO, "keys reloaded", keys=len(self._callers))
+        return text is not None
+
+    def _read(self) -> str:
+        if self._spare is not None:
+            os.close(self._spare)
+            self._spare = None
+        try:
+            return key_file.read_text(self._path)
+        finally:
+            with suppress(OSError):
+                self._spare = os.open(os.devnull, os.O_RDONLY)
+
+
+def _callers(file: key_file.KeyFile) -> dict[str, Caller]:
+    """By the key's hash. Its first entry counts, but with any other's scope or earlier expiry."""
+    callers: dict[str, Caller] = {}
+    for key in file.keys:
+        limits = file.limits_of(key.tenant)
+        expires = key_file.parse_time(key.expires).timestamp() if key.expires else math.inf
+        caller = Caller(key.tenant, key.admin, key.scope, expires, limits.rate, limits.weight)
+        first = callers.get(key.sha256.lower(), caller)
+        scope = first.scope or key.scope
+        callers[key.sha256.lower()] = first._replace(
+            admin=first.admin and not scope, scope=scope, expires=min(first.expires, expires)
+        )
+    return callers

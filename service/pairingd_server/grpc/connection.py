@@ -1,0 +1,139 @@
+"""An HTTP/2 connection, which `native/http2` frames, and the calls that share it."""
+
+import asyncio
+import time
+
+from pairingd import _native
+from pairingd_server.grpc.call import Call
+from pairingd_server.grpc.methods import Methods
+from pairingd_server.requests.connection import Peer
+from pairingd_server.requests.core import Core
+from pairingd_server.requests.errors import RequestError, shutting_down
+from pairingd_server.requests.slow_peers import Inspection
+
+# HTTP/2's greeting, and the header of the frame that must follow it.
+_GREETING_BYTES = 24 + 9
+
+
+class Connection(Peer):
+    def __init__(self, methods: Methods, core: Core, peers: set[Peer]) -> None:
+        super().__init__(core, peers)
+        self._methods = methods
+        self._http2 = _native.Http2()
+        self._calls: dict[int, Call] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._received = 0
+        self._is_reading = True
+        self._is_going_away = False
+        self._is_shutting_down = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._flush()
+
+    def data_received(self, data: bytes) -> None:
+        if self.closing:
+            self.discard(len(data))
+            return
+        self._received += len(data)
+        self._http2.receive(data)
+        self._flush()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        # The transport may be in the middle of a write.
+        asyncio.get_running_loop().call_soon(self._flush)
+
+    def is_busy(self) -> bool:
+        """A channel may stay open without calls, until its age sends it away."""
+        is_open = self._received >= _GREETING_BYTES and not (self._is_going_away or self.closing)
+        return is_open or bool(self._calls)
+
+    def bytes_held(self) -> int:
+        return sum(call.held for call in self._calls.values())
+
+    def abandon(self, stalled: bool) -> None:
+        for call in self._calls.values():
+            call.abandon(stalled)
+
+    def shut_down(self) -> None:
+        self._is_shutting_down = True
+        for call in self._calls.values():
+            call.interrupt(shutting_down())
+        self._go_away()
+
+    def inspect(self, inspection: Inspection) -> None:
+        super().inspect(inspection)
+        if self.expired and not self._is_going_away:
+            self._go_away()
+        for call in self._calls.values():
+            call.inspect(inspection, self.paused)
+
+    def _go_away(self) -> None:
+        self._is_going_away = True
+        self._http2.go_away()
+        self._flush()
+
+    def _flush(self) -> None:
+        """Moves bytes and events until none are left, or the peer must read first."""
+        http2 = self._http2
+        while not self.closing:
+            events = http2.poll()
+            for stream, kind, detail in events:
+                if kind == "opened":
+                    self._open(stream, *detail)
+                elif not (call := self._calls.get(stream)):
+                    continue
+                elif kind == "data":
+                    call.on_data(detail)
+                elif kind == "ended":
+                    call.on_ended()
+                elif kind == "drained":
+                    call.on_drained()
+                else:
+                    call.abandon(stalled=False)
+            if self.paused or not (output := http2.take_output()):
+                break
+            self.write(output)
+        if self.closing or self.transport.is_closing():
+            return
+        if not self.paused and (http2.is_closed() or (self._is_shutting_down and not self._calls)):
+            self.abandon(stalled=False)
+            self.hang_up(expect_input=not self._is_shutting_down)
+        elif self._is_reading == http2.has_input():
+            self._is_reading = not self._is_reading
+            (self.transport.resume_reading if self._is_reading else self.transport.pause_reading)()
+
+    def _open(self, stream: int, path: str, headers: list[tuple[str, str]]) -> None:
+        call = self._calls[stream] = Call(
+            self.core, self._http2, self._flush, stream, dict(headers)
+        )
+        task = asyncio.create_task(self._serve(stream, call, path))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _serve(self, stream: int, call: Call, path: str) -> None:
+        exchange, timer = call.exchange, None
+        if call.deadline:
+            late = RequestError("deadline_exceeded", "the call's deadline has passed")
+            left = call.deadline - time.monotonic()
+            timer = asyncio.get_running_loop().call_later(left, call.interrupt, late)
+        try:
+            if call.is_gone or call.error:
+                raise asyncio.CancelledError
+            call.task = asyncio.current_task()
+            await self._methods.serve(call, path)
+            call.send_status(None)
+            await call.drain()
+        except asyncio.CancelledError:
+            if call.error and not call.is_gone:
+                call.send_status(exchange.fail(call.error))
+        except Exception as exception:
+            call.send_status(exchange.fail(exception))
+        finally:
+            if timer:
+                timer.cancel()
+            call.close()
+            del self._calls[stream]
+            self.core.finish(exchange, routine=exchange.route == "other")
+            self._flush()

@@ -1,0 +1,88 @@
+"""Joins the indexes to a running service: their routes, their metrics and their status."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from typing import Literal
+
+from prometheus_client import Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+from pydantic import BaseModel, Field
+
+from pairingd_server.indexes.access import StoreAccess
+from pairingd_server.indexes.routes import Routes
+from pairingd_server.requests.core import Core
+from pairingd_server.store.location import SqliteFile
+
+
+class StoreStatus(BaseModel):
+    """The store over all tenants, at most a few seconds old."""
+
+    kind: Literal["sqlite", "postgresql", "none"]
+    state: Literal["ready", "unused", "unavailable"]
+    error: str | None = Field(description="Why it is unavailable.")
+    indexes: int
+    documents: int
+    entries: int
+    bytes: int
+    errors: int = Field(description="Requests that it has failed on this replica.")
+    searches: int = Field(description="Searches that this replica has answered.")
+    search_pairings: int = Field(description="The pairings that those computed.")
+
+
+class Indexes(Collector):
+    def __init__(self, core: Core) -> None:
+        settings = core.settings
+        self.store = StoreAccess(settings.store, settings.max_tenant_entries)
+        self.routes = Routes(core, self.store)
+        # Where tenants can read the metrics, totals would tell one about another's indexes.
+        self._shows_totals = settings.admin_port is not None or not settings.api_keys
+
+    def status(self) -> StoreStatus:
+        store, location = self.store, self.store.location
+        return StoreStatus(
+            kind="sqlite"
+            if isinstance(location, SqliteFile)
+            else "postgresql"
+            if location
+            else "none",
+            state=store.state,
+            error=store.error,
+            errors=store.errors,
+            searches=self.routes.searches,
+            search_pairings=self.routes.search_pairings,
+            **store.size._asdict(),
+        )
+
+    def collect(self) -> Iterator[Metric]:
+        store, routes = self.store, self.routes
+        if store.location is None:
+            return
+        up = store.state != "unavailable"
+        yield GaugeMetricFamily("pairingd_store_up", "0 while the store cannot be used.", up)
+        yield CounterMetricFamily("pairingd_store_errors", "Requests that it failed.", store.errors)
+        if not self._shows_totals:
+            return
+        for name, value in store.size._asdict().items():
+            yield GaugeMetricFamily(f"pairingd_store_{name}", f"The store's {name}, in all.", value)
+        for name, text, value in (
+            ("searches", "Searches of indexes that were answered.", routes.searches),
+            ("search_pairings", "The pairings that they computed.", routes.search_pairings),
+            ("added_documents", "Documents that took a position.", routes.added_documents),
+        ):
+            yield CounterMetricFamily(f"pairingd_index_{name}", text, value)
+
+
+@asynccontextmanager
+async def serving_indexes(core: Core) -> AsyncIterator[Indexes]:
+    indexes = Indexes(core)
+    core.handlers.update(indexes.routes.handlers())
+    core.metrics.registry.register(indexes)
+    watching = asyncio.create_task(indexes.store.watch())
+    try:
+        yield indexes
+    finally:
+        watching.cancel()
+        await asyncio.wait([watching])
+        indexes.store.close()

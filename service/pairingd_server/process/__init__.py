@@ -1,0 +1,1 @@
+"""The process: its settings, its ports, its start and its end."""

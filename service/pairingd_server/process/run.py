@@ -1,0 +1,120 @@
+"""The life of the service, from opening its ports to its last answer."""
+
+import asyncio
+import gc
+import logging
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+from pairingd import _native
+from pairingd._version import VERSION
+from pairingd_server.grpc import connection as rpc
+from pairingd_server.grpc.methods import Methods
+from pairingd_server.indexes.service import Indexes, serving_indexes
+from pairingd_server.process import temporary_folder as scratch
+from pairingd_server.process.emulators import Emulators
+from pairingd_server.process.periodic_tasks import Upkeep
+from pairingd_server.process.ports import Ports
+from pairingd_server.process.settings import Settings, SetupError
+from pairingd_server.requests.core import Core
+from pairingd_server.rest import connection as rest
+from pairingd_server.rest.app import create_app
+from pairingd_server.rest.router import Router
+from pairingd_server.telemetry.logs import log
+
+
+async def serve(settings: Settings) -> None:
+    """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain."""
+    asyncio.get_running_loop().set_exception_handler(_log_bug)
+    stops: asyncio.Queue[None] = asyncio.Queue()
+    scratch.remove_abandoned()
+    _choose_kernel(settings.kernel)
+
+    async with AsyncExitStack() as stack:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            stack.enter_context(_handling(number, partial(stops.put_nowait, None)))
+        emulators = await stack.enter_async_context(Emulators(settings.emulate))
+        found = _native.discover_cards() if settings.discover else []
+        # One card under two drivers would fail both, so each address counts once.
+        cards = list(dict.fromkeys([*settings.card, *found]))
+        core = Core(settings, [*cards, *emulators.addresses])
+        upkeep = Upkeep(core)
+        stack.callback(upkeep.log_usage)
+        stack.callback(core.close)
+        stack.enter_context(_handling(signal.SIGHUP, upkeep.reload))
+
+        indexes = await stack.enter_async_context(serving_indexes(core))
+        ports, methods = Ports(core), Methods(core)
+        stack.push_async_callback(ports.close)
+        port = _open_rest(core, indexes, ports, settings.port, operated=settings.admin_port is None)
+        admin_port = None
+        if settings.admin_port is not None:
+            admin_port = _open_rest(core, indexes, ports, settings.admin_port, operated=True)
+        grpc_port = await ports.open_grpc(settings.grpc_port, partial(rpc.Connection, methods))
+        for task in map(asyncio.create_task, (ports.watch(), upkeep.run())):
+            stack.callback(task.cancel)
+
+        for index in range(len(cards)):
+            core.pool.start_card(index)
+        emulators.start(core.pool, first_index=len(cards))
+        gc.freeze()  # What exists now lives to the end, and would only make collections long.
+        log(
+            logging.INFO,
+            "listening",
+            version=VERSION,
+            kernel=_native.current_kernel(),
+            host=settings.host,
+            port=port,
+            grpc_port=grpc_port,
+            admin_port=admin_port,
+            tls=settings.tls_cert is not None,
+        )
+
+        await stops.get()
+        waits = [asyncio.create_task(_drain(core, methods)), asyncio.create_task(stops.get())]
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        for wait in waits:
+            wait.cancel()
+        core.close()  # Before the ports close, so that any callers left hear why.
+    log(logging.INFO, "stopped")
+
+
+def _choose_kernel(forced: str | None) -> None:
+    try:
+        passed_over = _native.choose_kernel(forced)
+    except ValueError as error:
+        raise SetupError(str(error)) from None
+    for kernel, reason in passed_over:
+        log(logging.WARNING, "kernel passed over", kernel=kernel, reason=reason)
+
+
+def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
+    app = create_app(core, indexes, operated)
+    return ports.open_rest(port, app, partial(rest.Connection, Router(core, app)))
+
+
+async def _drain(core: Core, methods: Methods) -> None:
+    log(logging.INFO, "draining")
+    core.ready = False
+    methods.standard.stop_serving()
+    await asyncio.sleep(core.settings.drain_delay)
+    await core.drain()
+
+
+@contextmanager
+def _handling(number: signal.Signals, act: Callable[[], None]) -> Iterator[None]:
+    """Afterwards the signal is ignored. The loop's own handlers would leave it able to kill."""
+    loop = asyncio.get_running_loop()
+    signal.signal(number, lambda *_: loop.call_soon_threadsafe(act))
+    try:
+        yield
+    finally:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _log_bug(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The loop's own report quotes a callback's arguments, which could be a request's body."""
+    log(logging.ERROR, "bug", context.get("exception"))

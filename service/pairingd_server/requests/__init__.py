@@ -1,0 +1,1 @@
+"""The one life of a request, whichever protocol brought it."""

@@ -1,0 +1,145 @@
+"""What both protocols share: keys, limits, memory, the pool and the drain."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import TypeAlias
+
+from pairingd import _native
+from pairingd_server.auth.keys import ANYONE, Caller, Keyring
+from pairingd_server.process.settings import Settings
+from pairingd_server.process.tls import Certificate
+from pairingd_server.requests.errors import RequestError, shutting_down
+from pairingd_server.requests.exchange import Exchange
+from pairingd_server.requests.jobs import Jobs, Submit
+from pairingd_server.requests.memory import Budget, Lease
+from pairingd_server.requests.rates import Rates
+from pairingd_server.telemetry.logs import log_members
+from pairingd_server.telemetry.metrics import Metrics
+
+# Answers a route that is more than one batch. Both messages are Protocol Buffers.
+Handler: TypeAlias = Callable[[Exchange, bytes], Awaitable[bytes]]
+
+
+class Core:
+    """Made, and used, inside the running event loop."""
+
+    def __init__(self, settings: Settings, cards: Sequence[str]) -> None:
+        self.settings = settings
+        self.keys = Keyring(settings.api_keys) if settings.api_keys else None
+        self.certificate = None
+        if settings.tls_cert and settings.tls_key:
+            self.certificate = Certificate(settings.tls_cert, settings.tls_key)
+        self.limits = _native.Limits(settings.max_pairs, settings.max_body_bytes)
+        self.budget = Budget(settings.queue_bytes, settings.transfer_bytes)
+        self.pool = _native.Pool(
+            threads=settings.threads,
+            cards=list(cards),
+            cards_first=settings.policy == "cards-first",
+            queue_seconds=settings.queue_seconds,
+            queue_bytes=settings.queue_bytes,
+            audit_rate=settings.audit_rate,
+            probe_interval=timedelta(seconds=settings.probe_interval),
+        )
+        self.metrics = Metrics(
+            self.pool, self.budget, self.problems, tenants=settings.admin_port is not None
+        )
+        self._rates = Rates()
+        self.jobs = Jobs(self.pool, self.metrics, self._rates)
+        self.handlers: dict[str, Handler] = {}
+        """By the route's name. Filled in before the ports open."""
+        self.ready = True
+        self.refusing = asyncio.Event()
+        self._serving: set[Exchange] = set()
+        self._drained = asyncio.Event()
+
+    def problems(self) -> dict[str, str | None]:
+        """For each file that is reloaded, why its last change did not take effect."""
+        files = {"keys": self.keys, "certificate": self.certificate}
+        return {name: file.problem if file else None for name, file in files.items()}
+
+    def identify(self, exchange: Exchange, authorization: str | None) -> Caller:
+        """Called before a body is read, and again, maybe far later, before its work starts."""
+        exchange.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
+        caller.check_scope(exchange.route)
+        return caller
+
+    def admit(self, exchange: Exchange) -> None:
+        """Accepts a request before its body is read. The drain waits until it is finished."""
+        if self.refusing.is_set():
+            raise shutting_down()
+        self._serving.add(exchange)
+
+    def check_batch(self, exchange: Exchange, size: int) -> None:
+        """Refuses a batch of so many bytes before they are read, if it is sure to be refused."""
+        assert exchange.caller
+        self.limits.check_bytes(size)
+        self._rates.check(exchange.caller)
+        self.pool.check_room(exchange.caller.tenant, size)
+
+    def compute(
+        self,
+        exchange: Exchange,
+        route: str,
+        body: _native.Upload | bytes,
+        lease: Lease,
+        accepted: asyncio.Event | None = None,
+    ) -> Awaitable[_native.Reply]:
+        """Runs a batch, as JSON or as Protocol Buffers, and leaves `lease` holding its reply."""
+
+        def submit(job: int, permit: _native.Permit, weight: float, elapsed: float) -> None:
+            tenant = exchange.tenant
+            self.pool.submit(job, tenant, route, body, self.limits, permit, weight, elapsed)
+
+        lease.set_in_transit(0)
+        return self.jobs.run(exchange, lease, submit, accepted=accepted)
+
+    async def run(self, exchange: Exchange, submit: Submit) -> _native.Reply:
+        """Runs one of a handler's jobs, under a permit of its own."""
+        lease = Lease(self.budget)
+        try:
+            return await self.jobs.run(exchange, lease, submit, starts_request=not exchange.jobs)
+        finally:
+            lease.release()
+
+    def finish(self, exchange: Exchange, routine: bool = False) -> None:
+        """Counts and logs a request. A `routine` one, such as a probe, only if it failed."""
+        if exchange.lease:
+            exchange.lease.release()
+        self._serving.discard(exchange)
+        if not self._serving and self.refusing.is_set():
+            self._drained.set()
+        seconds = time.monotonic() - exchange.began
+        quiet = routine and exchange.code == "ok"
+        tenant = exchange.caller.tenant if exchange.caller else None
+        if not quiet:
+            self.metrics.count_request(
+                exchange.protocol, exchange.route, tenant, exchange.code, seconds
+            )
+        log_members(logging.DEBUG if quiet else logging.INFO, exchange.log_members(seconds))
+
+    def card_index(self, device: str) -> int:
+        cards = [card["id"] for card in self.pool.status()["cards"]]
+        if device == "cpu":
+            raise RequestError("bad_request", "the CPU is the fallback, and stays in service")
+        if device not in cards:
+            raise RequestError(
+                "not_found", f"no such card; there are: {', '.join(cards) or 'none'}"
+            )
+        return cards.index(device)
+
+    async def drain(self) -> None:
+        """Refuses new requests, and waits a while for the accepted ones."""
+        self.refusing.set()
+        if self._serving:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._drained.wait(), self.settings.drain_timeout)
+
+    def close(self) -> None:
+        """Fails whatever is left, and stops the workers."""
+        self.ready = False
+        self.refusing.set()
+        self.jobs.close()

@@ -1,0 +1,74 @@
+"""One request's record: who asked, for what, and how it ended."""
+
+import json
+import logging
+import random
+import re
+import time
+from functools import lru_cache
+
+from pairingd_server.auth.keys import Caller
+from pairingd_server.requests.errors import RequestError
+from pairingd_server.requests.memory import Lease
+from pairingd_server.telemetry.logs import log
+
+# Room for a UUID, but not for the shortest point.
+_REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,36}")
+
+_quoted = lru_cache(maxsize=1024)(json.dumps)
+
+
+class Exchange:
+    caller: Caller | None = None
+    lease: Lease | None = None
+    code = "ok"
+    curve: str | None = None
+    encoding = "hex"
+    """Of the bytes in a handler's reply, when that is JSON."""
+    jobs = 0
+    pairs = 0
+    read_seconds = 0.0
+    queue_seconds = 0.0
+    compute_seconds = 0.0
+
+    def __init__(self, protocol: str, route: str, request_id: str | None) -> None:
+        self.protocol = protocol
+        self.route = route
+        if not (request_id and _REQUEST_ID.fullmatch(request_id)):
+            request_id = f"{random.getrandbits(64):016x}"
+        self.id = request_id
+        self.began = time.monotonic()
+
+    @property
+    def tenant(self) -> str:
+        assert self.caller, "work is accepted only from a caller who was identified"
+        return self.caller.tenant
+
+    def reserve(self, size: int) -> None:
+        """Grows the request's permit to `size` bytes, or raises `overloaded`."""
+        assert self.lease, "a handler runs under a lease"
+        self.lease.resize(max(size, self.lease.permit.size))
+
+    def server_timing(self) -> str:
+        """As the header of that name has it, in milliseconds."""
+        return (
+            f"read;dur={1000 * self.read_seconds:.3f}, queue;dur={1000 * self.queue_seconds:.3f}, "
+            f"compute;dur={1000 * self.compute_seconds:.3f}"
+        )
+
+    def log_members(self, seconds: float) -> str:
+        """The id, the protocol, the route and the code have nothing in them to escape."""
+        tenant = _quoted(self.caller.tenant if self.caller else None)
+        return (
+            f'"event": "request", "request_id": "{self.id}", "protocol": "{self.protocol}", '
+            f'"route": "{self.route}", "tenant": {tenant}, "curve": {_quoted(self.curve)}, '
+            f'"pairs": {self.pairs}, "code": "{self.code}", "seconds": {seconds:.6f}'
+        )
+
+    def fail(self, exception: Exception) -> RequestError:
+        """Records an exception, and returns what the caller may know of it."""
+        error = RequestError.of(exception)
+        self.code = error.code
+        if error.code == "internal":
+            log(logging.ERROR, "bug", exception, request_id=self.id)
+        return error

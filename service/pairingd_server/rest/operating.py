@@ -1,0 +1,97 @@
+"""The operator's routes, which `--admin-port` moves to a port of their own."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request, Response
+from prometheus_client.exposition import choose_encoder
+from starlette.responses import JSONResponse, PlainTextResponse
+
+from pairingd import _native
+from pairingd_server.auth.keys import ANYONE
+from pairingd_server.requests.exchange import Exchange
+from pairingd_server.rest.describing import Card, describe_card
+from pairingd_server.rest.routing import caller_of, core_of, failures
+from pairingd_server.telemetry.activity import Tenant
+from pairingd_server.telemetry.logs import log
+
+router = APIRouter(tags=["Operating"])
+
+_ORDER_FAILURES = failures("unauthenticated", "forbidden", "not_found", "bad_request")
+_PAGE_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'"
+
+CardId = Annotated[str, Path(examples=["card0"])]
+
+
+def _order(request: Request, device: str, act: Callable[[_native.Pool, int], None]) -> Card:
+    core = core_of(request)
+    exchange: Exchange = request.state.exchange
+    exchange.route = act.__name__
+    caller_of(request).check_admin()
+    index = core.card_index(device)
+    act(core.pool, index)
+    log(logging.INFO, exchange.route, request_id=exchange.id, device=device)
+    return describe_card(core.pool.status()["cards"][index])
+
+
+@router.post("/v1/devices/{id}/drain", summary="Take a card out", responses=_ORDER_FAILURES)
+async def drain(request: Request, id: CardId) -> Card:
+    """The card finishes what it holds, and the service then lets go of it."""
+    return _order(request, id, _native.Pool.drain)
+
+
+@router.post("/v1/devices/{id}/resume", summary="Put a card back", responses=_ORDER_FAILURES)
+async def resume(request: Request, id: CardId) -> Card:
+    """The card is `starting` until it has passed its known answers again."""
+    return _order(request, id, _native.Pool.resume)
+
+
+@router.get("/metrics", summary="Give Prometheus its metrics", response_class=PlainTextResponse)
+async def metrics(request: Request) -> Response:
+    encode, media_type = choose_encoder(request.headers.get("accept", ""))
+    return Response(encode(core_of(request).metrics.registry), media_type=media_type)
+
+
+@router.get("/v1/activity", include_in_schema=False)
+async def activity(request: Request) -> Response:
+    """What the status page draws. Only an admin key sees tenants, or why a file did not load."""
+    core, is_admin = core_of(request), caller_of(request).admin
+    recent = core.metrics.activity
+    known = core.keys.tenants() if core.keys else {}
+    tenants = [
+        {
+            "name": name,
+            "rate": known.get(name, ANYONE).rate,
+            "weight": known.get(name, ANYONE).weight,
+            "pairs_per_second": recent.recent_rate(name),
+            **asdict(recent.tenants.get(name, Tenant())),
+        }
+        for name in sorted({*known, *recent.tenants})
+    ]
+    problems = {name: why if is_admin else "" for name, why in core.problems().items() if why}
+    return JSONResponse(
+        {
+            "samples": list(recent.samples),
+            "problems": problems,
+            "tenants": tenants if is_admin else None,
+        },
+        headers={"cache-control": "no-store"},
+    )
+
+
+def _serve_file(path: str, name: str, media_type: str) -> None:
+    content = files("pairingd_server.rest").joinpath("status", name).read_bytes()
+    headers = {"content-security-policy": _PAGE_POLICY, "cache-control": "no-cache"}
+
+    @router.get(path, include_in_schema=False)
+    async def status_file() -> Response:
+        return Response(content, media_type=media_type, headers=headers)
+
+
+_serve_file("/", "index.html", "text/html")
+_serve_file("/status.js", "status.js", "text/javascript")
+_serve_file("/plot.js", "plot.js", "text/javascript")
+_serve_file("/status.css", "status.css", "text/css")

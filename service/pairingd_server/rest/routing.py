@@ -1,0 +1,27 @@
+"""What the route modules share."""
+
+from typing import Any
+
+from fastapi import Request
+
+from pairingd_server.auth.keys import Caller
+from pairingd_server.requests.core import Core
+from pairingd_server.rest.schema import ErrorResponse, codes_by_status
+
+
+def core_of(request: Request) -> Core:
+    core: Core = request.app.state.core
+    return core
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.exchange.caller
+    return caller
+
+
+def failures(*codes: str) -> dict[int | str, dict[str, Any]]:
+    """The OpenAPI responses of a route that can fail with these codes."""
+    return {
+        status: {"model": ErrorResponse, "description": names}
+        for status, names in codes_by_status(*codes).items()
+    }

@@ -1,0 +1,1 @@
+"""Logs, metrics and the recent activity that the status page shows."""
