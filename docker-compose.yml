@@ -1,4 +1,4 @@
-# The service, two emulated cards, Prometheus and Grafana. See docs/deployment.md.
+# The service, two emulated cards, Prometheus and Grafana. See docs/deploying.md.
 name: pairingd
 
 x-confined: &confined

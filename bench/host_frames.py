@@ -1,4 +1,4 @@
-"""The card's frames and its socket, as docs/card-interface.md lays them out."""
+"""The card's frames and its socket, as docs/internals/card-interface.md lays them out."""
 
 import struct
 from typing import NamedTuple

@@ -1,7 +1,7 @@
 """Models the BLS12-381 values a second that each board's link carries: `make bench-link`.
 
 The driver and the shell's RTL are the real ones. The 32 engines are stand-ins, and the link is a
-table of costs, whose sources are in docs/sizing.md. No card is involved.
+table of costs, whose sources are in docs/performance.md. No card is involved.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# Included by the Makefile at the top. See docs/deployment.md.
+# Included by the Makefile at the top. See docs/deploying.md.
 
 STANDINS := $(addprefix standin-,python rust prometheus haproxy postgres)
 WITH_STANDINS := . deploy/standins/environment.sh &&

@@ -1,4 +1,4 @@
-"""The rows of docs/other-libraries.md, against the libraries themselves."""
+"""The rows of docs/api.md, against the libraries themselves."""
 
 import json
 import subprocess

@@ -34,7 +34,7 @@ def test_the_batches_get_right_answers_from_gateware_and_from_the_cpu(service):
 
 
 def test_the_tutorials_program_prints_what_its_comments_say(service):
-    page = (ROOT / "docs/tutorial.md").read_text()
+    page = (ROOT / "docs/quickstart.md").read_text()
     code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     command = [sys.executable, "-c", code.replace("http://127.0.0.1:8080", service.url)]
     printed = subprocess.check_output(command, env=environment(), text=True, timeout=PATIENCE)

@@ -1,4 +1,4 @@
-"""The rules of docs/design.md about what may depend on what."""
+"""The rules of docs/internals/design.md about what may depend on what."""
 
 import graphlib
 import re

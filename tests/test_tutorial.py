@@ -7,7 +7,7 @@ from pathlib import Path
 
 from support.service import PATIENCE, ROOT, Service, environment
 
-PAGE = (ROOT / "docs/tutorial.md").read_text()
+PAGE = (ROOT / "docs/quickstart.md").read_text()
 
 
 def test_the_mailbox_commands_print_what_is_shown(tmp_path):

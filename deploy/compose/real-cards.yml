@@ -1,7 +1,7 @@
 # An Alveo card behind the XDMA driver, in place of the emulators. Never run on a real card:
 #   CARD_GROUP=$(stat -c %g /dev/xdma0_user) \
 #     docker compose -f docker-compose.yml -f deploy/compose/real-cards.yml up
-# docs/deployment.md says how to add more cards.
+# docs/deploying.md says how to add more cards.
 
 services:
   pairingd:

@@ -80,8 +80,8 @@ def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
     each = measurements.load().get(profile.name, {}).get("area", {})
     if not each:
         print(
-            f"{profile.name} has no area in docs/profiles.md, so its engines may not fit a die; "
-            "`python -m toolchain.synthesis` measures one",
+            f"{profile.name} has no area in docs/internals/profiles.md, "
+            "so its engines may not fit a die; `python -m toolchain.synthesis` measures one",
             file=sys.stderr,
         )
     dsps, rams = each.get("dsps", 0), each.get("block_rams", 0)

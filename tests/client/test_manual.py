@@ -11,8 +11,9 @@ from support.programs import program
 from support.service import PATIENCE, ROOT, environment
 
 
-def blocks(page, language):
+def blocks(page, language, after=""):
     text = (ROOT / "docs" / page).read_text()
+    text = text[text.index(after) :]
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
@@ -22,16 +23,16 @@ def canonical(text):
 
 def test_each_curl_call_gets_the_answer_shown(service):
     program("curl")
-    preamble, *calls = blocks("other-libraries.md", "sh")
+    preamble, *calls = blocks("api.md", "sh", "### Example calls")
     routes = {re.search(r"/v1/(\w+)", call)[1] for call in calls}
     assert routes == {"pairings", "products", "checks", "search"}
-    for call, shown in zip(calls, blocks("other-libraries.md", "json"), strict=True):
+    for call, shown in zip(calls, blocks("api.md", "json", "### Example calls"), strict=True):
         variables = environment(PAIRINGD_URL=service.url)
         answer = subprocess.check_output(["sh", "-ec", preamble + call], env=variables, text=True)
         assert re.fullmatch(re.escape(canonical(shown)).replace("…", r"[\w+/]+"), canonical(answer))
 
 
-@pytest.mark.parametrize("page", ["client.md", "verifying.md", "senders.md"])
+@pytest.mark.parametrize("page", ["clients.md", "verifying.md"])
 def test_the_python_prints_what_its_comments_say(service, tmp_path, page):
     code = "\n".join(blocks(page, "python"))
     code = code.replace("127.0.0.1:8080", f"127.0.0.1:{service.port}")
@@ -47,6 +48,6 @@ def test_the_benchmark_of_the_cost_prints_the_rows_that_the_page_has():
     command = [sys.executable, ROOT / "bench" / "client_cost.py", "--pairs=3", "--rounds=1"]
     table = subprocess.check_output(command, env=environment(), text=True, timeout=PATIENCE)
     labels = [row.split(" | ")[0] for row in table.splitlines() if row]
-    page = (ROOT / "docs" / "client.md").read_text()
+    page = (ROOT / "docs" / "performance.md").read_text()
     assert len(labels) == 20
     assert all(f"\n{label} | " in page for label in labels)

@@ -97,7 +97,7 @@ def test_each_code_has_its_exception_and_its_row_in_the_manual():
     names["unreachable"], names["bad_reply"] = "UnreachableError", "BadReplyError"
     names["verification_failed"] = "VerificationError"
     assert public(errors) == sorted([*names.values(), "ItemError", "PairingdError"])
-    manual = (ROOT / "docs" / "client.md").read_text()
+    manual = (ROOT / "docs" / "clients.md").read_text()
     for code, name in names.items():
         error = pickle.loads(pickle.dumps(error_of(code, "why", 3)))
         assert (type(error).__name__, error.code, str(error)) == (name, code, "why")

@@ -83,11 +83,11 @@ def test_the_benchmark_prints_the_rows_that_the_manual_has():
         return {re.sub(r"\d[\d,]*\d", "N", row.split(" | ")[0]) for row in text.splitlines()}
 
     assert len(labels(done.stdout)) > 15
-    assert labels(done.stdout) <= labels((ROOT / "docs" / "indexes.md").read_text())
+    assert labels(done.stdout) <= labels((ROOT / "docs" / "performance.md").read_text())
 
 
 def test_the_manuals_example_prints_what_its_comments_say(service):
-    page = (ROOT / "docs" / "indexes.md").read_text()
+    page = (ROOT / "docs" / "search.md").read_text()
     [code] = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     done = python("-c", code.replace("http://127.0.0.1:8080", service.url))
     assert done.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", code) != [], done.stderr

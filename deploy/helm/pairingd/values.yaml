@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these.
+# docs/deploying.md explains these.
 
 image:
   # No image is published. Build deploy/Dockerfile, and push it to a registry of yours.

@@ -125,7 +125,7 @@ def test_a_program_computes_eta_t_on_the_model(program, name):
 
 
 def test_the_example_in_the_manual_inverts(tmp_path):
-    manual = (REPOSITORY / "docs/binary-engine.md").read_text()
+    manual = (REPOSITORY / "docs/internals/binary-engine.md").read_text()
     source = tmp_path / "example.s"
     source.write_text(re.search(r"```asm\n(.*?)```", manual, re.DOTALL)[1])
     curve = CURVES["ss283"]

@@ -1,4 +1,4 @@
-"""Frames as docs/card-interface.md lays them out, built without the RTL or the driver."""
+"""Frames as docs/internals/card-interface.md lays them out, built without the RTL or the driver."""
 
 import struct
 from dataclasses import dataclass, field

@@ -35,7 +35,7 @@ def test_the_plot_shows_only_what_has_an_area():
 
 
 def test_the_manual_has_the_stored_measurements():
-    page = (REPOSITORY / "docs/profiles.md").read_text()
+    page = (REPOSITORY / "docs/internals/profiles.md").read_text()
     stored = measurements.load()
     measured = [profile for profile in all_profiles() if profile.name in stored]
     assert measured

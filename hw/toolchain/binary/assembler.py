@@ -1,4 +1,4 @@
-"""Turns a program's text into the words of its image. docs/binary-engine.md gives the language."""
+"""Turns a program, in the language of docs/internals/binary-engine.md, into its image's words."""
 
 from dataclasses import replace
 from pathlib import Path

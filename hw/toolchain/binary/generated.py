@@ -12,7 +12,7 @@ _SPEC = "binary_isa"
 
 
 def files() -> dict[Path, str]:
-    manual = REPOSITORY / "docs/binary-engine.md"
+    manual = REPOSITORY / "docs/internals/binary-engine.md"
     constants = [*_opcodes(), *_layout("fields", "field"), *_layout("command", "command")]
     generated = {
         HW / "rtl/binary/binary_isa_pkg.sv": sv_package("binary_isa_pkg", _SPEC, constants),

@@ -1,1 +1,1 @@
-"""Measures the profiles, and writes the table and the plot of docs/profiles.md."""
+"""Measures the profiles, and writes the table and the plot of docs/internals/profiles.md."""

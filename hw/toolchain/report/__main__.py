@@ -11,13 +11,13 @@ from toolchain.report import measurements
 from toolchain.report.plot import plot
 from toolchain.report.table import table
 
-_PAGE = REPOSITORY / "docs/profiles.md"
+_PAGE = REPOSITORY / "docs/internals/profiles.md"
 
 
 def main() -> int:
     profiles = {profile.name: profile for profile in all_profiles()}
     known = [*sorted(profiles, key=_natural), measurements.SHELL]
-    parser = argparse.ArgumentParser(description="Measure the profiles for docs/profiles.md.")
+    parser = argparse.ArgumentParser(description="Measure the profiles for the manual's table.")
     parser.add_argument("names", nargs="*", metavar="NAME", help="a profile, or `shell`")
     parser.add_argument("--no-area", action="store_true", help="simulate, but do not synthesise")
     arguments = parser.parse_args()

@@ -21,7 +21,7 @@ from toolchain.synthesis.gates import measure_gates
 SHELL = "shell"
 # Its paper gives gates, not LUTs.
 _ASIC_CURVE = "ss163"
-_STORE = REPOSITORY / "docs/profiles.json"
+_STORE = REPOSITORY / "docs/internals/profiles.json"
 
 
 class Measurement(TypedDict, total=False):

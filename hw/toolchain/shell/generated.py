@@ -8,7 +8,7 @@ from toolchain.shell.registers import LAYOUTS, SPEC, constants
 
 
 def files() -> dict[Path, str]:
-    page = REPOSITORY / "docs/card-interface.md"
+    page = REPOSITORY / "docs/internals/card-interface.md"
     return {
         HW / "rtl/shell/shell_pkg.sv": render.sv_package(
             "shell_pkg", "registers", constants(offset_bits=12), "\n".join(_sv_structs())

@@ -26,7 +26,7 @@ def files() -> dict[Path, str]:
         *(Constant(f"op_{name}", x["code"], x["doc"], _OPERATION_BITS) for name, x in operations),
     ]
     rows = ((x["code"], f"`{name}`", x["doc"]) for name, x in operations)
-    page = REPOSITORY / "docs/ulx3s.md"
+    page = REPOSITORY / "docs/internals/ulx3s.md"
     return {
         HW / "rtl/uart/uart_pkg.sv": sv_package("uart_pkg", "uart", constants),
         REPOSITORY / "native/card/src/bus/uart.rs": rust_constants("uart", constants),
