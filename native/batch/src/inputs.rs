@@ -5,7 +5,7 @@ use std::fmt::Display;
 use pairingd_arithmetic::{Group, hash::Dst, scalar};
 use pairingd_encoding::{Code, Options, PointCodec, PointError, RawPoint, RawScalar, read};
 
-use crate::error::ItemError;
+use crate::ItemError;
 
 /// Bytes that came as text, or the cause that they could not be decoded.
 pub type RawBytes = Result<Vec<u8>, String>;

@@ -16,7 +16,7 @@ const ASCENDING: &str = "c0 before c1";
 const DESCENDING: &str = "c1 before c0";
 
 pub fn find(raw: &RawPoint, group: Group, options: Options) -> Option<String> {
-    let place = Place { group, options };
+    let place = Destination { group, options };
     match raw {
         _ if raw.memory_bytes() > RawPoint::MAX_LENGTH => None,
         RawPoint::Bytes(bytes) => place.mistake(bytes).or_else(|| place.guess(bytes)),
@@ -29,12 +29,12 @@ pub fn find(raw: &RawPoint, group: Group, options: Options) -> Option<String> {
 
 /// Where a point was sent, or where it might have been meant for.
 #[derive(Clone, Copy)]
-struct Place {
+struct Destination {
     group: Group,
     options: Options,
 }
 
-impl Place {
+impl Destination {
     /// Whether it reads here as a finite point of the subgroup.
     fn takes(self, raw: &RawPoint) -> bool {
         with_point!(self.options.curve, self.group, P => {

@@ -33,7 +33,7 @@ pub struct Input {
 
 /// What every computing request chooses.
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct CommonFields {
     rpc: &'static Rpc,
     pub source: Source,
     pub backend: Backend,
@@ -51,14 +51,14 @@ impl Input {
         encoding: &str,
         backend: &str,
         timeout_ms: Option<u64>,
-    ) -> Result<Settings, RequestError> {
+    ) -> Result<CommonFields, RequestError> {
         let source = Source::new(self.protocol, encoding)?;
         let backend = choose("backend", backend, BACKENDS)?;
-        Ok(Settings { rpc: self.rpc, source, backend, timeout_ms })
+        Ok(CommonFields { rpc: self.rpc, source, backend, timeout_ms })
     }
 }
 
-impl Settings {
+impl CommonFields {
     pub fn request(self, work: Box<dyn Work>, options: Options, answers: Answers) -> Request {
         let Self { rpc, source, backend, timeout_ms } = self;
         let envelope = Envelope { schema: rpc.reply, options, source, answers, lists_pairs: false };

@@ -12,7 +12,7 @@ use pairingd_arithmetic::{
 use pairingd_encoding::{Code, Options, PointCodec, RawPoint, RawScalar};
 
 use crate::{
-    error::ItemError,
+    ItemError,
     inputs::{self, PointList, RawBytes, SetupError, refusal},
 };
 
@@ -37,7 +37,7 @@ impl Derivation {
 
 /// The makings of one point. With neither a point nor a message, it starts from the shared point.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct Makings<'a> {
     pub point: Option<&'a RawPoint>,
     pub message: Option<&'a RawBytes>,
     pub scalar: Option<&'a RawScalar>,
@@ -46,21 +46,21 @@ pub struct Source<'a> {
 /// Makes the points of one group for one request.
 pub trait Derive: Send + Sync {
     /// Each point in the request's format, or its error. Every point has order r, or is infinity.
-    fn derive(&self, sources: &[Source<'_>]) -> Vec<Result<Vec<u8>, ItemError>>;
+    fn derive(&self, makings: &[Makings<'_>]) -> Vec<Result<Vec<u8>, ItemError>>;
     /// What its table holds, once that is made.
     fn memory_bytes(&self) -> usize;
 }
 
 /// What a request says about the points of one group.
 #[derive(Clone, Copy)]
-pub struct Setup<'a> {
+pub struct GroupSetup<'a> {
     pub options: Options,
     pub group: Group,
     pub shared: Option<&'a RawPoint>,
     pub dst: Option<&'a Dst>,
     /// The form of the results. The format must have it.
     pub compressed: bool,
-    /// How many of the request's sources multiply the shared point.
+    /// How many of the request's items multiply the shared point.
     pub shared_multiples: usize,
 }
 
@@ -82,7 +82,7 @@ pub fn read_dst<'a>(
     dst.map(inputs::dst).transpose()
 }
 
-pub fn deriver(setup: Setup<'_>) -> Result<Box<dyn Derive>, SetupError> {
+pub fn deriver(setup: GroupSetup<'_>) -> Result<Box<dyn Derive>, SetupError> {
     match (setup.options.curve, setup.group) {
         (Curve::Bls12_381, Group::G1) => Deriver::boxed(setup, Some(<Affine<G1<Bls12_381>>>::hash)),
         (Curve::Bls12_381, Group::G2) => Deriver::boxed(setup, Some(<Affine<G2<Bls12_381>>>::hash)),
@@ -111,8 +111,8 @@ struct Start<P> {
 }
 
 impl<P: PointCodec + Multiply> Deriver<P> {
-    fn boxed(setup: Setup<'_>, hash: Option<Hash<P>>) -> Result<Box<dyn Derive>, SetupError> {
-        let Setup { options, group, compressed, .. } = setup;
+    fn boxed(setup: GroupSetup<'_>, hash: Option<Hash<P>>) -> Result<Box<dyn Derive>, SetupError> {
+        let GroupSetup { options, group, compressed, .. } = setup;
         let read = |raw| inputs::checked_point(&format!("the shared {group}"), raw, group, options);
         Ok(Box::new(Self {
             options,
@@ -124,16 +124,16 @@ impl<P: PointCodec + Multiply> Deriver<P> {
         }))
     }
 
-    fn starts(&self, sources: &[Source<'_>]) -> Vec<Result<Start<P>, ItemError>> {
+    fn starts(&self, makings: &[Makings<'_>]) -> Vec<Result<Start<P>, ItemError>> {
         let (group, order) = (self.group, self.options.curve.order());
-        let raws = sources.iter().filter_map(|source| source.point);
+        let raws = makings.iter().filter_map(|source| source.point);
         let (points, mut places) = (PointList::<P>::checked(raws, group, self.options), 0..);
-        let messages = sources.iter().filter_map(|source| source.message?.as_deref().ok());
+        let messages = makings.iter().filter_map(|source| source.message?.as_deref().ok());
         let messages: Vec<_> = messages.collect();
         let hashes = self.hash.as_ref().map(|(hash, dst)| hash(&messages, dst));
         let mut hashes = hashes.into_iter().flatten();
 
-        let start = |source: &Source<'_>| {
+        let start = |source: &Makings<'_>| {
             let place = source.point.and_then(|_| places.next());
             let hash = source.message.map(|raw| {
                 inputs::bytes(format_args!("{group}_message"), raw)?;
@@ -156,13 +156,13 @@ impl<P: PointCodec + Multiply> Deriver<P> {
             let multiplier = scalar.transpose()?.map(|scalar| P::multiplier(&scalar));
             Ok(Start { point, is_shared: place.is_none() && source.message.is_none(), multiplier })
         };
-        sources.iter().map(start).collect()
+        makings.iter().map(start).collect()
     }
 }
 
 impl<P: PointCodec + Multiply> Derive for Deriver<P> {
-    fn derive(&self, sources: &[Source<'_>]) -> Vec<Result<Vec<u8>, ItemError>> {
-        let starts = self.starts(sources);
+    fn derive(&self, makings: &[Makings<'_>]) -> Vec<Result<Vec<u8>, ItemError>> {
+        let starts = self.starts(makings);
         let by_table = |start: &Start<P>| start.is_shared && self.table.is_some();
         let terms = |table: bool| -> Vec<(P, &Multiplier)> {
             let starts = starts.iter().flatten().filter(|start| by_table(start) == table);

@@ -8,15 +8,11 @@ use std::{ops::Range, sync::Arc};
 use pairingd_arithmetic::Group;
 use pairingd_encoding::RawPoint;
 
-use super::derivation::{self, Derivation, Derive, Setup, Source};
+use super::derivation::{self, Derivation, Derive, GroupSetup, Makings};
 use crate::{
-    context::Context,
-    error::ItemError,
+    Abilities, Backend, Class, Context, Goal, ItemError, Lowered, Outcome, Pair, Products, Reading,
+    Work,
     inputs::{MISSING, SetupError},
-    item::{Outcome, Pair},
-    lowered::{Abilities, Lowered, Reading},
-    products::{Goal, Products},
-    work::{Backend, Class, Work},
 };
 
 /// As [`Products::new`], with a derivation for each pair. `shared_g1` is the context's.
@@ -39,7 +35,7 @@ pub fn products(
     let multiples = pairs.iter().zip(&derivations).filter(|(pair, derivation)| {
         derivation.scalar.is_some() && pair.g1.is_none() && derivation.g1_message.is_none()
     });
-    let in_g1 = Setup {
+    let in_g1 = GroupSetup {
         options,
         group: Group::G1,
         shared: shared_g1,
@@ -47,7 +43,7 @@ pub fn products(
         compressed: !derivation::has_form(options, false),
         shared_multiples: multiples.count(),
     };
-    let in_g2 = Setup { group: Group::G2, shared: None, shared_multiples: 0, ..in_g1 };
+    let in_g2 = GroupSetup { group: Group::G2, shared: None, shared_multiples: 0, ..in_g1 };
     let derivers = [derivation::deriver(in_g1)?, derivation::deriver(in_g2)?];
     let given = Products::new(context, pairs, ends, goal, backend);
     Ok(Box::new(DerivedProducts { given, derivations, derivers }))
@@ -67,10 +63,10 @@ impl DerivedProducts {
         let (mut pairs, derivations) = (given.to_vec(), &self.derivations[span.clone()]);
         let mut errors = vec![None; pairs.len()];
         for group in Group::ALL {
-            let sources = given.iter().zip(derivations).map(|(pair, by)| source(pair, by, group));
-            let (places, sources): (Vec<_>, Vec<_>) =
-                sources.enumerate().filter_map(|(place, source)| Some((place, source?))).unzip();
-            let derived = self.derivers[group as usize].derive(&sources);
+            let makings = given.iter().zip(derivations).map(|(pair, by)| source(pair, by, group));
+            let (places, makings): (Vec<_>, Vec<_>) =
+                makings.enumerate().filter_map(|(place, source)| Some((place, source?))).unzip();
+            let derived = self.derivers[group as usize].derive(&makings);
             for (place, derived) in places.into_iter().zip(derived) {
                 let pair = &mut pairs[place];
                 let point = if group == Group::G1 { &mut pair.g1 } else { &mut pair.g2 };
@@ -94,12 +90,12 @@ impl DerivedProducts {
 }
 
 /// `None` if the pair's point in this group needs no deriving.
-fn source<'a>(pair: &'a Pair, derivation: &'a Derivation, group: Group) -> Option<Source<'a>> {
+fn source<'a>(pair: &'a Pair, derivation: &'a Derivation, group: Group) -> Option<Makings<'a>> {
     let (point, message, scalar) = match group {
         Group::G1 => (&pair.g1, derivation.g1_message.as_ref(), derivation.scalar.as_ref()),
         Group::G2 => (&pair.g2, derivation.g2_message.as_ref(), None),
     };
-    (message.is_some() || scalar.is_some()).then_some(Source {
+    (message.is_some() || scalar.is_some()).then_some(Makings {
         point: point.as_ref(),
         message,
         scalar,

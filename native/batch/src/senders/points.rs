@@ -5,12 +5,10 @@ use std::ops::Range;
 use pairingd_arithmetic::Group;
 use pairingd_encoding::{Code, Options, RawPoint};
 
-use super::derivation::{self, Derivation, Derive, Setup, Source};
+use super::derivation::{self, Derivation, Derive, GroupSetup, Makings};
 use crate::{
-    error::ItemError,
+    Answer, Class, ItemError, Outcome, Work,
     inputs::{self, SetupError, refusal},
-    item::{Answer, Outcome},
-    work::{Class, Work},
 };
 
 /// The bookkeeping for one item, with its point or its error.
@@ -39,17 +37,17 @@ pub struct PointItem {
 }
 
 impl PointItem {
-    fn source(&self, group: Group) -> Source<'_> {
+    fn source(&self, group: Group) -> Makings<'_> {
         let Derivation { g1_message, g2_message, scalar } = &self.derivation;
         let (point, message) = match group {
             Group::G1 => (&self.g1, g1_message),
             Group::G2 => (&self.g2, g2_message),
         };
-        Source { point: point.as_ref(), message: message.as_ref(), scalar: scalar.as_ref() }
+        Makings { point: point.as_ref(), message: message.as_ref(), scalar: scalar.as_ref() }
     }
 
     fn has_own(&self, group: Group) -> bool {
-        let Source { point, message, .. } = self.source(group);
+        let Makings { point, message, .. } = self.source(group);
         point.is_some() || message.is_some()
     }
 
@@ -96,20 +94,27 @@ pub fn points(
     let multiples = items.iter().filter(multiplies_shared).count();
     let deriver = |group, shared: Option<&RawPoint>| {
         let (dst, shared_multiples) = (dst.as_ref(), shared.map_or(0, |_| multiples));
-        derivation::deriver(Setup { options, group, shared, dst, compressed, shared_multiples })
+        derivation::deriver(GroupSetup {
+            options,
+            group,
+            shared,
+            dst,
+            compressed,
+            shared_multiples,
+        })
     };
     let derivers = [deriver(Group::G1, setup.g1.as_ref())?, deriver(Group::G2, setup.g2.as_ref())?];
-    Ok(Box::new(Points { options, derivers, shared, items }))
+    Ok(Box::new(PointsWork { options, derivers, shared, items }))
 }
 
-struct Points {
+struct PointsWork {
     options: Options,
     derivers: [Box<dyn Derive>; 2],
     shared: [bool; 2],
     items: Vec<PointItem>,
 }
 
-impl Work for Points {
+impl Work for PointsWork {
     fn class(&self) -> Class {
         Class { curve: self.options.curve, kind: "points", on_cards: false }
     }
@@ -132,8 +137,8 @@ impl Work for Points {
         let groups: Vec<_> = items.iter().map(|item| item.group(self.shared)).collect();
         let mut derived = Group::ALL.map(|group| {
             let own = items.iter().zip(&groups).filter(|(_, found)| **found == Ok(group));
-            let sources: Vec<_> = own.map(|(item, _)| item.source(group)).collect();
-            self.derivers[group as usize].derive(&sources).into_iter()
+            let makings: Vec<_> = own.map(|(item, _)| item.source(group)).collect();
+            self.derivers[group as usize].derive(&makings).into_iter()
         });
         let outcome = |group: Result<Group, ItemError>| {
             derived[group? as usize].next().expect("one for each source").map(Answer::Value)

@@ -15,14 +15,12 @@ use pairingd_encoding::{Options, PointCodec, PointFields, RawPoint};
 
 use super::{
     bls_units::{self, BlsItem, BlsScheme, Claim},
-    equation::{ClearCofactor, Equation, Key, Term},
+    equation::{Anchors, ClearCofactor, Equation, Term},
     verification::{Stated, Statements, Unit, Verification},
 };
 use crate::{
-    error::ItemError,
+    Answer, ItemError, Outcome, Work,
     inputs::{self, PointList, SetupError},
-    item::{Answer, Outcome},
-    work::Work,
 };
 
 type S = Ate<Bls12_381>;
@@ -65,20 +63,24 @@ pub fn bls(
 
 /// The group of the signatures and hashes, and where they go in an equation.
 trait Signature: HashToCurve + Multiply + PointCodec {
-    type Key: Multiply + PointCodec;
+    type PublicKey: Multiply + PointCodec;
     const GROUP: Group;
     const KEY_GROUP: Group;
 
-    fn add_anchor(key: &mut Key<S>, point: Self::Key, clear: Option<ClearCofactor<Self>>) -> usize;
-    fn equation(own: Vec<(Self::Key, Self)>, terms: Vec<Term<Self>>) -> Equation<S>;
+    fn add_anchor(
+        key: &mut Anchors<S>,
+        point: Self::PublicKey,
+        clear: Option<ClearCofactor<Self>>,
+    ) -> usize;
+    fn equation(own: Vec<(Self::PublicKey, Self)>, terms: Vec<Term<Self>>) -> Equation<S>;
 }
 
 impl Signature for G1 {
-    type Key = G2;
+    type PublicKey = G2;
     const GROUP: Group = Group::G1;
     const KEY_GROUP: Group = Group::G2;
 
-    fn add_anchor(key: &mut Key<S>, point: G2, clear: Option<ClearCofactor<G1>>) -> usize {
+    fn add_anchor(key: &mut Anchors<S>, point: G2, clear: Option<ClearCofactor<G1>>) -> usize {
         key.add_g2(point, clear)
     }
 
@@ -89,11 +91,11 @@ impl Signature for G1 {
 }
 
 impl Signature for G2 {
-    type Key = G1;
+    type PublicKey = G1;
     const GROUP: Group = Group::G2;
     const KEY_GROUP: Group = Group::G1;
 
-    fn add_anchor(key: &mut Key<S>, point: G1, clear: Option<ClearCofactor<G2>>) -> usize {
+    fn add_anchor(key: &mut Anchors<S>, point: G1, clear: Option<ClearCofactor<G2>>) -> usize {
         key.add_g1(point, clear)
     }
 
@@ -112,8 +114,8 @@ fn work<P: Signature>(
     let ciphersuite = format!("BLS_SIG_BLS12381{group}_XMD:SHA-256_SSWU_RO_{tag}_");
     let dst = inputs::dst(setup.dst.as_deref().unwrap_or(ciphersuite.as_bytes()))?;
 
-    let mut key = Key::new();
-    let generator = P::add_anchor(&mut key, P::Key::generator().neg(), None);
+    let mut key = Anchors::new();
+    let generator = P::add_anchor(&mut key, P::PublicKey::generator().neg(), None);
     let read = |raw| inputs::finite_point("public_key", raw, P::KEY_GROUP, options);
     let shared = setup.public_key.as_ref().map(read).transpose()?;
     let shared = shared.map(|point| P::add_anchor(&mut key, point, Some(P::clear_cofactor)));
@@ -142,7 +144,7 @@ struct Signatures<P> {
 struct Validated<'a, P: Signature> {
     signature: Option<P>,
     /// Each message with its key, which is `None` for the shared one.
-    signed: Vec<(Option<P::Key>, &'a [u8])>,
+    signed: Vec<(Option<P::PublicKey>, &'a [u8])>,
 }
 
 impl<P: Signature> Signatures<P> {
@@ -166,7 +168,7 @@ impl<P: Signature> Signatures<P> {
         };
         let listed: Vec<Result<_, Outcome>> = units.iter().map(&mut list).collect();
         let signatures = PointList::<P>::checked(signatures, P::GROUP, self.options);
-        let keys = PointList::<P::Key>::checked(keys, P::KEY_GROUP, self.options);
+        let keys = PointList::<P::PublicKey>::checked(keys, P::KEY_GROUP, self.options);
 
         let validated = listed.into_iter().zip(units).map(|(listed, (_, signers))| {
             let (claim, signature, places) = listed?;

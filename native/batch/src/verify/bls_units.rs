@@ -7,7 +7,7 @@ use pairingd_encoding::{Code, RawPoint};
 
 use super::verification::Unit;
 use crate::{
-    error::ItemError,
+    ItemError,
     inputs::{self, MISSING, RawBytes, refusal},
 };
 

@@ -11,7 +11,7 @@ use pairingd_arithmetic::{
     pairing::{Gt, Miller},
 };
 
-use super::equation::{Equation, Key, Pairs, VerifierCurve, Weighted};
+use super::equation::{Anchors, Equation, EquationPairs, VerifierCurve, Weighted};
 
 /// Fewer equations than this are quicker one by one.
 const FEWEST: usize = 3;
@@ -29,7 +29,7 @@ struct Leaf<F> {
 }
 
 /// For each equation, whether it was shown to hold. The others must be computed one by one.
-pub fn proven<S: VerifierCurve>(key: &Key<S>, equations: &[&Equation<S>]) -> Vec<bool> {
+pub fn proven<S: VerifierCurve>(key: &Anchors<S>, equations: &[&Equation<S>]) -> Vec<bool> {
     let mut proven = vec![false; equations.len()];
     let mut random = vec![[0; 16]; equations.len()];
     if equations.len() < FEWEST || getrandom::fill(random.as_flattened_mut()).is_err() {
@@ -65,7 +65,10 @@ pub fn proven<S: VerifierCurve>(key: &Key<S>, equations: &[&Equation<S>]) -> Vec
 }
 
 /// Leaves of equal size, less any that has a point outside G2.
-fn leaves<S: VerifierCurve>(key: &Key<S>, weighted: &[Weighted<'_, S>]) -> Vec<Leaf<S::Target>> {
+fn leaves<S: VerifierCurve>(
+    key: &Anchors<S>,
+    weighted: &[Weighted<'_, S>],
+) -> Vec<Leaf<S::Target>> {
     let total = weighted.len();
     let count = total.div_ceil(LEAF).next_multiple_of(LEAVES).min(total);
     let ranges = (0..count).map(|leaf| total * leaf / count..total * (leaf + 1) / count);
@@ -76,7 +79,7 @@ fn leaves<S: VerifierCurve>(key: &Key<S>, weighted: &[Weighted<'_, S>]) -> Vec<L
     let product = |range: Range<usize>| {
         let own = weighted[range].iter().flat_map(|(equation, _)| &equation.own);
         let unprepared = own.zip(&mut scaled).filter_map(|(pair, g1)| Some((g1?, pair.1)));
-        Pairs { unprepared: unprepared.collect(), anchored: Vec::new() }
+        EquationPairs { unprepared: unprepared.collect(), anchored: Vec::new() }
     };
     let values = key.miller_values(&ranges.clone().map(product).collect::<Vec<_>>());
     ranges.zip(values).filter_map(|(equations, own)| Some(Leaf { equations, own: own? })).collect()
@@ -84,7 +87,7 @@ fn leaves<S: VerifierCurve>(key: &Key<S>, weighted: &[Weighted<'_, S>]) -> Vec<L
 
 /// For each run of leaves, the product of its equations' powers.
 fn values<S: VerifierCurve>(
-    key: &Key<S>,
+    key: &Anchors<S>,
     weighted: &[Weighted<'_, S>],
     parts: &[&[Leaf<S::Target>]],
 ) -> Vec<Gt<S::Target>> {

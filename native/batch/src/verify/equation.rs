@@ -35,7 +35,7 @@ pub struct Anchor<A, P> {
 type PreparedPoint<S> = (<S as PairingCurve>::G2, <S as PairingCurve>::Prepared);
 
 /// A request's anchors, all of order r.
-pub struct Key<S: PairingCurve> {
+pub struct Anchors<S: PairingCurve> {
     pub g1: Vec<Anchor<S::G1, S::G2>>,
     pub g2: Vec<Anchor<PreparedPoint<S>, S::G1>>,
 }
@@ -72,7 +72,7 @@ impl<S: PairingCurve> Default for Equation<S> {
 }
 
 /// An equation, or several joined, with the sums worked out and the pairs at infinity left out.
-pub struct Pairs<S: PairingCurve> {
+pub struct EquationPairs<S: PairingCurve> {
     /// The pairs whose point of G2 has yet to be prepared, the equation's own first.
     pub unprepared: Vec<(S::G1, S::G2)>,
     /// The others, each with its anchor in G2.
@@ -82,7 +82,7 @@ pub struct Pairs<S: PairingCurve> {
 /// An equation, to be raised to a random power.
 pub type Weighted<'a, S> = (&'a Equation<S>, &'a Coefficient);
 
-impl<S: VerifierCurve> Key<S> {
+impl<S: VerifierCurve> Anchors<S> {
     /// A key with no anchors yet.
     pub fn new() -> Self {
         Self { g1: Vec::new(), g2: Vec::new() }
@@ -102,14 +102,14 @@ impl<S: VerifierCurve> Key<S> {
     }
 
     /// Each equation by itself.
-    pub fn separate(&self, equations: &[&Equation<S>]) -> Vec<Pairs<S>> {
+    pub fn separate(&self, equations: &[&Equation<S>]) -> Vec<EquationPairs<S>> {
         let in_g1 = plain_sums(self.g2.len(), equations.iter().map(|each| &each.in_g1[..]));
         let in_g2 = plain_sums(self.g1.len(), equations.iter().map(|each| &each.in_g2[..]));
         self.pairs(equations.iter().map(|each| each.own.clone()).collect(), &in_g1, &in_g2)
     }
 
     /// For each list, the product of its equations' powers, but for their own pairs.
-    pub fn joined(&self, lists: &[Vec<Weighted<'_, S>>]) -> Vec<Pairs<S>> {
+    pub fn joined(&self, lists: &[Vec<Weighted<'_, S>>]) -> Vec<EquationPairs<S>> {
         let (order, mut in_g1, mut in_g2) = (S::order(), Vec::new(), Vec::new());
         for list in lists {
             let terms = list.iter().map(|&(equation, by)| (&equation.in_g1[..], by));
@@ -126,14 +126,14 @@ impl<S: VerifierCurve> Key<S> {
         own: Vec<Vec<(S::G1, S::G2)>>,
         in_g1: &[<S::G1 as Point>::Projective],
         in_g2: &[<S::G2 as Point>::Projective],
-    ) -> Vec<Pairs<S>> {
+    ) -> Vec<EquationPairs<S>> {
         let mut in_g1 = finished(&self.g2, in_g1).into_iter();
         let mut in_g2 = finished(&self.g1, in_g2).into_iter();
         let pairs = |mut unprepared: Vec<_>| {
             let with_g1 = self.g1.iter().zip(&mut in_g2);
             unprepared.extend(with_g1.filter_map(|(anchor, sum)| Some((anchor.point, sum?))));
             let with_g2 = (0..self.g2.len()).zip(&mut in_g1);
-            Pairs {
+            EquationPairs {
                 unprepared,
                 anchored: with_g2.filter_map(|(at, sum)| Some((sum?, at))).collect(),
             }
@@ -142,8 +142,8 @@ impl<S: VerifierCurve> Key<S> {
     }
 
     /// `None` for a product that has a point outside G2.
-    pub fn miller_values(&self, products: &[Pairs<S>]) -> Vec<Option<Miller<S::Target>>> {
-        let mixed = |Pairs { unprepared, anchored }: &Pairs<S>| Mixed::<S> {
+    pub fn miller_values(&self, products: &[EquationPairs<S>]) -> Vec<Option<Miller<S::Target>>> {
+        let mixed = |EquationPairs { unprepared, anchored }: &EquationPairs<S>| Mixed::<S> {
             unprepared: unprepared.iter().map(|&(p, q)| (Checked::assume(p), q)).collect(),
             prepared: anchored
                 .iter()

@@ -11,13 +11,12 @@ use pairingd_arithmetic::{
 use pairingd_encoding::{Code, GtCodec, Options, PointError, PointFields, RawPoint, RawScalar};
 
 use super::{
-    equation::{Equation, Key, Term, VerifierCurve},
+    equation::{Anchors, Equation, Term, VerifierCurve},
     verification::{Stated, Statements, Unit, Verification},
 };
 use crate::{
-    error::ItemError,
+    ItemError, Work,
     inputs::{self, MISSING, PointList, SetupError, refusal},
-    work::Work,
 };
 
 /// The most public inputs that a key may have. One worker checks all its points in one go.
@@ -96,7 +95,7 @@ fn work<S: VerifierCurve + GtCodec>(
     let ic = (0..given.ic.len()).map(|i| list.named(i, format_args!("verification_key.IC[{i}]")));
     let ic: Vec<Option<S::G1>> = ic.collect::<Result<_, _>>()?;
 
-    let mut key = Key::<S>::new();
+    let mut key = Anchors::<S>::new();
     let mut anchor = |point: S::G2| key.add_g2(point.neg(), None);
     let base = |anchor, base, point| Term { base: Some(base), ..Term::new(anchor, point) };
     let alpha = alpha.zip(beta).map(|(alpha, beta)| base(anchor(beta), 0, alpha));

@@ -11,13 +11,12 @@ use pairingd_arithmetic::{
 use pairingd_encoding::{Code, GtCodec, Options, PointFields, RawPoint};
 
 use super::{
-    equation::{Equation, Key, Term, VerifierCurve},
+    equation::{Anchors, Equation, Term, VerifierCurve},
     verification::{Stated, Statements, Unit, Verification},
 };
 use crate::{
-    error::ItemError,
+    ItemError, Work,
     inputs::{self, MISSING, PointList, RawBytes, SetupError, refusal},
-    work::Work,
 };
 
 /// A claim that the committed polynomial is y at z.
@@ -55,7 +54,7 @@ fn work<S: VerifierCurve + GtCodec>(
 ) -> Result<Box<dyn Work>, SetupError> {
     let options = Options { reject_infinity: false, point_fields: PointFields::Fixed, ..options };
     let tau: S::G2 = inputs::finite_point("tau_g2", tau_g2, Group::G2, options)?;
-    let mut key = Key::<S>::new();
+    let mut key = Anchors::<S>::new();
     let (generator, tau) = (key.add_g2(Point::generator(), None), key.add_g2(tau.neg(), None));
     Ok(Verification::work(key, Openings { options, items, generator, tau }))
 }

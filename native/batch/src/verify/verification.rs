@@ -11,14 +11,11 @@ use pairingd_encoding::Options;
 
 use super::{
     combination,
-    equation::{Equation, Key, Pairs, VerifierCurve},
+    equation::{Anchors, Equation, EquationPairs, VerifierCurve},
 };
 use crate::{
-    context::Context,
-    error::ItemError,
-    item::{Answer, Outcome, Piece, Want},
-    lowered::{Abilities, Lowered, Product, Reading},
-    work::{Class, Work},
+    Abilities, Answer, Class, Context, ItemError, Lowered, Outcome, Piece, Product, Reading, Want,
+    Work,
 };
 
 /// The bookkeeping for one unit and its outcome.
@@ -62,7 +59,7 @@ pub trait Statements<S: VerifierCurve>: Send + Sync {
 }
 
 pub struct Verification<S: VerifierCurve> {
-    key: Key<S>,
+    key: Anchors<S>,
     statements: Box<dyn Statements<S>>,
     units: Vec<Unit>,
     /// For pieces and for cards' values.
@@ -70,7 +67,7 @@ pub struct Verification<S: VerifierCurve> {
 }
 
 impl<S: VerifierCurve> Verification<S> {
-    pub fn work(key: Key<S>, statements: impl Statements<S> + 'static) -> Box<dyn Work> {
+    pub fn work(key: Anchors<S>, statements: impl Statements<S> + 'static) -> Box<dyn Work> {
         let context = Context::new(Options::new(S::CURVE), None, None).expect("nothing is shared");
         Box::new(Self { key, units: statements.units(), statements: Box::new(statements), context })
     }
@@ -95,7 +92,7 @@ impl<S: VerifierCurve> Verification<S> {
         values.iter().zip(open).map(outcome).collect()
     }
 
-    fn product(&self, pairs: Pairs<S>, unit: &Unit, card: Abilities) -> Lowered {
+    fn product(&self, pairs: EquationPairs<S>, unit: &Unit, card: Abilities) -> Lowered {
         let anchored = pairs.anchored.into_iter().map(|(g1, at)| (g1, self.key.g2[at].point.0));
         let affine = |(g1, g2): (S::G1, S::G2)| AffinePair {
             g1: Some(g1.coordinates()),

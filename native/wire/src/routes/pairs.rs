@@ -11,7 +11,7 @@ use crate::choices::{self, HASHES, INFINITY_RULES, choose};
 use crate::error::{ErrorCode, RequestError};
 use crate::messages as m;
 use crate::reply::Answers;
-use crate::request::{Input, Request, Settings};
+use crate::request::{CommonFields, Input, Request};
 use crate::source::Source;
 
 /// Starts a [`Builder`] from the fields that the four messages have in common.
@@ -107,7 +107,7 @@ pub fn derivation(
 }
 
 struct Builder {
-    settings: Settings,
+    settings: CommonFields,
     options: Options,
     shared: [Option<RawPoint>; 2],
     pairs: Vec<Pair>,

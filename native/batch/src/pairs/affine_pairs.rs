@@ -3,19 +3,18 @@
 use pairingd_arithmetic::{AffinePair, pairing::Point};
 use pairingd_encoding::{GtCodec, PointCodec, RawPoint, read};
 
-use crate::{
-    error::ItemError,
-    item::Pair,
-    points::Points,
-    tables::{Settings, SharedPoint, Source, Tables, Terms},
+use super::{
+    miller_values::CheckedPoints,
+    tables::{CurveContext, ItemPlaces, RequestItems, SharedPoint, Tables},
 };
+use crate::{ItemError, Pair};
 
-type Pairs = Result<Vec<AffinePair>, ItemError>;
+type CardPairs = Result<Vec<AffinePair>, ItemError>;
 
 /// Most items have only whole, valid points, whose bytes need just be checked and put in order.
 /// The others are read as the CPU reads them, so that they get the same errors.
-pub fn affine_pairs<S: GtCodec>(settings: &Settings<S>, items: &[&[Pair]]) -> Vec<Pairs> {
-    let (g1, g2) = (reader(settings, &settings.g1), reader(settings, &settings.g2));
+pub fn affine_pairs<S: GtCodec>(context: &CurveContext<S>, items: &[&[Pair]]) -> Vec<CardPairs> {
+    let (g1, g2) = (reader(context, &context.g1), reader(context, &context.g2));
     let plain = |item: &&[Pair]| {
         if item.is_empty() || item.iter().any(|pair| pair.negate) {
             return None;
@@ -29,16 +28,16 @@ pub fn affine_pairs<S: GtCodec>(settings: &Settings<S>, items: &[&[Pair]]) -> Ve
     let found: Vec<_> = items.iter().map(plain).collect();
     let others = items.iter().zip(&found).filter(|(_, pairs)| pairs.is_none());
     let others: Vec<_> = others.map(|(&item, _)| item).collect();
-    let mut others = through_tables(settings, &others).into_iter();
+    let mut others = through_tables(context, &others).into_iter();
     found.into_iter().filter_map(|pairs| pairs.map(Ok).or_else(|| others.next())).collect()
 }
 
 /// Gives the coordinates of a pair's own point, or else of the shared one, if they are plain.
 fn reader<S: GtCodec, P: PointCodec, Ready>(
-    settings: &Settings<S>,
+    context: &CurveContext<S>,
     shared: &SharedPoint<P, Ready>,
 ) -> impl Fn(&Option<RawPoint>) -> Option<Vec<u8>> + use<S, P, Ready> {
-    let options = settings.options;
+    let options = context.options;
     let shared = match shared {
         SharedPoint::Finite(point, _) => Some(point.coordinates()),
         SharedPoint::Absent | SharedPoint::Infinity => None,
@@ -49,14 +48,14 @@ fn reader<S: GtCodec, P: PointCodec, Ready>(
     }
 }
 
-fn through_tables<S: GtCodec>(settings: &Settings<S>, items: &[&[Pair]]) -> Vec<Pairs> {
+fn through_tables<S: GtCodec>(context: &CurveContext<S>, items: &[&[Pair]]) -> Vec<CardPairs> {
     let (tables, items) =
-        Tables::read(&[Source { settings, items, public: false, checked: false }]);
+        Tables::read(&[RequestItems { context, items, public: false, checked: false }]);
     let checked = S::CURVE.is_binary().then(|| {
-        let points = Points::new(&tables);
+        let points = CheckedPoints::new(&tables);
         (points.outsiders(items.iter().flatten().flatten()), points)
     });
-    let pairs = |terms: Terms| {
+    let pairs = |terms: ItemPlaces| {
         let terms = terms?;
         if let Some((outsiders, points)) = &checked {
             points.check_subgroups(&terms, outsiders)?;

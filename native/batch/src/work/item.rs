@@ -4,7 +4,7 @@ use std::fmt;
 
 use pairingd_encoding::RawPoint;
 
-use crate::error::ItemError;
+use crate::ItemError;
 
 /// The arguments of one pairing. A point left out is the request's shared one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

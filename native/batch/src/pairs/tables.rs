@@ -8,7 +8,7 @@ use pairingd_arithmetic::{
 };
 use pairingd_encoding::{Code, GtCodec, Options, PointCodec, PointError, RawPoint, read};
 
-use crate::{error::ItemError, item::Pair};
+use crate::{ItemError, Pair};
 
 /// A request's shared point, with what checking it gave.
 pub enum SharedPoint<P, Ready> {
@@ -33,15 +33,15 @@ impl<P: Point, Ready> SharedPoint<P, Ready> {
 }
 
 /// A request's options and shared points.
-pub struct Settings<S: PairingCurve> {
+pub struct CurveContext<S: PairingCurve> {
     pub options: Options,
     pub g1: SharedPoint<S::G1, Checked<S::G1>>,
     pub g2: SharedPoint<S::G2, Arc<S::Prepared>>,
 }
 
 /// Some items of one request.
-pub struct Source<'a, S: PairingCurve> {
-    pub settings: &'a Settings<S>,
+pub struct RequestItems<'a, S: PairingCurve> {
+    pub context: &'a CurveContext<S>,
     pub items: &'a [&'a [Pair]],
     /// Whether the points may be compared, so that a repeated one is read and checked only once.
     pub public: bool,
@@ -51,54 +51,54 @@ pub struct Source<'a, S: PairingCurve> {
 
 /// A pair, as places in the two tables. `None` is infinity.
 #[derive(Clone, Copy)]
-pub struct Term {
+pub struct PairPlaces {
     pub g1: Option<usize>,
     pub g2: Option<usize>,
     pub negate: bool,
 }
 
 /// An item whose points are all on the curve, or its first error.
-pub type Terms = Result<Vec<Term>, ItemError>;
+pub type ItemPlaces = Result<Vec<PairPlaces>, ItemError>;
 
 /// Where a point lies in its table, unless it is infinity. An error has no hint yet.
 type Place = Result<Option<usize>, PointError>;
 
 /// A finite point of some items.
-pub struct Entry<P, Ready> {
+pub struct TablePoint<P, Ready> {
     pub point: P,
     /// How many pairs have it.
     pub uses: usize,
     /// What checking it gave, if it is a shared point.
     pub ready: Option<Ready>,
-    /// As its [`Source::checked`].
+    /// As its [`RequestItems::checked`].
     pub checked: bool,
 }
 
 /// The points of some items, on the curve but not yet known to have order r.
 pub struct Tables<S: PairingCurve> {
-    pub g1: Vec<Entry<S::G1, Checked<S::G1>>>,
-    pub g2: Vec<Entry<S::G2, Arc<S::Prepared>>>,
+    pub g1: Vec<TablePoint<S::G1, Checked<S::G1>>>,
+    pub g2: Vec<TablePoint<S::G2, Arc<S::Prepared>>>,
 }
 
 impl<S: GtCodec> Tables<S> {
-    /// Reads the points, and gives the terms of every source's items, one after the other. No
-    /// entry belongs to two sources.
-    pub fn read(sources: &[Source<'_, S>]) -> (Self, Vec<Terms>) {
-        let (g1, places1) = read_group(sources, Group::G1, |settings| &settings.g1);
-        let (g2, places2) = read_group(sources, Group::G2, |settings| &settings.g2);
+    /// Reads the points, and gives the terms of every request's items, one after the other. No
+    /// entry belongs to two requests.
+    pub fn read(requests: &[RequestItems<'_, S>]) -> (Self, Vec<ItemPlaces>) {
+        let (g1, places1) = read_group(requests, Group::G1, |context| &context.g1);
+        let (g2, places2) = read_group(requests, Group::G2, |context| &context.g2);
         let mut places = places1.into_iter().zip(places2);
         let mut items = Vec::new();
-        for source in sources {
-            for item in source.items {
+        for request in requests {
+            for item in request.items {
                 let own = places.by_ref().take(item.len()).collect();
-                items.push(terms(item, own, source.settings.options));
+                items.push(terms(item, own, request.context.options));
             }
         }
         (Self { g1, g2 }, items)
     }
 }
 
-fn terms(item: &[Pair], places: Vec<(Place, Place)>, options: Options) -> Terms {
+fn terms(item: &[Pair], places: Vec<(Place, Place)>, options: Options) -> ItemPlaces {
     if item.is_empty() {
         return Err(ItemError::empty());
     }
@@ -108,7 +108,11 @@ fn terms(item: &[Pair], places: Vec<(Place, Place)>, options: Options) -> Terms 
             None => ItemError::at(error, i, group),
         };
         let g1 = g1.map_err(|error| locate(error, Group::G1))?;
-        Ok(Term { g1, g2: g2.map_err(|error| locate(error, Group::G2))?, negate: pair.negate })
+        Ok(PairPlaces {
+            g1,
+            g2: g2.map_err(|error| locate(error, Group::G2))?,
+            negate: pair.negate,
+        })
     };
     item.iter().zip(places).enumerate().map(term).collect()
 }
@@ -119,21 +123,21 @@ fn own_point(pair: &Pair, group: Group) -> Option<&RawPoint> {
 
 /// One group's table, and the place there of every pair's point.
 fn read_group<S: PairingCurve, P: PointCodec, Ready: Clone>(
-    sources: &[Source<'_, S>],
+    requests: &[RequestItems<'_, S>],
     group: Group,
-    shared: fn(&Settings<S>) -> &SharedPoint<P, Ready>,
-) -> (Vec<Entry<P, Ready>>, Vec<Place>) {
+    shared: fn(&CurveContext<S>) -> &SharedPoint<P, Ready>,
+) -> (Vec<TablePoint<P, Ready>>, Vec<Place>) {
     let mut table = Vec::new();
     let mut push = |point, ready, checked| {
-        table.push(Entry { point, uses: 0, ready, checked });
+        table.push(TablePoint { point, uses: 0, ready, checked });
         table.len() - 1
     };
-    // Each source's shared point, and then each distinct point of its own, gets a number.
+    // Each request's shared point, and then each distinct point of its own, gets a number.
     let mut known: Vec<Place> = Vec::new();
     let (mut numbers, mut unread) = (Vec::new(), HashMap::<Options, Vec<_>>::new());
-    for source in sources {
+    for request in requests {
         let (shared_number, mut seen) = (known.len(), HashMap::new());
-        known.push(match shared(source.settings) {
+        known.push(match shared(request.context) {
             SharedPoint::Absent => {
                 let cause = format!("is missing, and the request has no shared {group}");
                 Err(PointError::new(Code::MissingPoint, cause))
@@ -141,15 +145,15 @@ fn read_group<S: PairingCurve, P: PointCodec, Ready: Clone>(
             SharedPoint::Infinity => Ok(None),
             SharedPoint::Finite(point, ready) => Ok(Some(push(*point, Some(ready.clone()), true))),
         });
-        let unread = unread.entry(source.settings.options).or_default();
-        for pair in source.items.iter().copied().flatten() {
+        let unread = unread.entry(request.context.options).or_default();
+        for pair in request.items.iter().copied().flatten() {
             numbers.push(own_point(pair, group).map_or(shared_number, |raw| {
                 let mut add = || {
-                    unread.push((raw, known.len(), source.checked));
+                    unread.push((raw, known.len(), request.checked));
                     known.push(Ok(None));
                     known.len() - 1
                 };
-                if source.public { *seen.entry(raw).or_insert_with(add) } else { add() }
+                if request.public { *seen.entry(raw).or_insert_with(add) } else { add() }
             }));
         }
     }

@@ -6,12 +6,8 @@ use pairingd_arithmetic::Group;
 use pairingd_encoding::{Code, GtFormat, RawPoint};
 
 use crate::{
-    context::{Context, Part, compute_together},
-    error::ItemError,
-    item::{Answer, Outcome, Pair, Want},
-    lowered::{Abilities, Lowered, Reading, TagRequest},
-    tags::{Search, TagHash, tag_matches},
-    work::{Backend, Class, Work},
+    Abilities, Answer, Backend, Class, Context, ItemError, Lowered, Outcome, Pair, Part, Reading,
+    Search, TagHash, TagRequest, Want, Work, compute_together, tag_matches,
 };
 
 /// A longer product is cut, so that it holds a CPU worker for about one chunk's time.
@@ -79,7 +75,7 @@ impl Goal {
 }
 
 /// An item, or a piece of a long one.
-struct Unit {
+struct ProductUnit {
     item: usize,
     pairs: Range<usize>,
     is_piece: bool,
@@ -90,7 +86,7 @@ pub struct Products {
     context: Arc<Context>,
     goal: Arc<Goal>,
     pairs: Vec<Pair>,
-    units: Vec<Unit>,
+    units: Vec<ProductUnit>,
     checked: bool,
 }
 
@@ -110,7 +106,7 @@ impl Products {
             let length = end - start;
             let count = length.div_ceil(longest).max(1);
             let edge = |piece: usize| start + length * piece / count;
-            units.extend((0..count).map(|piece| Unit {
+            units.extend((0..count).map(|piece| ProductUnit {
                 item,
                 pairs: edge(piece)..edge(piece + 1),
                 is_piece: count > 1,
@@ -136,22 +132,24 @@ impl Products {
     /// Those units alone, with other pairs in the place of theirs.
     pub(crate) fn excerpt(&self, units: Range<usize>, pairs: Vec<Pair>, checked: bool) -> Self {
         let start = self.units[units.start].pairs.start;
-        let moved =
-            |unit: &Unit| Unit { pairs: unit.pairs.start - start..unit.pairs.end - start, ..*unit };
+        let moved = |unit: &ProductUnit| ProductUnit {
+            pairs: unit.pairs.start - start..unit.pairs.end - start,
+            ..*unit
+        };
         let units = self.units[units].iter().map(moved).collect();
         Self { context: self.context.clone(), goal: self.goal.clone(), pairs, units, checked }
     }
 
-    fn pairs_of(&self, unit: &Unit) -> &[Pair] {
+    fn pairs_of(&self, unit: &ProductUnit) -> &[Pair] {
         &self.pairs[unit.pairs.clone()]
     }
 
-    fn want(&self, unit: &Unit) -> Want {
+    fn want(&self, unit: &ProductUnit) -> Want {
         if unit.is_piece { Want::Piece } else { self.goal.want() }
     }
 
     /// A point in the wrong layout often lands on the curve by chance, and fails only here.
-    fn with_subgroup_hint(&self, unit: &Unit, outcome: Outcome) -> Outcome {
+    fn with_subgroup_hint(&self, unit: &ProductUnit, outcome: Outcome) -> Outcome {
         outcome.map_err(|error| {
             let pair = self.pairs_of(unit).get(error.pair);
             let raw = match error.group {
@@ -172,7 +170,7 @@ impl Products {
     }
 
     /// The outcome of a reading that [`Context::raise`] has too little to go on for.
-    fn raise_alone(&self, unit: &Unit, reading: &Reading) -> Option<Outcome> {
+    fn raise_alone(&self, unit: &ProductUnit, reading: &Reading) -> Option<Outcome> {
         // A card may have been sent compressed points, and the host's reading of them comes first.
         let host_error = || self.context.for_card(self.pairs_of(unit)).err();
         match *reading {
@@ -216,7 +214,7 @@ impl Work for Products {
             let items: Vec<_> = run.iter().map(|unit| self.pairs_of(unit)).collect();
             let (context, want, checked) = (&*self.context, self.want(&run[0]), self.checked);
             let computed = compute_together(&[Part { context, items: &items, want, checked }]);
-            let concluded = |(unit, outcome): (&Unit, _)| {
+            let concluded = |(unit, outcome): (&ProductUnit, _)| {
                 self.goal.conclude(unit.item, self.with_subgroup_hint(unit, outcome))
             };
             outcomes.extend(run.iter().zip(computed.into_iter().flatten()).map(concluded));

@@ -28,25 +28,25 @@ use crate::inputs::PointList;
 pub struct Element {
     curve: Curve,
     group: Group,
-    /// A [`Decoded`] of that group.
+    /// Its [`Forms`] in that group.
     decoded: Arc<dyn Any + Send + Sync>,
 }
 
-struct Decoded<P: Point> {
+struct Forms<P: Point> {
     projective: P::Projective,
     /// A sum is inverted only when its coordinates are wanted.
     affine: OnceLock<Option<P>>,
     table: OnceLock<FixedBase<P>>,
 }
 
-impl<P: Multiply> Decoded<P> {
+impl<P: Multiply> Forms<P> {
     fn affine(&self) -> Option<P> {
         *self.affine.get_or_init(|| P::from_projective(&self.projective))
     }
 }
 
 impl Element {
-    fn decoded<P: Multiply>(&self) -> &Decoded<P> {
+    fn decoded<P: Multiply>(&self) -> &Forms<P> {
         self.decoded.downcast_ref().expect("`decode_all` keeps other groups' elements out")
     }
 
@@ -205,7 +205,7 @@ impl Elements {
         projective: P::Projective,
         affine: OnceLock<Option<P>>,
     ) -> Element {
-        let decoded = Arc::new(Decoded { projective, affine, table: OnceLock::new() });
+        let decoded = Arc::new(Forms { projective, affine, table: OnceLock::new() });
         Element { curve: self.curve, group: self.group, decoded }
     }
 

@@ -5,12 +5,11 @@ use std::any::Any;
 use pairingd_arithmetic::{AffinePair, Curve, with_curve};
 use pairingd_encoding::{GtCodec, Options, RawPoint};
 
-use crate::{
-    error::ItemError,
+use super::{
     evaluator::{self, Evaluate},
-    item::{Answer, Outcome, Pair, Piece, Want},
-    tables::{Settings, Source},
+    tables::{CurveContext, RequestItems},
 };
+use crate::{Answer, ItemError, Outcome, Pair, Piece, Want};
 
 /// One request's options, with its shared points checked and prepared.
 ///
@@ -33,7 +32,7 @@ impl Context {
         g2: Option<&RawPoint>,
     ) -> Result<Self, ItemError> {
         let evaluator: Box<dyn Evaluate> =
-            with_curve!(options.curve, S => Box::new(Settings::<S>::new(options, g1, g2)?));
+            with_curve!(options.curve, S => Box::new(CurveContext::<S>::new(options, g1, g2)?));
         Ok(Self { options, evaluator })
     }
 
@@ -110,8 +109,8 @@ pub fn compute_together(parts: &[Part<'_>]) -> Vec<Vec<Outcome>> {
 }
 
 fn compute_on<'a, S: GtCodec>(parts: &[&Part<'a>]) -> Vec<Vec<Outcome>> {
-    let source = |part: &&Part<'a>| Source::<S> {
-        settings: (&*part.context.evaluator as &dyn Any)
+    let request = |part: &&Part<'a>| RequestItems::<S> {
+        context: (&*part.context.evaluator as &dyn Any)
             .downcast_ref()
             .expect("the context's curve"),
         items: part.items,
@@ -120,5 +119,5 @@ fn compute_on<'a, S: GtCodec>(parts: &[&Part<'a>]) -> Vec<Vec<Outcome>> {
         checked: part.checked,
     };
     let wants: Vec<_> = parts.iter().map(|part| part.want).collect();
-    evaluator::compute(&parts.iter().map(source).collect::<Vec<_>>(), &wants)
+    evaluator::compute(&parts.iter().map(request).collect::<Vec<_>>(), &wants)
 }

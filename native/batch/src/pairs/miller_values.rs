@@ -10,10 +10,8 @@ use pairingd_arithmetic::{
     pairing::{Checked, Miller, Mixed, OddScalar, PairingCurve, Point},
 };
 
-use crate::{
-    error::ItemError,
-    tables::{Entry, Tables, Term, Terms},
-};
+use super::tables::{ItemPlaces, PairPlaces, TablePoint, Tables};
+use crate::ItemError;
 
 /// How often a point must occur to be worth preparing, or combining checks around.
 const FREQUENT: usize = 4;
@@ -22,22 +20,22 @@ const MOST_FREQUENT: usize = 128;
 
 /// Some items' points: G1 checked, and the shared and frequent points of G2 prepared. A point
 /// outside its subgroup is `None`.
-pub struct Points<S: PairingCurve> {
+pub struct CheckedPoints<S: PairingCurve> {
     pub g1: Vec<Option<Checked<S::G1>>>,
     pub g2: Vec<S::G2>,
     pub frequent_g1: Vec<usize>,
     pub prepared: HashMap<usize, Option<Arc<S::Prepared>>>,
 }
 
-fn frequent<P, Ready>(table: &[Entry<P, Ready>]) -> impl Iterator<Item = usize> {
+fn frequent<P, Ready>(table: &[TablePoint<P, Ready>]) -> impl Iterator<Item = usize> {
     (0..table.len()).filter(|&place| table[place].uses >= FREQUENT).take(MOST_FREQUENT)
 }
 
-impl<S: PairingCurve> Points<S> {
+impl<S: PairingCurve> CheckedPoints<S> {
     pub fn new(Tables { g1, g2 }: &Tables<S>) -> Self {
         let unchecked = g1.iter().filter(|entry| !entry.checked).map(|entry| entry.point);
         let mut verdicts = Checked::all(&unchecked.collect::<Vec<_>>()).into_iter();
-        let verdict = |entry: &Entry<_, _>| match entry.checked {
+        let verdict = |entry: &TablePoint<_, _>| match entry.checked {
             true => Some(Checked::assume(entry.point)),
             false => verdicts.next().flatten(),
         };
@@ -58,11 +56,12 @@ impl<S: PairingCurve> Points<S> {
     /// value is raised to that power.
     pub fn miller_values(
         &self,
-        items: &[&Terms],
+        items: &[&ItemPlaces],
         coefficients: Option<&[OddScalar]>,
     ) -> Vec<Result<Miller<S::Target>, ItemError>> {
-        let factors =
-            |(index, item): (usize, &&Terms)| Some((index, self.factors(item.as_ref().ok()?)?));
+        let factors = |(index, item): (usize, &&ItemPlaces)| {
+            Some((index, self.factors(item.as_ref().ok()?)?))
+        };
         let (owners, mut products): (Vec<_>, Vec<_>) =
             items.iter().enumerate().filter_map(factors).unzip();
         if let Some(coefficients) = coefficients {
@@ -77,7 +76,7 @@ impl<S: PairingCurve> Points<S> {
             item.iter().flatten().filter(|term| value.is_none() || term.g1.is_none())
         });
         let outsiders = self.outsiders(doubtful);
-        let outcome = |(item, value): (&&Terms, Option<_>)| {
+        let outcome = |(item, value): (&&ItemPlaces, Option<_>)| {
             self.check_subgroups(item.as_ref().map_err(ItemError::clone)?, &outsiders)?;
             Ok(value.expect("only a point outside its subgroup fails a loop"))
         };
@@ -85,7 +84,7 @@ impl<S: PairingCurve> Points<S> {
     }
 
     /// The places of these terms' points of G2 that are not prepared, and are outside the subgroup.
-    pub fn outsiders<'a>(&self, terms: impl Iterator<Item = &'a Term>) -> HashSet<usize> {
+    pub fn outsiders<'a>(&self, terms: impl Iterator<Item = &'a PairPlaces>) -> HashSet<usize> {
         let places = terms.filter_map(|term| term.g2);
         let places: Vec<_> = places.filter(|place| !self.prepared.contains_key(place)).collect();
         let good =
@@ -93,10 +92,10 @@ impl<S: PairingCurve> Points<S> {
         places.into_iter().zip(good).filter_map(|(place, good)| (!good).then_some(place)).collect()
     }
 
-    /// The error for an item's first point outside its subgroup, given its [`Points::outsiders`].
+    /// The error for an item's first point outside its subgroup, given its [`CheckedPoints::outsiders`].
     pub fn check_subgroups(
         &self,
-        terms: &[Term],
+        terms: &[PairPlaces],
         outsiders: &HashSet<usize>,
     ) -> Result<(), ItemError> {
         let bad_g2 =
@@ -112,7 +111,7 @@ impl<S: PairingCurve> Points<S> {
     }
 
     /// The pairs that have no point at infinity. `None` if one has a point that is known to be bad.
-    fn factors(&self, terms: &[Term]) -> Option<Mixed<'_, S>> {
+    fn factors(&self, terms: &[PairPlaces]) -> Option<Mixed<'_, S>> {
         let mut factors = Mixed::<S> { unprepared: Vec::new(), prepared: Vec::new() };
         for term in terms {
             let Some((place1, place2)) = term.g1.zip(term.g2) else { continue };

@@ -3,11 +3,7 @@
 use pairingd_arithmetic::{Group, field::Field, with_point};
 use pairingd_encoding::{Decoded, Options, PointCodec, RawPoint, generator};
 
-use crate::{
-    context::Context,
-    item::Pair,
-    lowered::{Lowered, Product},
-};
+use crate::{Context, Lowered, Pair, Product};
 
 /// A compressed point's x, and 1 if it has the larger y.
 type Abscissa = (Vec<u8>, u8);

@@ -10,32 +10,31 @@ use pairingd_arithmetic::{
 };
 use pairingd_encoding::{GtCodec, Options, RawPoint, read};
 
-use crate::{
+use super::{
     affine_pairs::affine_pairs,
     checks,
-    error::ItemError,
-    item::{Answer, Outcome, Pair, Piece, Want},
-    points::Points,
-    tables::{Settings, SharedPoint, Source, Tables},
+    miller_values::CheckedPoints,
+    tables::{CurveContext, RequestItems, SharedPoint, Tables},
 };
+use crate::{Answer, ItemError, Outcome, Pair, Piece, Want};
 
-/// A request's [`Settings`] with its curve's types hidden.
+/// A request's [`CurveContext`] with its curve's types hidden.
 pub trait Evaluate: Any + Send + Sync {
     fn join(&self, pieces: &[Piece], want: Want) -> Answer;
     fn for_card(&self, items: &[&[Pair]]) -> Vec<Result<Vec<AffinePair>, ItemError>>;
     fn card_answers(&self, results: &[&[u8]], want: Want) -> Vec<Option<Answer>>;
 }
 
-/// The outcomes of each source's items. The sources share vectors, inversions and nothing else.
-pub fn compute<S: GtCodec>(sources: &[Source<'_, S>], wants: &[Want]) -> Vec<Vec<Outcome>> {
-    let (tables, items) = Tables::read(sources);
-    let points = Points::new(&tables);
+/// The outcomes of each request's items. The requests share vectors, inversions and nothing else.
+pub fn compute<S: GtCodec>(requests: &[RequestItems<'_, S>], wants: &[Want]) -> Vec<Vec<Outcome>> {
+    let (tables, items) = Tables::read(requests);
+    let points = CheckedPoints::new(&tables);
     let (mut verdicts, mut item_wants) = (Vec::new(), Vec::new());
-    for (source, &want) in sources.iter().zip(wants) {
-        let own = &items[verdicts.len()..][..source.items.len()];
+    for (request, &want) in requests.iter().zip(wants) {
+        let own = &items[verdicts.len()..][..request.items.len()];
         item_wants.extend(own.iter().map(|_| want));
         // On a binary curve, multiplying a point costs about as much as pairing it.
-        verdicts.extend(if const { !S::CURVE.is_binary() } && source.public {
+        verdicts.extend(if const { !S::CURVE.is_binary() } && request.public {
             checks::settle(&points, own)
         } else {
             vec![None; own.len()]
@@ -50,20 +49,20 @@ pub fn compute<S: GtCodec>(sources: &[Source<'_, S>], wants: &[Want]) -> Vec<Vec
     let mut powers = S::final_exponentiations(&whole).into_iter();
 
     let (mut verdicts, mut values) = (verdicts.into_iter(), values.into_iter());
-    let outcomes = |(source, &want): (&Source<'_, S>, &Want)| {
-        let verdicts: Vec<_> = verdicts.by_ref().take(source.items.len()).collect();
+    let outcomes = |(request, &want): (&RequestItems<'_, S>, &Want)| {
+        let verdicts: Vec<_> = verdicts.by_ref().take(request.items.len()).collect();
         let open = verdicts.iter().filter(|verdict| verdict.is_none()).count();
         let values = values.by_ref().take(open).collect();
-        let mut outcomes = source.settings.finish(values, &mut powers, want).into_iter();
+        let mut outcomes = request.context.finish(values, &mut powers, want).into_iter();
         let outcome = |verdict: Option<bool>| {
             verdict.map(|ok| Ok(Answer::Verdict(ok))).or_else(|| outcomes.next())
         };
         verdicts.into_iter().filter_map(outcome).collect()
     };
-    sources.iter().zip(wants).map(outcomes).collect()
+    requests.iter().zip(wants).map(outcomes).collect()
 }
 
-impl<S: GtCodec> Settings<S> {
+impl<S: GtCodec> CurveContext<S> {
     pub fn new(
         options: Options,
         g1: Option<&RawPoint>,
@@ -114,7 +113,7 @@ impl<S: GtCodec> Settings<S> {
     }
 }
 
-impl<S: GtCodec> Evaluate for Settings<S> {
+impl<S: GtCodec> Evaluate for CurveContext<S> {
     fn join(&self, pieces: &[Piece], want: Want) -> Answer {
         let product = |in_gt: bool| {
             (pieces.iter().filter(|piece| piece.in_gt == in_gt))

@@ -13,9 +13,9 @@ use pairingd_arithmetic::{
     pairing::{Checked, Gt, Miller, Mixed, OddScalar, PairingCurve, Point},
 };
 
-use crate::{
-    points::Points,
-    tables::{Term, Terms},
+use super::{
+    miller_values::CheckedPoints,
+    tables::{ItemPlaces, PairPlaces},
 };
 
 /// Fewer checks than this are quicker one by one.
@@ -32,7 +32,7 @@ struct Check<S: PairingCurve> {
     index: usize,
     coefficient: OddScalar,
     /// The pairs that have a frequent point, which `in_g1` and `in_g2` share out.
-    merged: Terms,
+    merged: ItemPlaces,
     in_g1: Partners<S::G1>,
     in_g2: Partners<S::G2>,
     /// The Miller value of any other pairs, to the power of the coefficient.
@@ -40,7 +40,10 @@ struct Check<S: PairingCurve> {
 }
 
 /// The verdicts of the valid items, if there are enough to combine. Others are left as `None`.
-pub fn settle<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Option<bool>> {
+pub fn settle<S: PairingCurve>(
+    points: &CheckedPoints<S>,
+    items: &[ItemPlaces],
+) -> Vec<Option<bool>> {
     let mut verdicts = vec![None; items.len()];
     let checks = gather(points, items);
     if checks.is_empty() {
@@ -78,7 +81,7 @@ type Suspect<'a, S> = (&'a [Check<S>], Gt<<S as PairingCurve>::Target>);
 /// Cuts each part into enough pieces to fill the lanes. The first one's value is what the others
 /// leave of the part's.
 fn divide<'a, S: PairingCurve>(
-    points: &Points<S>,
+    points: &CheckedPoints<S>,
     parts: &[Suspect<'a, S>],
     lanes: usize,
 ) -> Vec<Suspect<'a, S>> {
@@ -104,7 +107,7 @@ fn looks_hopeless(parts: usize, checks: usize) -> bool {
 
 /// The valid items that gain by it, with fresh coefficients. None if they are few, or the system
 /// has no entropy.
-fn gather<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Check<S>> {
+fn gather<S: PairingCurve>(points: &CheckedPoints<S>, items: &[ItemPlaces]) -> Vec<Check<S>> {
     let mut words = vec![[0; 16]; items.len()];
     if items.iter().flatten().count() < FEWEST || getrandom::fill(words.as_flattened_mut()).is_err()
     {
@@ -115,7 +118,7 @@ fn gather<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Check<S>>
     for (index, item) in items.iter().enumerate() {
         let Ok(terms) = item else { continue };
         let (mut in_g1, mut in_g2) = (Vec::new(), Vec::new());
-        let (merged, rest): (Vec<Term>, Vec<Term>) = terms
+        let (merged, rest): (Vec<PairPlaces>, Vec<PairPlaces>) = terms
             .iter()
             .partition(|term| merge(points, &partners, term, &mut in_g1, &mut in_g2).is_some());
         if rest.len() <= MULTIPLES_PER_PAIRING * (1 + merged.len()) {
@@ -127,7 +130,7 @@ fn gather<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Check<S>>
     // A point outside its subgroup never merges, so it is caught here, and its check dropped.
     let coefficients: Vec<_> = checks.iter().map(|check| check.coefficient).collect();
     let values = points.miller_values(&rests.iter().collect::<Vec<_>>(), Some(&coefficients));
-    let complete = |((check, rest), value): ((Check<S>, &Terms), Result<_, _>)| {
+    let complete = |((check, rest), value): ((Check<S>, &ItemPlaces), Result<_, _>)| {
         Some(Check { rest: rest.iter().flatten().next().and(Some(value.ok()?)), ..check })
     };
     checks.into_iter().zip(&rests).zip(values).filter_map(complete).collect()
@@ -135,8 +138,8 @@ fn gather<S: PairingCurve>(points: &Points<S>, items: &[Terms]) -> Vec<Check<S>>
 
 /// The unprepared points of G2 that have order r and meet a frequent point of G1, by their places.
 fn partners_in_g2<S: PairingCurve>(
-    points: &Points<S>,
-    items: &[Terms],
+    points: &CheckedPoints<S>,
+    items: &[ItemPlaces],
 ) -> HashMap<usize, Checked<S::G2>> {
     let terms = items.iter().flatten().flatten();
     let terms =
@@ -151,9 +154,9 @@ fn partners_in_g2<S: PairingCurve>(
 
 /// Files a pair under its frequent point, if it has one and both its points have order r.
 fn merge<S: PairingCurve>(
-    points: &Points<S>,
+    points: &CheckedPoints<S>,
     partners: &HashMap<usize, Checked<S::G2>>,
-    term: &Term,
+    term: &PairPlaces,
     in_g1: &mut Partners<S::G1>,
     in_g2: &mut Partners<S::G2>,
 ) -> Option<()> {
@@ -171,7 +174,7 @@ fn merge<S: PairingCurve>(
 
 /// For each part, the product of its checks' values, each to the power of its coefficient.
 fn combined_values<S: PairingCurve>(
-    points: &Points<S>,
+    points: &CheckedPoints<S>,
     parts: &[&[Check<S>]],
 ) -> Vec<Gt<S::Target>> {
     const CHECKED: &str = "a subgroup's points and their sums have order r";
@@ -213,7 +216,7 @@ fn sums<S: PairingCurve, P: Point>(
 /// Each check with a value that is 1 exactly if it holds. Only one that has a rest needs its
 /// coefficient.
 fn separate_values<'a, S: PairingCurve>(
-    points: &Points<S>,
+    points: &CheckedPoints<S>,
     checks: Vec<&'a Check<S>>,
 ) -> impl Iterator<Item = (&'a Check<S>, Gt<S::Target>)> {
     let (plain, scaled): (Vec<_>, Vec<_>) =

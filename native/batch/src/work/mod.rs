@@ -1,13 +1,14 @@
 //! What the pool needs from a request, whatever its route. A new kind of work implements [`Work`].
 
+pub mod error;
+pub mod item;
+pub mod lowered;
+
 use std::{fmt, ops::Range};
 
 use pairingd_arithmetic::Curve;
 
-use crate::{
-    item::Outcome,
-    lowered::{Abilities, Lowered, Reading},
-};
+use crate::{Abilities, Lowered, Outcome, Reading};
 
 /// Which devices may compute a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,11 +8,7 @@ use pairingd_arithmetic::{
 };
 use pairingd_encoding::{Decoded, GtFormat, Options, PointCodec, RawPoint};
 
-use crate::{
-    context::Context,
-    error::ItemError,
-    item::{Answer, Outcome, Pair, Want},
-};
+use crate::{Answer, Context, ItemError, Outcome, Pair, Want};
 
 /// What a card can take off the host, besides pairings. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
