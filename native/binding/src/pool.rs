@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pairingd_pool::scheduler::{Capacity, JobId, Policy};
-use pairingd_pool::{Event, Parse, Settings, Submission, Usage};
+use pairingd_pool::{Parse, PoolEvent, PoolSettings, Submission, Usage};
 use parking_lot::Mutex;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -35,7 +35,7 @@ type Events = (
 
 #[derive(Default)]
 struct Inbox {
-    events: Vec<Event>,
+    events: Vec<PoolEvent>,
     /// Whether the socket has been written since the loop last took the events.
     signalled: bool,
 }
@@ -92,7 +92,7 @@ impl Pool {
     ) -> PyResult<Self> {
         let policy = if cards_first { Policy::CardsFirst } else { Policy::Fastest };
         let capacity = Capacity { seconds: queue_seconds, bytes: queue_bytes };
-        let settings = Settings { threads, policy, capacity, audit_rate, probe_interval };
+        let settings = PoolSettings { threads, policy, capacity, audit_rate, probe_interval };
         let cards = cards.iter().map(|card| parse_address(card)).collect::<PyResult<_>>()?;
         let (signal, writer) = UnixStream::pair()?;
         signal.set_nonblocking(true)?;
@@ -100,7 +100,7 @@ impl Pool {
         let inbox = Arc::new(Mutex::new(Inbox::default()));
         let shared = inbox.clone();
         let pool = pairingd_pool::Pool::new(settings, cards, move |event| {
-            let is_urgent = !matches!(event, Event::Accepted(_, _, ..=QUIET_PAIRS));
+            let is_urgent = !matches!(event, PoolEvent::Accepted(_, _, ..=QUIET_PAIRS));
             let mut inbox = shared.lock();
             inbox.events.push(event);
             if is_urgent && !std::mem::replace(&mut inbox.signalled, true) {
@@ -126,8 +126,8 @@ impl Pool {
         };
         for event in events {
             match event {
-                Event::Accepted(job, curve, pairs) => accepted.push((job, curve.name(), pairs)),
-                Event::Ended(job, outcome, used) => {
+                PoolEvent::Accepted(job, curve, pairs) => accepted.push((job, curve.name(), pairs)),
+                PoolEvent::Ended(job, outcome, used) => {
                     usage.extend(used.into_iter().map(row));
                     let outcome = match outcome {
                         Ok(reply) => Reply::from(reply).into_py_any(py),
@@ -135,8 +135,10 @@ impl Pool {
                     };
                     ended.push((job, outcome?));
                 }
-                Event::Used(used) => usage.extend(used.into_iter().map(row)),
-                Event::Card(card, state, why) => cards.push((card.to_string(), state.name(), why)),
+                PoolEvent::Used(used) => usage.extend(used.into_iter().map(row)),
+                PoolEvent::Card(card, state, why) => {
+                    cards.push((card.to_string(), state.name(), why))
+                }
             }
         }
         Ok((accepted, ended, usage, cards))

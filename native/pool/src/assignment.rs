@@ -10,7 +10,7 @@ use crate::job::Job;
 use crate::scheduler::{Chunk, Seconds};
 
 /// Some units of one job.
-pub type Part = (Arc<Job>, Range<usize>);
+pub type JobPart = (Arc<Job>, Range<usize>);
 
 /// For each part, its units' outcomes, or `None` if its job ran into a bug.
 pub type Outcomes = Vec<Option<Vec<Outcome>>>;
@@ -19,7 +19,7 @@ pub type Outcomes = Vec<Option<Vec<Outcome>>>;
 pub struct Assignment {
     pub chunk: Chunk,
     /// One for each of the chunk's slices.
-    pub parts: Vec<Part>,
+    pub parts: Vec<JobPart>,
     pub taken: Seconds,
 }
 
@@ -32,7 +32,10 @@ pub fn contained<T>(step: impl FnOnce() -> T) -> Option<T> {
 pub struct Settled(Vec<Option<Vec<Option<Outcome>>>>);
 
 /// The products of all the parts, in order.
-pub fn lower(parts: &[Part], abilities: impl Fn(&Part) -> Abilities) -> (Vec<Product>, Settled) {
+pub fn lower(
+    parts: &[JobPart],
+    abilities: impl Fn(&JobPart) -> Abilities,
+) -> (Vec<Product>, Settled) {
     let mut products = Vec::with_capacity(parts.iter().map(|(_, units)| units.len()).sum());
     let mut settled = Vec::with_capacity(parts.len());
     for (index, part @ (job, units)) in parts.iter().enumerate() {
@@ -51,7 +54,7 @@ pub fn lower(parts: &[Part], abilities: impl Fn(&Part) -> Abilities) -> (Vec<Pro
 }
 
 /// The parts' outcomes, from their products' readings. `None` if a reading means nothing.
-pub fn raise(parts: &[Part], settled: Settled, readings: Vec<Reading>) -> Option<Outcomes> {
+pub fn raise(parts: &[JobPart], settled: Settled, readings: Vec<Reading>) -> Option<Outcomes> {
     let mut readings = readings.into_iter();
     let mut outcomes = Vec::with_capacity(parts.len());
     for ((job, units), settled) in parts.iter().zip(settled.0) {

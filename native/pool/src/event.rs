@@ -10,7 +10,7 @@ use crate::scheduler::{JobId, Seconds, Tenant};
 use crate::status::CardState;
 
 /// Takes an event, on any of the pool's threads. It must be quick, and not call the pool.
-pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+pub type Listener = Arc<dyn Fn(PoolEvent) + Send + Sync>;
 
 /// What one device computed for one request.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub struct Usage {
 }
 
 /// Something that happened.
-pub enum Event {
+pub enum PoolEvent {
     /// A job was read and admitted, with so many pairs.
     Accepted(JobId, Curve, usize),
     /// A job is over. Each one that is not cancelled ends exactly once.

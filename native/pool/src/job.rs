@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pairingd_batch::{Class, Device, ItemResult, Outcome, Work};
 use parking_lot::Mutex;
 
-use crate::event::{Event, Listener, Usage};
+use crate::event::{Listener, PoolEvent, Usage};
 use crate::memory::Permit;
 use crate::request::Encode;
 use crate::scheduler::{JobId, Seconds, Tenant};
@@ -143,7 +143,7 @@ impl Drop for Job {
     fn drop(&mut self) {
         let usage = std::mem::take(&mut self.progress.get_mut().usage);
         if !usage.is_empty() {
-            (self.listener)(Event::Used(usage));
+            (self.listener)(PoolEvent::Used(usage));
         }
     }
 }

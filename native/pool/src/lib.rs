@@ -5,27 +5,21 @@
 //! only moves frames. docs/design.md has the whole path.
 
 mod assignment;
-mod audit;
-mod background;
-mod card_stages;
-mod card_thread;
-mod cpu_stage;
 mod event;
 mod job;
 mod memory;
 mod pool;
-mod read_stage;
 mod request;
 pub mod scheduler;
 mod settings;
+mod stages;
 mod state;
 mod status;
-mod worker;
-mod write_stage;
+mod threads;
 
-pub use event::{Event, Usage};
+pub use event::{PoolEvent, Usage};
 pub use memory::{Memory, Permit};
 pub use pool::Pool;
 pub use request::{Encode, Failure, Parse, Reply, Request, Submission};
-pub use settings::Settings;
+pub use settings::PoolSettings;
 pub use status::{CardState, CardStatus, Status};

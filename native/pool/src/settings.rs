@@ -6,7 +6,7 @@ use crate::scheduler::{Capacity, Policy, ProcessorId};
 
 /// The operator's choices.
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct PoolSettings {
     /// CPU workers. There is at least one.
     pub threads: usize,
     /// What `auto` means.
@@ -19,7 +19,7 @@ pub struct Settings {
     pub probe_interval: Duration,
 }
 
-impl Settings {
+impl PoolSettings {
     /// The CPU's workers are added to the scheduler first, then the cards in order.
     pub(crate) fn card_processor(&self, card: usize) -> ProcessorId {
         self.threads + card

@@ -13,12 +13,12 @@ use pairingd_card::{Frames, Manifest, Packer, Replies};
 use parking_lot::{Condvar, Mutex};
 
 use crate::assignment::{Assignment, Outcomes, Settled};
-use crate::audit::Audit;
-use crate::event::{Event, Listener};
+use crate::event::{Listener, PoolEvent};
 use crate::job::Job;
 use crate::request::{Failure, Submission};
 use crate::scheduler::{Chunk, JobId, Rejection, Scheduler, Seconds};
-use crate::settings::Settings;
+use crate::settings::PoolSettings;
+use crate::stages::audit::Audit;
 use crate::status::{CardState, CardStatus, Outage};
 
 /// A body that waits to be read.
@@ -45,7 +45,7 @@ pub enum Bulk {
 
 /// A card from one self-test until it is closed.
 #[derive(Clone)]
-pub struct Session {
+pub struct CardHandle {
     pub card: usize,
     /// The card's count of outages when this began. Its results are void once that changes.
     pub outages: u64,
@@ -56,13 +56,13 @@ pub struct Session {
 /// A message for a card's thread.
 pub enum ToCard {
     /// A chunk, with its number in the order that the scheduler gave them.
-    Chunk(u64, Frames, Box<Packed>),
+    Chunk(u64, Frames, Box<PackedChunk>),
     /// The card's state has changed.
     Recheck,
 }
 
 /// The host's record of a chunk that is on a card.
-pub struct Packed {
+pub struct PackedChunk {
     pub assignment: Assignment,
     pub settled: Settled,
     pub manifest: Manifest,
@@ -72,9 +72,9 @@ pub struct Packed {
 
 /// A chunk that a card has answered.
 pub enum Answered {
-    Unread(Session, Box<Packed>, Replies),
+    Unread(CardHandle, Box<PackedChunk>, Replies),
     /// Its results are held until the audit is done.
-    Auditing(Session, Assignment, Outcomes, Audit),
+    Auditing(CardHandle, Assignment, Outcomes, Audit),
 }
 
 pub struct CardSlot {
@@ -83,12 +83,12 @@ pub struct CardSlot {
     /// Outages since it last delivered a chunk. Passing the self-test alone does not clear them, so
     /// a card that fails only under load comes back ever more slowly.
     pub strikes: u32,
-    pub session: Option<Session>,
-    /// How many chunks it was given in this session.
+    pub handle: Option<CardHandle>,
+    /// How many chunks it was given since it was opened.
     pub chunks: u64,
 }
 
-pub struct State {
+pub struct PoolState {
     pub scheduler: Scheduler,
     pub open: HashMap<JobId, Open>,
     /// The `timeout_ms` of each open job that has one.
@@ -104,9 +104,9 @@ pub struct State {
     pub closing: bool,
 }
 
-impl State {
+impl PoolState {
     pub fn new(scheduler: Scheduler, cards: impl Iterator<Item = CardStatus>) -> Self {
-        let slot = |status| CardSlot { status, outages: 0, strikes: 0, session: None, chunks: 0 };
+        let slot = |status| CardSlot { status, outages: 0, strikes: 0, handle: None, chunks: 0 };
         Self {
             scheduler,
             open: HashMap::new(),
@@ -131,9 +131,9 @@ impl State {
 }
 
 /// The state, and the means to wake each kind of thread.
-pub struct Core {
-    pub state: Mutex<State>,
-    pub settings: Settings,
+pub struct Shared {
+    pub state: Mutex<PoolState>,
+    pub settings: PoolSettings,
     pub listener: Listener,
     pub work_waits: Condvar,
     pub bulk_waits: Condvar,
@@ -142,8 +142,8 @@ pub struct Core {
     epoch: Instant,
 }
 
-impl Core {
-    pub fn new(state: State, settings: Settings, listener: Listener) -> Self {
+impl Shared {
+    pub fn new(state: PoolState, settings: PoolSettings, listener: Listener) -> Self {
         Self {
             state: Mutex::new(state),
             settings,
@@ -161,7 +161,7 @@ impl Core {
     }
 
     /// Steps that free memory go ahead of those that take more.
-    pub fn push_bulk(&self, state: &mut State, step: Bulk) {
+    pub fn push_bulk(&self, state: &mut PoolState, step: Bulk) {
         let is_read = |step: &Bulk| matches!(step, Bulk::Read(_));
         let first_read = state.bulk.iter().position(is_read).filter(|_| !is_read(&step));
         state.bulk.insert(first_read.unwrap_or(state.bulk.len()), step);
@@ -169,7 +169,7 @@ impl Core {
     }
 
     /// Forgets a job, and says whether its caller was still waiting.
-    pub fn close(&self, state: &mut State, id: JobId) -> bool {
+    pub fn close(&self, state: &mut PoolState, id: JobId) -> bool {
         let Some(open) = state.open.remove(&id) else { return false };
         if let Some(deadline) = open.deadline {
             state.deadlines.remove(&(deadline, id));
@@ -183,28 +183,33 @@ impl Core {
         true
     }
 
-    pub fn fail(&self, state: &mut State, id: JobId, failure: Failure) {
+    pub fn fail(&self, state: &mut PoolState, id: JobId, failure: Failure) {
         if self.close(state, id) {
-            (self.listener)(Event::Ended(id, Err(failure), Vec::new()));
+            (self.listener)(PoolEvent::Ended(id, Err(failure), Vec::new()));
         }
     }
 
     /// Fails jobs that only cards may compute, and that have none left.
-    pub fn fail_stranded(&self, state: &mut State, stranded: Vec<JobId>) {
+    pub fn fail_stranded(&self, state: &mut PoolState, stranded: Vec<JobId>) {
         stranded.into_iter().for_each(|id| self.fail(state, id, Rejection::NoDevice.into()));
     }
 
     /// Edits a card's status, and reports any change of its state.
-    pub fn update_card(&self, state: &mut State, card: usize, edit: impl FnOnce(&mut CardStatus)) {
-        let CardSlot { status, session, .. } = &mut state.cards[card];
+    pub fn update_card(
+        &self,
+        state: &mut PoolState,
+        card: usize,
+        edit: impl FnOnce(&mut CardStatus),
+    ) {
+        let CardSlot { status, handle, .. } = &mut state.cards[card];
         let before = (status.state(), status.needs_operator);
         edit(status);
         if (status.state(), status.needs_operator) != before {
             let message = status.fault.as_ref().or(status.notice.as_ref()).cloned();
-            (self.listener)(Event::Card(Device::Card(card), status.state(), message));
-            if let Some(session) = session {
+            (self.listener)(PoolEvent::Card(Device::Card(card), status.state(), message));
+            if let Some(handle) = handle {
                 // This fails only if the thread has closed the card already.
-                let _ = session.to_thread.send(ToCard::Recheck);
+                let _ = handle.to_thread.send(ToCard::Recheck);
             }
             self.card_changed.notify_all();
             self.work_waits.notify_all();
@@ -212,7 +217,7 @@ impl Core {
     }
 
     /// Takes a card out of service, and queues all that it holds again.
-    pub fn take_out(&self, state: &mut State, card: usize, outage: Outage) {
+    pub fn take_out(&self, state: &mut PoolState, card: usize, outage: Outage) {
         let processor = self.settings.card_processor(card);
         let requeued = state.scheduler.held_pairs(processor);
         let stranded = state.scheduler.fail(processor);

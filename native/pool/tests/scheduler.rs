@@ -3,8 +3,8 @@
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Backend, Class};
 use pairingd_pool::scheduler::{
-    Capacity, Chunk, Demand, Geometry, JobId, Kind, Policy, ProcessorId, Rejection, Scheduler,
-    Seconds,
+    Capacity, Chunk, Demand, Geometry, JobId, Policy, ProcessorId, ProcessorKind, Rejection,
+    Scheduler, Seconds,
 };
 
 const CPU: ProcessorId = 0;
@@ -14,15 +14,15 @@ const CURVES: [Curve; 2] = [Curve::Bls12_381, Curve::Bn254];
 /// One CPU thread that takes a millisecond a pair, behind a queue of ten seconds.
 fn pool(policy: Policy) -> Scheduler {
     let mut scheduler = Scheduler::new(policy, Capacity { seconds: 10.0, bytes: 1000 });
-    add(&mut scheduler, Kind::Cpu, 1, MILLISECOND);
+    add(&mut scheduler, ProcessorKind::Cpu, 1, MILLISECOND);
     scheduler
 }
 
-fn add(scheduler: &mut Scheduler, kind: Kind, width: usize, pace: Seconds) -> ProcessorId {
+fn add(scheduler: &mut Scheduler, kind: ProcessorKind, width: usize, pace: Seconds) -> ProcessorId {
     let worker = scheduler.add_processor(kind);
     scheduler.enlist(
         worker,
-        Geometry { width, known: 0, prepares: kind == Kind::Card, emulated: false },
+        Geometry { width, known: 0, prepares: kind == ProcessorKind::Card, emulated: false },
         &CURVES.map(|curve| (curve, pace)),
     );
     worker
@@ -74,7 +74,7 @@ fn one_pair_goes_next_whoever_sent_the_large_batch() {
 fn a_slow_card_takes_enough_pairs_to_repay_preparing_their_point() {
     let size = |shared_g2, backend| {
         let mut scheduler = pool(Policy::CardsFirst);
-        let card = add(&mut scheduler, Kind::Card, 8, 0.05);
+        let card = add(&mut scheduler, ProcessorKind::Card, 8, 0.05);
         scheduler.admit(0, Demand { shared_g2, ..demand("a", 100, backend) }, 0.0).unwrap();
         scheduler.pull(card, 0.0).unwrap().pairs
     };
@@ -85,7 +85,7 @@ fn a_slow_card_takes_enough_pairs_to_repay_preparing_their_point() {
 #[test]
 fn a_jobs_last_chunks_shrink_while_another_thread_is_busy() {
     let (mut scheduler, mut now) = (pool(Policy::CardsFirst), 0.0);
-    let other = add(&mut scheduler, Kind::Cpu, 1, MILLISECOND);
+    let other = add(&mut scheduler, ProcessorKind::Cpu, 1, MILLISECOND);
     admit(&mut scheduler, 0, "a", 24 + 48);
     assert_eq!(scheduler.pull(other, now).unwrap().pairs, 24);
     assert_eq!([(); 3].map(|()| turn(&mut scheduler, CPU, &mut now).1), [24, 16, 8]);
@@ -149,7 +149,7 @@ fn an_idle_service_admits_any_batch_and_still_has_room_for_small_ones() {
 #[test]
 fn fastest_keeps_work_from_a_slow_card_until_the_queue_is_long() {
     let mut scheduler = pool(Policy::Fastest);
-    let card = add(&mut scheduler, Kind::Card, 1, 5.0 * MILLISECOND);
+    let card = add(&mut scheduler, ProcessorKind::Card, 1, 5.0 * MILLISECOND);
     admit(&mut scheduler, 0, "a", 10);
     assert_eq!(scheduler.pull(card, 0.0), None);
     admit(&mut scheduler, 1, "a", 4000);
@@ -160,7 +160,7 @@ fn fastest_keeps_work_from_a_slow_card_until_the_queue_is_long() {
 #[test]
 fn fastest_waits_for_a_fast_card_but_not_for_a_stalled_one() {
     let mut scheduler = pool(Policy::Fastest);
-    add(&mut scheduler, Kind::Card, 6, 1e-5);
+    add(&mut scheduler, ProcessorKind::Card, 6, 1e-5);
     admit(&mut scheduler, 0, "a", 20);
     assert_eq!(scheduler.pull(CPU, 0.0), None);
     assert!(scheduler.pull(CPU, 0.021).is_some());
@@ -169,7 +169,7 @@ fn fastest_waits_for_a_fast_card_but_not_for_a_stalled_one() {
 #[test]
 fn cards_first_gives_the_cpu_only_what_no_idle_card_takes() {
     let mut scheduler = pool(Policy::CardsFirst);
-    let cards = [(); 2].map(|()| add(&mut scheduler, Kind::Card, 1, 5.0));
+    let cards = [(); 2].map(|()| add(&mut scheduler, ProcessorKind::Card, 1, 5.0));
     admit(&mut scheduler, 0, "a", 100);
     assert!(scheduler.pull(cards[0], 0.0).is_some());
     assert_eq!((scheduler.pull(CPU, 9.0), scheduler.pull(cards[0], 9.0)), (None, None));
@@ -182,7 +182,7 @@ fn cards_first_gives_the_cpu_only_what_no_idle_card_takes() {
 #[test]
 fn small_requests_share_a_card_but_cpu_work_stays_off_it() {
     let mut scheduler = pool(Policy::CardsFirst);
-    let card = add(&mut scheduler, Kind::Card, 6, 1.0);
+    let card = add(&mut scheduler, ProcessorKind::Card, 6, 1.0);
     for (job, backend) in (0..).zip([Backend::Auto, Backend::Cpu, Backend::Fpga, Backend::Auto]) {
         scheduler.admit(job, demand("a", 2, backend), 0.0).unwrap();
     }
@@ -194,7 +194,7 @@ fn small_requests_share_a_card_but_cpu_work_stays_off_it() {
 #[test]
 fn a_card_switches_programs_rarely_but_does_switch() {
     let (mut scheduler, mut now) = (pool(Policy::Fastest), 0.0);
-    let card = add(&mut scheduler, Kind::Card, 1, MILLISECOND);
+    let card = add(&mut scheduler, ProcessorKind::Card, 1, MILLISECOND);
     for (job, curve) in (0..).zip(CURVES) {
         let class = Class { curve, kind: "values", on_cards: true };
         scheduler.admit(job, Demand { class, ..demand("a", 2000, Backend::Fpga) }, 0.0).unwrap();
@@ -206,7 +206,7 @@ fn a_card_switches_programs_rarely_but_does_switch() {
 #[test]
 fn a_failed_cards_work_falls_back_unless_it_may_not() {
     let mut scheduler = pool(Policy::CardsFirst);
-    let card = add(&mut scheduler, Kind::Card, 4, 1.0);
+    let card = add(&mut scheduler, ProcessorKind::Card, 4, 1.0);
     scheduler.admit(0, demand("a", 2, Backend::Auto), 0.0).unwrap();
     scheduler.admit(1, demand("a", 2, Backend::Fpga), 0.0).unwrap();
     scheduler.pull(card, 0.0).unwrap();
@@ -221,7 +221,7 @@ fn a_failed_cards_work_falls_back_unless_it_may_not() {
 #[test]
 fn a_withdrawn_card_finishes_what_it_holds() {
     let mut scheduler = pool(Policy::Fastest);
-    let card = add(&mut scheduler, Kind::Card, 4, 1.0);
+    let card = add(&mut scheduler, ProcessorKind::Card, 4, 1.0);
     scheduler.admit(0, demand("a", 4, Backend::Fpga), 0.0).unwrap();
     let chunk = scheduler.pull(card, 0.0).unwrap();
     assert!(scheduler.withdraw(card).is_empty());
@@ -296,7 +296,7 @@ fn short_jobs_of_any_tenant_and_kind_share_the_cpus_lanes_and_one_alone_does_not
 #[test]
 fn work_that_only_the_cpu_can_do_stays_off_the_cards() {
     let mut scheduler = pool(Policy::CardsFirst);
-    let card = add(&mut scheduler, Kind::Card, 8, 1e-5);
+    let card = add(&mut scheduler, ProcessorKind::Card, 8, 1e-5);
     let points = |backend| {
         let demand = demand("a", 100, backend);
         Demand { class: Class { on_cards: false, ..demand.class }, ..demand }

@@ -13,7 +13,7 @@ use pairingd_batch::{
 };
 use pairingd_encoding::{GtFormat, Options, RawPoint};
 use pairingd_pool::scheduler::{Capacity, JobId, Policy};
-use pairingd_pool::{Event, Failure, Memory, Pool, Request, Settings, Submission, Usage};
+use pairingd_pool::{Failure, Memory, Pool, PoolEvent, PoolSettings, Request, Submission, Usage};
 
 const CURVE: Curve = Curve::Bls12_381;
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 struct Rig {
     pool: Pool,
     memory: Arc<Memory>,
-    events: Receiver<Event>,
+    events: Receiver<PoolEvent>,
     outcomes: Arc<Mutex<HashMap<JobId, Vec<Outcome>>>>,
     ended: HashMap<JobId, Result<(), Failure>>,
     usage: Vec<Usage>,
@@ -30,7 +30,7 @@ struct Rig {
 
 impl Rig {
     fn new() -> Self {
-        let settings = Settings {
+        let settings = PoolSettings {
             threads: 1,
             policy: Policy::Fastest,
             capacity: Capacity { seconds: 60.0, bytes: 1 << 30 },
@@ -66,12 +66,12 @@ impl Rig {
     fn wait_until(&mut self, done: impl Fn(&Self) -> bool) {
         while !done(self) {
             match self.events.recv_timeout(PATIENCE).expect("an event") {
-                Event::Ended(id, reply, usage) => {
+                PoolEvent::Ended(id, reply, usage) => {
                     assert!(self.ended.insert(id, reply.map(drop)).is_none(), "{id} ended twice");
                     self.usage.extend(usage);
                 }
-                Event::Used(usage) => self.usage.extend(usage),
-                Event::Accepted(..) | Event::Card(..) => {}
+                PoolEvent::Used(usage) => self.usage.extend(usage),
+                PoolEvent::Accepted(..) | PoolEvent::Card(..) => {}
             }
         }
     }

@@ -18,8 +18,8 @@ pub use admission::Capacity;
 pub use policy::Policy;
 use policy::Selector;
 use processor::{CPU_LANES, Processor};
-pub use processor::{Geometry, Kind};
-use queue::{Entry, Queue};
+pub use processor::{Geometry, ProcessorKind};
+use queue::{Queue, QueuedJob};
 pub use terms::{
     CHUNK_SECONDS, Chunk, Demand, JobId, ProcessorId, Rejection, SMALL_BODY_BYTES, SMALL_PAIRS,
     Seconds, Slice, Tenant,
@@ -51,7 +51,7 @@ impl Scheduler {
     }
 
     /// Adds a processor, out of service.
-    pub fn add_processor(&mut self, kind: Kind) -> ProcessorId {
+    pub fn add_processor(&mut self, kind: ProcessorKind) -> ProcessorId {
         self.processors.push(Processor::new(kind));
         self.processors.len() - 1
     }
@@ -105,8 +105,9 @@ impl Scheduler {
     /// The next chunk for a processor. One that gets none while pairs wait should ask again soon.
     pub fn pull(&mut self, id: ProcessorId, now: Seconds) -> Option<Chunk> {
         let processor = &self.processors[id];
-        let loaded =
-            processor.streak.filter(|&(_, run)| processor.kind == Kind::Card && run < STREAK);
+        let loaded = processor
+            .streak
+            .filter(|&(_, run)| processor.kind == ProcessorKind::Card && run < STREAK);
         let job = loaded
             .and_then(|(curve, _)| self.choose(id, now, |demand| demand.class.curve == curve))
             .or_else(|| self.choose(id, now, |_| true))?;
@@ -198,18 +199,22 @@ impl Scheduler {
         let full = processor.chunk_pairs(class);
         let (size, shares) = match kind {
             // This lengthens only a slow card's chunks, so it is for work that cannot go elsewhere.
-            Kind::Card if first.demand.shared_g2 && first.demand.backend == Backend::Fpga => {
+            ProcessorKind::Card
+                if first.demand.shared_g2 && first.demand.backend == Backend::Fpga =>
+            {
                 (full.max(processor.geometry.fewest_shared()), true)
             }
-            Kind::Card => (full, true),
-            Kind::Cpu if merges_on_cpu(first) && self.waiting_pairs() > first.waiting_pairs => {
+            ProcessorKind::Card => (full, true),
+            ProcessorKind::Cpu
+                if merges_on_cpu(first) && self.waiting_pairs() > first.waiting_pairs =>
+            {
                 (full.min(MERGED_PAIRS), true)
             }
-            Kind::Cpu => (full.min(self.cpu_share(first.waiting_pairs)), false),
+            ProcessorKind::Cpu => (full.min(self.cpu_share(first.waiting_pairs)), false),
         };
-        let fits = |entry: &Entry| match kind {
-            Kind::Card => entry.demand.class == class,
-            Kind::Cpu => entry.demand.class.curve == class.curve && merges_on_cpu(entry),
+        let fits = |entry: &QueuedJob| match kind {
+            ProcessorKind::Card => entry.demand.class == class,
+            ProcessorKind::Cpu => entry.demand.class.curve == class.curve && merges_on_cpu(entry),
         };
 
         let mut chunk = Chunk { class, slices: Vec::new(), pairs: 0 };
@@ -218,7 +223,7 @@ impl Scheduler {
             let Demand { class: own, backend, .. } = self.queue.entry(job).demand;
             let price = self.price(own);
             let slice = self.queue.take(job, size - chunk.pairs, price, now);
-            if kind == Kind::Cpu && backend == Backend::Auto && self.cards_out(own) {
+            if kind == ProcessorKind::Cpu && backend == Backend::Auto && self.cards_out(own) {
                 self.fallback_pairs += slice.pairs as u64;
             }
             chunk.pairs += slice.pairs;
@@ -250,7 +255,8 @@ impl Scheduler {
     /// A worker's part of a job's `waiting` pairs. Busy workers count too while the parts are
     /// large, so that a job's last chunks shrink and its workers finish together.
     fn cpu_share(&self, waiting: usize) -> usize {
-        let workers = self.processors.iter().filter(|p| p.kind == Kind::Cpu && p.in_service);
+        let workers =
+            self.processors.iter().filter(|p| p.kind == ProcessorKind::Cpu && p.in_service);
         let (all, idle) = (workers.clone().count(), workers.filter(|p| p.has_room()).count());
         let shrinking = waiting.div_ceil(all).next_multiple_of(TAIL_PAIRS);
         shrinking.min(waiting.div_ceil(idle))
@@ -258,8 +264,9 @@ impl Scheduler {
 
     /// Whether some card has served this class, and none does now.
     fn cards_out(&self, class: Class) -> bool {
-        let had_it =
-            |p: &Processor| p.kind == Kind::Card && p.calibration.contains_key(&class.curve);
+        let had_it = |p: &Processor| {
+            p.kind == ProcessorKind::Card && p.calibration.contains_key(&class.curve)
+        };
         class.on_cards
             && self.processors.iter().any(had_it)
             && self.rate(class, Backend::Fpga) == 0.0
@@ -268,7 +275,7 @@ impl Scheduler {
 
 /// Whether a job is too short to fill the CPU's lanes, and can be lowered to pairs that share them.
 /// The binary curves' kernels have no lanes.
-fn merges_on_cpu(entry: &Entry) -> bool {
+fn merges_on_cpu(entry: &QueuedJob) -> bool {
     let class = entry.demand.class;
     entry.waiting_pairs < CPU_LANES && class.on_cards && !class.curve.is_binary()
 }

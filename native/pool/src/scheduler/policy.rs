@@ -2,8 +2,8 @@
 
 use pairingd_batch::{Backend, Class};
 
-use super::processor::{Kind, Processor};
-use super::queue::{Entry, Queue};
+use super::processor::{Processor, ProcessorKind};
+use super::queue::{Queue, QueuedJob};
 use super::terms::{ProcessorId, Seconds};
 
 /// What `backend: "auto"` means.
@@ -47,7 +47,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Whether the processor may take from this job now, for a chunk that has `taken` pairs so far.
-    pub fn allows(&mut self, queue: &Queue, entry: &Entry, taken: usize) -> bool {
+    pub fn allows(&mut self, queue: &Queue, entry: &QueuedJob, taken: usize) -> bool {
         let (class, backend) = (entry.demand.class, entry.demand.backend);
         let me = &self.processors[self.asking];
         if !me.serves(class, backend) {
@@ -57,7 +57,8 @@ impl<'a> Selector<'a> {
         let rivals = self.rivals(class, backend, pairs);
         if self.policy == Policy::CardsFirst {
             // A busy card defers too, so that work spreads over the cards before it stacks up.
-            return !(rivals.any_idle_card && (me.kind == Kind::Cpu || !me.held.is_empty()));
+            return !(rivals.any_idle_card
+                && (me.kind == ProcessorKind::Cpu || !me.held.is_empty()));
         }
         // An emulator is far slower than the workers whose cores it would take.
         if me.geometry.emulated && rivals.any_cpu {
@@ -68,7 +69,7 @@ impl<'a> Selector<'a> {
         let backlog = queue.backlog(class);
         let ahead = backlog.pairs.min(entry.waiting_pairs * backlog.jobs);
         // A card fills its chunk from other jobs, and this one then waits for their pairs too.
-        let is_filled = me.kind == Kind::Card && rivals.any_cpu;
+        let is_filled = me.kind == ProcessorKind::Card && rivals.any_cpu;
         let filled = me.chunk_pairs(class).min(taken + backlog.pairs);
         let mine = me.finishes_in(class, if is_filled { filled } else { pairs }, self.now);
         // One that declines waits only as long as it would have worked, in case a rival has stalled.
@@ -88,8 +89,8 @@ impl<'a> Selector<'a> {
                 rivals.soonest = rivals.soonest.min(rival.finishes_in(class, pairs, self.now));
                 rivals.rate += 1.0 / rival.pace(class);
                 match rival.kind {
-                    Kind::Card => rivals.any_idle_card |= rival.held.is_empty(),
-                    Kind::Cpu => rivals.any_cpu = true,
+                    ProcessorKind::Card => rivals.any_idle_card |= rival.held.is_empty(),
+                    ProcessorKind::Cpu => rivals.any_cpu = true,
                 }
             }
         }

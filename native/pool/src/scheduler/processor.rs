@@ -26,7 +26,7 @@ const SMOOTHING: f64 = 0.3;
 
 /// The two kinds of processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ProcessorKind {
     /// One worker thread.
     Cpu,
     /// One card.
@@ -66,7 +66,7 @@ impl Geometry {
 }
 
 pub struct Processor {
-    pub kind: Kind,
+    pub kind: ProcessorKind,
     pub in_service: bool,
     pub geometry: Geometry,
     /// Seconds for one whole pairing on each curve that it has, measured before it took any work.
@@ -81,7 +81,7 @@ pub struct Processor {
 }
 
 impl Processor {
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: ProcessorKind) -> Self {
         Self {
             kind,
             in_service: false,
@@ -101,8 +101,8 @@ impl Processor {
 
     pub fn serves(&self, class: Class, backend: Backend) -> bool {
         let allowed = match self.kind {
-            Kind::Cpu => backend != Backend::Fpga,
-            Kind::Card => backend != Backend::Cpu && class.on_cards,
+            ProcessorKind::Cpu => backend != Backend::Fpga,
+            ProcessorKind::Card => backend != Backend::Cpu && class.on_cards,
         };
         allowed && self.in_service && self.calibration.contains_key(&class.curve)
     }
@@ -116,8 +116,8 @@ impl Processor {
     pub fn has_room(&self) -> bool {
         let is_long = |chunk: &Chunk| 2 * chunk.pairs >= self.geometry.most_pairs();
         match self.kind {
-            Kind::Cpu => self.held.is_empty(),
-            Kind::Card => {
+            ProcessorKind::Cpu => self.held.is_empty(),
+            ProcessorKind::Card => {
                 self.held.len() < 2
                     || (self.held.iter().rev().take(2).any(is_long)
                         && self.held_seconds() < 1.5 * CHUNK_SECONDS)
@@ -129,12 +129,12 @@ impl Processor {
     pub fn chunk_pairs(&self, class: Class) -> usize {
         let pairs = (CHUNK_SECONDS / self.pace(class)) as usize;
         match self.kind {
-            Kind::Cpu => {
+            ProcessorKind::Cpu => {
                 let most = (LONGEST_CPU_CHUNK / self.calibration[&class.curve]) as usize;
                 let whole_lanes = pairs.min(most) / CPU_LANES * CPU_LANES;
                 whole_lanes.max(CPU_LANES).min(most).max(1)
             }
-            Kind::Card => {
+            ProcessorKind::Card => {
                 let pairs = pairs.clamp(FEWEST_CARD_PAIRS, self.geometry.most_pairs());
                 self.geometry.spent_on(pairs) - self.geometry.known
             }
@@ -144,7 +144,7 @@ impl Processor {
     /// The pace to plan with. On the CPU, cheap work in the past does not lower it without bound.
     pub fn cautious_pace(&self, class: Class) -> Seconds {
         let floor = self.calibration[&class.curve] * CHUNK_SECONDS / LONGEST_CPU_CHUNK;
-        self.pace(class).max(if self.kind == Kind::Cpu { floor } else { 0.0 })
+        self.pace(class).max(if self.kind == ProcessorKind::Cpu { floor } else { 0.0 })
     }
 
     fn duration(&self, class: Class, pairs: usize) -> Seconds {

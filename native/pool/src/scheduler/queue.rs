@@ -18,7 +18,7 @@ struct Flow {
     tenant: Tenant,
 }
 
-pub struct Entry {
+pub struct QueuedJob {
     pub demand: Demand,
     /// Its part of the queue's capacity.
     pub load: u64,
@@ -39,7 +39,7 @@ pub struct Backlog {
 
 #[derive(Default)]
 pub struct Queue {
-    entries: HashMap<JobId, Entry>,
+    entries: HashMap<JobId, QueuedJob>,
     flows: FairQueue<Flow>,
     jobs: HashMap<Flow, FairQueue<JobId>>,
     backlogs: BTreeMap<Class, Backlog>,
@@ -49,7 +49,7 @@ impl Queue {
     /// Adds a job, whose first turn will take about `turn`.
     pub fn insert(&mut self, job: JobId, demand: Demand, load: u64, turn: Seconds, now: Seconds) {
         let all = Slice { job, units: 0..demand.units.len(), pairs: demand.pairs() };
-        let entry = Entry {
+        let entry = QueuedJob {
             flow: Flow { large: !demand.is_small(), tenant: demand.tenant.clone() },
             demand,
             load,
@@ -76,7 +76,7 @@ impl Queue {
     }
 
     /// The jobs that have units waiting, in the order of their turns.
-    pub fn iter(&self) -> impl Iterator<Item = (JobId, &Entry)> {
+    pub fn iter(&self) -> impl Iterator<Item = (JobId, &QueuedJob)> {
         let jobs = self.flows.iter().flat_map(|flow| self.jobs[flow].iter());
         jobs.map(|job| (*job, &self.entries[job]))
     }
@@ -125,7 +125,7 @@ impl Queue {
         })
     }
 
-    pub fn remove(&mut self, job: JobId) -> Option<Entry> {
+    pub fn remove(&mut self, job: JobId) -> Option<QueuedJob> {
         let entry = self.entries.remove(&job)?;
         let backlog = self.backlogs.entry(entry.demand.class).or_default();
         backlog.pairs -= entry.waiting_pairs;
@@ -143,7 +143,7 @@ impl Queue {
         }
     }
 
-    pub fn entry(&self, job: JobId) -> &Entry {
+    pub fn entry(&self, job: JobId) -> &QueuedJob {
         &self.entries[&job]
     }
 

@@ -7,7 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Backend, Class};
 use pairingd_pool::scheduler::{
-    Capacity, Chunk, Demand, Geometry, JobId, Kind, Policy, Scheduler, Seconds,
+    Capacity, Chunk, Demand, Geometry, JobId, Policy, ProcessorKind, Scheduler, Seconds,
 };
 
 const CLASS: Class = Class { curve: Curve::Bls12_381, kind: "values", on_cards: true };
@@ -67,7 +67,9 @@ impl Host {
     fn run(callers: Vec<Caller>, card: Option<(Seconds, Geometry)>, seconds: Seconds) -> Self {
         let mut scheduler = Scheduler::new(Policy::Fastest, Capacity { seconds: 10.0, bytes: 1 });
         let mut processors = Vec::new();
-        for (kind, build) in [(Kind::Cpu, Some((PAIRING, Geometry::SERIAL))), (Kind::Card, card)] {
+        for (kind, build) in
+            [(ProcessorKind::Cpu, Some((PAIRING, Geometry::SERIAL))), (ProcessorKind::Card, card)]
+        {
             let Some((pace, geometry)) = build else { continue };
             let id = scheduler.add_processor(kind);
             scheduler.enlist(id, geometry, &[(CLASS.curve, pace)]);

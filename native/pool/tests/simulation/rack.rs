@@ -11,7 +11,8 @@ use std::collections::{BinaryHeap, HashMap, VecDeque};
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Backend, Class};
 use pairingd_pool::scheduler::{
-    Capacity, Chunk, Demand, Geometry, JobId, Kind, Policy, ProcessorId, Scheduler, Seconds,
+    Capacity, Chunk, Demand, Geometry, JobId, Policy, ProcessorId, ProcessorKind, Scheduler,
+    Seconds,
 };
 
 const CARDS: usize = 256;
@@ -74,7 +75,7 @@ impl World {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut scheduler = Scheduler::new(policy, Capacity { seconds: 60.0, bytes: 1 });
         let cards = (0..CARDS).map(|_| {
-            scheduler.add_processor(Kind::Card);
+            scheduler.add_processor(ProcessorKind::Card);
             // From 900 to 90,000 pairings a second.
             let pace = 1.0 / (900.0 * 100f64.powf(random.f64()));
             let (engines, each) = [(1, 1), (1, 8), (2, 8), (7, 8)][random.usize(..4)];

@@ -6,25 +6,25 @@ use pairingd_batch::Device;
 use parking_lot::MutexGuard;
 
 use crate::assignment::{Assignment, Outcomes, contained};
-use crate::event::Event;
+use crate::event::PoolEvent;
 use crate::job::{Job, Results};
 use crate::request::{Failure, Reply};
-use crate::state::{Bulk, Core, State};
+use crate::state::{Bulk, PoolState, Shared};
 
 /// Files a chunk's outcomes, and returns how many pairs were answered.
 pub fn record(
-    core: &Core,
-    state: &mut State,
+    shared: &Shared,
+    state: &mut PoolState,
     assignment: &Assignment,
     outcomes: Outcomes,
     device: Device,
 ) -> usize {
-    let during = assignment.taken..core.now();
+    let during = assignment.taken..shared.now();
     let mut answered = 0;
     for ((job, units), outcomes) in assignment.parts.iter().zip(outcomes) {
         match outcomes.filter(|outcomes| outcomes.len() == units.len()) {
             Some(outcomes) => answered += job.record(units.start, outcomes, device, during.clone()),
-            None => core.fail(state, job.origin.id, Failure::panicked()),
+            None => shared.fail(state, job.origin.id, Failure::panicked()),
         }
     }
     match device {
@@ -35,29 +35,29 @@ pub fn record(
 }
 
 /// Completes a recorded chunk, and writes the replies of the jobs that it finishes.
-pub fn complete(core: &Core, mut state: MutexGuard<'_, State>, assignment: Assignment) {
+pub fn complete(shared: &Shared, mut state: MutexGuard<'_, PoolState>, assignment: Assignment) {
     let mut finished = Vec::new();
     for id in state.scheduler.complete(&assignment.chunk) {
         match state.open.get_mut(&id).and_then(|open| open.job.take()) {
-            Some(job) if job.is_large() => core.push_bulk(&mut state, Bulk::Write(job)),
+            Some(job) if job.is_large() => shared.push_bulk(&mut state, Bulk::Write(job)),
             job => finished.extend(job),
         }
     }
     drop(state);
     drop(assignment);
-    finished.into_iter().for_each(|job| write(core, job));
+    finished.into_iter().for_each(|job| write(shared, job));
 }
 
-pub fn write(core: &Core, job: Arc<Job>) {
+pub fn write(shared: &Shared, job: Arc<Job>) {
     let (id, times, permit) = (job.origin.id, job.origin.times, job.origin.permit.clone());
     let Some(Results { items, usage, started, encode }) = contained(|| job.take_results()) else {
-        return core.fail(&mut core.state.lock(), id, Failure::panicked());
+        return shared.fail(&mut shared.state.lock(), id, Failure::panicked());
     };
     // The points are freed before the reply takes their place.
     drop(job);
     let reply = contained(|| encode(items)).ok_or_else(Failure::panicked).map(|segments| {
         permit.set(segments.iter().map(Vec::len).sum());
-        let (read, now) = (times.submitted + times.parse_seconds, core.now());
+        let (read, now) = (times.submitted + times.parse_seconds, shared.now());
         let started = started.unwrap_or(now).max(read);
         Reply {
             segments,
@@ -67,6 +67,10 @@ pub fn write(core: &Core, job: Arc<Job>) {
         }
     });
     drop(permit);
-    let is_awaited = core.close(&mut core.state.lock(), id);
-    (core.listener)(if is_awaited { Event::Ended(id, reply, usage) } else { Event::Used(usage) });
+    let is_awaited = shared.close(&mut shared.state.lock(), id);
+    (shared.listener)(if is_awaited {
+        PoolEvent::Ended(id, reply, usage)
+    } else {
+        PoolEvent::Used(usage)
+    });
 }

@@ -9,7 +9,7 @@ use pairingd_card::{Address, Card, Identity};
 
 use crate::assignment::contained;
 use crate::scheduler::{Geometry, ProcessorId};
-use crate::state::{Answered, Core, Packed, Session, State, ToCard};
+use crate::state::{Answered, CardHandle, PackedChunk, PoolState, Shared, ToCard};
 use crate::status::{CardState, Outage};
 
 /// How often a card's counters are read, which is also how the loss of an idle one is noticed.
@@ -20,7 +20,7 @@ const DOUBLINGS: u32 = 7;
 const WINDOW: Duration = Duration::from_secs(5);
 
 pub struct CardThread {
-    core: Arc<Core>,
+    shared: Arc<Shared>,
     address: Address,
     index: usize,
     processor: ProcessorId,
@@ -32,26 +32,26 @@ pub struct CardThread {
 }
 
 impl CardThread {
-    pub fn new(core: Arc<Core>, address: Address, index: usize) -> Self {
-        let processor = core.settings.card_processor(index);
+    pub fn new(shared: Arc<Shared>, address: Address, index: usize) -> Self {
+        let processor = shared.settings.card_processor(index);
         let (counted, busy) = (Instant::now(), Duration::ZERO);
-        Self { core, address, index, processor, outages: 0, counted, busy }
+        Self { shared, address, index, processor, outages: 0, counted, busy }
     }
 
     pub fn run(mut self) {
-        let core = self.core.clone();
+        let shared = self.shared.clone();
         while self.wait_until_wanted() {
             let served = contained(|| self.serve()).unwrap_or(Err(Outage::driver()));
-            let mut state = core.state.lock();
+            let mut state = shared.state.lock();
             if let (Err(outage), true) = (served, self.is_trusted(&state)) {
-                core.take_out(&mut state, self.index, outage);
+                shared.take_out(&mut state, self.index, outage);
             }
             let slot = &mut state.cards[self.index];
-            (slot.session, slot.status.open, slot.status.utilisation) = (None, false, 0.0);
+            (slot.handle, slot.status.open, slot.status.utilisation) = (None, false, 0.0);
             let doublings = slot.strikes.saturating_sub(1).min(DOUBLINGS);
             if !self.is_trusted(&state) {
-                let until = Instant::now() + core.settings.probe_interval * 2u32.pow(doublings);
-                core.card_changed.wait_while_until(
+                let until = Instant::now() + shared.settings.probe_interval * 2u32.pow(doublings);
+                shared.card_changed.wait_while_until(
                     &mut state,
                     |state| self.is_wanted(state),
                     until,
@@ -60,20 +60,20 @@ impl CardThread {
         }
     }
 
-    fn is_wanted(&self, state: &State) -> bool {
+    fn is_wanted(&self, state: &PoolState) -> bool {
         let status = &state.cards[self.index].status;
         !(state.closing || status.drained || status.needs_operator)
     }
 
     /// False once any thread has found a fault in the card since it was opened.
-    fn is_trusted(&self, state: &State) -> bool {
+    fn is_trusted(&self, state: &PoolState) -> bool {
         state.cards[self.index].outages == self.outages
     }
 
     /// Waits for the operator, if the card is drained or failed an audit. False when the pool closes.
     fn wait_until_wanted(&mut self) -> bool {
-        let mut state = self.core.state.lock();
-        self.core.card_changed.wait_while(&mut state, |s| !s.closing && !self.is_wanted(s));
+        let mut state = self.shared.state.lock();
+        self.shared.card_changed.wait_while(&mut state, |s| !s.closing && !self.is_wanted(s));
         state.cards[self.index].status.open = true;
         self.outages = state.cards[self.index].outages;
         !state.closing
@@ -83,7 +83,7 @@ impl CardThread {
     fn serve(&mut self) -> Result<(), Outage> {
         let mut card = Card::open(&self.address)?;
         match self.enlist(&mut card)? {
-            Some((session, inbox)) => self.move_frames(&mut card, &session, &inbox),
+            Some((handle, inbox)) => self.move_frames(&mut card, &handle, &inbox),
             None => Ok(()),
         }
     }
@@ -91,12 +91,12 @@ impl CardThread {
     fn move_frames(
         &mut self,
         card: &mut Card,
-        session: &Session,
+        handle: &CardHandle,
         inbox: &Receiver<ToCard>,
     ) -> Result<(), Outage> {
         // Workers pack side by side, and the card takes their chunks in the scheduler's order.
         let (mut early, mut next) = (BTreeMap::new(), 0);
-        let mut running = VecDeque::<Box<Packed>>::new();
+        let mut running = VecDeque::<Box<PackedChunk>>::new();
         loop {
             let (began, was_busy) = (Instant::now(), !running.is_empty());
             let patience = if was_busy { card.poll_interval() } else { HEARTBEAT };
@@ -122,13 +122,13 @@ impl CardThread {
                     self.read_counters(card)?;
                 }
                 let packed = running.pop_front().expect("checked above");
-                let state = &mut *self.core.state.lock();
+                let state = &mut *self.shared.state.lock();
                 if !self.is_trusted(state) {
                     return Ok(());
                 }
-                state.scheduler.end_chunk(self.processor, packed.pairs, self.core.now());
-                state.answered.push_back(Answered::Unread(session.clone(), packed, replies));
-                self.core.work_waits.notify_one();
+                state.scheduler.end_chunk(self.processor, packed.pairs, self.shared.now());
+                state.answered.push_back(Answered::Unread(handle.clone(), packed, replies));
+                self.shared.work_waits.notify_one();
                 recheck = true;
             }
             if was_busy {
@@ -145,17 +145,20 @@ impl CardThread {
     }
 
     fn should_close(&self) -> bool {
-        let state = &*self.core.state.lock();
+        let state = &*self.shared.state.lock();
         let withdrawn = state.cards[self.index].status.state() != CardState::Ready;
         state.closing || (withdrawn && state.scheduler.held_pairs(self.processor) == 0)
     }
 
     /// Runs the known answers of every curve, whose time is the first guess at the card's pace,
     /// and puts it into service. `None` if it stopped being wanted meanwhile.
-    fn enlist(&mut self, card: &mut Card) -> Result<Option<(Session, Receiver<ToCard>)>, Outage> {
+    fn enlist(
+        &mut self,
+        card: &mut Card,
+    ) -> Result<Option<(CardHandle, Receiver<ToCard>)>, Outage> {
         let identity = card.identity().clone();
         {
-            let status = &mut self.core.state.lock().cards[self.index].status;
+            let status = &mut self.shared.state.lock().cards[self.index].status;
             status.profile = Some(identity.profile);
             status.emulated = identity.emulated;
             status.notice = card.notice().map(String::from);
@@ -163,7 +166,7 @@ impl CardThread {
         }
         let mut paces = Vec::new();
         for curve in identity.curves {
-            if !self.is_wanted(&self.core.state.lock()) {
+            if !self.is_wanted(&self.shared.state.lock()) {
                 return Ok(None);
             }
             let before = card.counters()?.pairings;
@@ -173,7 +176,7 @@ impl CardThread {
         }
         self.read_counters(card)?;
 
-        let state = &mut *self.core.state.lock();
+        let state = &mut *self.shared.state.lock();
         if !self.is_wanted(state) || !self.is_trusted(state) {
             return Ok(None);
         }
@@ -181,14 +184,18 @@ impl CardThread {
         let geometry = Geometry { width: engines * lanes, known: engines, prepares, emulated };
         state.scheduler.enlist(self.processor, geometry, &paces);
         let (to_thread, inbox) = mpsc::channel();
-        let session =
-            Session { card: self.index, outages: self.outages, packer: card.packer(), to_thread };
+        let handle = CardHandle {
+            card: self.index,
+            outages: self.outages,
+            packer: card.packer(),
+            to_thread,
+        };
         let slot = &mut state.cards[self.index];
-        (slot.session, slot.chunks) = (Some(session.clone()), 0);
-        self.core.update_card(state, self.index, |status| {
+        (slot.handle, slot.chunks) = (Some(handle.clone()), 0);
+        self.shared.update_card(state, self.index, |status| {
             (status.condition, status.fault) = (Some(CardState::Ready), None);
         });
-        Ok(Some((session, inbox)))
+        Ok(Some((handle, inbox)))
     }
 
     fn read_counters(&mut self, card: &mut Card) -> Result<(), Outage> {
@@ -197,7 +204,7 @@ impl CardThread {
         // An emulated card's clock stops when it is idle, so this goes by the host's.
         let busy = std::mem::take(&mut self.busy).div_duration_f64(elapsed).min(1.0);
         let weight = 1.0 - (-elapsed.div_duration_f64(WINDOW)).exp();
-        let status = &mut self.core.state.lock().cards[self.index].status;
+        let status = &mut self.shared.state.lock().cards[self.index].status;
         status.counters = Some(counters);
         status.utilisation += weight * (busy - status.utilisation);
         Ok(())

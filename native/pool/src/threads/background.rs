@@ -5,33 +5,33 @@ use std::time::Instant;
 use parking_lot::MutexGuard;
 
 use crate::request::Failure;
-use crate::state::{Bulk, Core};
-use crate::{read_stage, write_stage};
+use crate::stages::{read, write};
+use crate::state::{Bulk, Shared};
 
 /// There is one such thread, so only one large request at a time is held in two forms.
-pub fn run_bulk(core: &Core) {
-    let mut state = core.state.lock();
+pub fn run_bulk(shared: &Shared) {
+    let mut state = shared.state.lock();
     while !state.closing {
         let Some(step) = state.bulk.pop_front() else {
-            core.bulk_waits.wait(&mut state);
+            shared.bulk_waits.wait(&mut state);
             continue;
         };
         MutexGuard::unlocked(&mut state, || match step {
-            Bulk::Read(unread) => read_stage::read(core, unread),
-            Bulk::Write(job) => write_stage::write(core, job),
+            Bulk::Read(unread) => read::read(shared, unread),
+            Bulk::Write(job) => write::write(shared, job),
             Bulk::Free(garbage) => drop(garbage),
         });
-        core.work_waits.notify_one();
+        shared.work_waits.notify_one();
     }
 }
 
 /// Fails each job at its `timeout_ms`, however busy the workers are.
-pub fn watch_deadlines(core: &Core) {
-    let mut state = core.state.lock();
+pub fn watch_deadlines(shared: &Shared) {
+    let mut state = shared.state.lock();
     while !state.closing {
         match state.deadlines.first_key_value() {
             Some((&(deadline, id), &timeout_ms)) if deadline <= Instant::now() => {
-                core.fail(&mut state, id, Failure::late(timeout_ms));
+                shared.fail(&mut state, id, Failure::late(timeout_ms));
             }
             first => {
                 // A look that is planned stands, even if its job has ended. Jobs that end in good
@@ -39,8 +39,8 @@ pub fn watch_deadlines(core: &Core) {
                 let planned = state.next_look.filter(|look| *look > Instant::now());
                 state.next_look = planned.or(first.map(|((deadline, _), _)| *deadline));
                 match state.next_look {
-                    Some(look) => _ = core.deadline_added.wait_until(&mut state, look),
-                    None => core.deadline_added.wait(&mut state),
+                    Some(look) => _ = shared.deadline_added.wait_until(&mut state, look),
+                    None => shared.deadline_added.wait(&mut state),
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use pairingd_batch::{Abilities, compute_products};
 
-use crate::assignment::{self, Outcomes, Part};
+use crate::assignment::{self, JobPart, Outcomes};
 
 /// Units are sampled this many at a time, so that they fill the CPU's lanes.
 const BATCH: usize = 8;
@@ -17,7 +17,7 @@ pub struct Mismatch;
 
 impl Audit {
     /// Samples each unit with probability `rate`.
-    pub fn sample(parts: &[Part], rate: f64) -> Self {
+    pub fn sample(parts: &[JobPart], rate: f64) -> Self {
         let places = parts.iter().enumerate();
         let places =
             places.flat_map(|(part, (_, units))| (0..units.len()).map(move |at| (part, at)));
@@ -33,8 +33,8 @@ impl Audit {
     ///
     /// They are lowered anew, with none of the card's abilities, so the CPU repeats the card's
     /// square roots and hashes as well as its pairings.
-    pub fn step(&mut self, parts: &[Part], claimed: &Outcomes) -> Result<usize, Mismatch> {
-        let (mut sample, mut expected, mut pairs) = (Vec::<Part>::new(), Vec::new(), 0);
+    pub fn step(&mut self, parts: &[JobPart], claimed: &Outcomes) -> Result<usize, Mismatch> {
+        let (mut sample, mut expected, mut pairs) = (Vec::<JobPart>::new(), Vec::new(), 0);
         while pairs < STEP_PAIRS
             && let Some((part, at)) = self.0.pop()
         {

@@ -4,27 +4,27 @@ use pairingd_arithmetic::{Curve, Group};
 use pairingd_batch::{Abilities, Context, Device, Pair, Want, compute_products};
 use pairingd_encoding::{Options, RawPoint, generator};
 
-use crate::assignment::{self, Assignment, Outcomes, Part, contained};
+use crate::assignment::{self, Assignment, JobPart, Outcomes, contained};
 use crate::scheduler::{ProcessorId, Seconds};
-use crate::state::Core;
-use crate::write_stage;
+use crate::stages::write;
+use crate::state::Shared;
 
 /// Enough to fill the widest kernel's lanes.
 const CALIBRATION_PAIRS: usize = 8;
 
-pub fn compute(core: &Core, worker: ProcessorId, assignment: Assignment) {
+pub fn compute(shared: &Shared, worker: ProcessorId, assignment: Assignment) {
     let Assignment { chunk, parts, .. } = &assignment;
     let merged = (parts.len() > 1).then(|| compute_merged(chunk.class.curve, parts)).flatten();
-    let alone = |(job, units): &Part| contained(|| job.work.compute(units.clone()));
+    let alone = |(job, units): &JobPart| contained(|| job.work.compute(units.clone()));
     let outcomes = merged.unwrap_or_else(|| parts.iter().map(alone).collect());
-    let mut state = core.state.lock();
-    let answered = write_stage::record(core, &mut state, &assignment, outcomes, Device::Cpu);
-    state.scheduler.end_chunk(worker, answered, core.now());
-    write_stage::complete(core, state, assignment);
+    let mut state = shared.state.lock();
+    let answered = write::record(shared, &mut state, &assignment, outcomes, Device::Cpu);
+    state.scheduler.end_chunk(worker, answered, shared.now());
+    write::complete(shared, state, assignment);
 }
 
 /// Computes several jobs' units in one set of lanes. `None` if that ran into a bug.
-fn compute_merged(curve: Curve, parts: &[Part]) -> Option<Outcomes> {
+fn compute_merged(curve: Curve, parts: &[JobPart]) -> Option<Outcomes> {
     let (products, settled) = assignment::lower(parts, |_| Abilities::default());
     let readings = contained(|| compute_products(curve, &products.iter().collect::<Vec<_>>()))?;
     assignment::raise(parts, settled, readings)
