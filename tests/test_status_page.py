@@ -1,6 +1,7 @@
 """The status page, in headless Chromium. PAIRINGD_SCREENSHOT names a file for a picture of it."""
 
 import os
+import re
 
 from playwright.sync_api import expect
 
@@ -9,6 +10,23 @@ from support.keys import keygen
 from support.service import Service
 
 expect.set_options(timeout=60_000)
+
+
+def sign_in(page, key):
+    page.fill("#key", key)
+    page.click("#sign-in")
+
+
+def test_latency_is_one_line_across_idle_seconds(browser, service):
+    page = browser.new_page()
+    page.goto(service.url)
+    for _ in range(2):
+        service.answer("pairings", curve="bn254", pairs=[generators("bn254")[0]])
+        page.wait_for_timeout(2500)
+    expect(page.locator("#latency polyline")).to_have_count(2)
+    expect(page.locator("#latency polyline").first).to_have_attribute("points", re.compile(" "))
+    expect(page.locator("#latency .legend")).to_contain_text("median: ")
+    page.close()
 
 
 def test_it_shows_the_cards_plots_their_work_and_runs_a_batch(browser, tmp_path):
@@ -52,12 +70,16 @@ def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file
         service.answer("pairings", curve="bn254", pairs=[generators("bn254")[0]] * 3)
         page = browser.new_page()
         page.goto(service.url)
-        expect(page.locator("#problem")).to_contain_text("unauthenticated")
-        page.fill("#key", user)
+        expect(page.locator("#key-hint")).to_contain_text("Enter an API key")
+        expect(page.locator("#problem")).to_be_hidden()
+        expect(page.locator("main")).to_be_hidden()
+        sign_in(page, "wrong")
+        expect(page.locator("#key-hint")).to_contain_text("That key was refused")
+        sign_in(page, user)
         expect(page.locator("#devices")).to_contain_text("cpu")
         expect(page.locator("#tenant-section")).to_be_hidden()
         assert "ops" not in service.http.get("/v1/activity").text
-        page.fill("#key", admin)
+        sign_in(page, admin)
         expect(page.locator("#tenants td:nth-child(1)")).to_have_text(["alice", "ops"])
         expect(page.locator("#tenants td:nth-child(3)")).to_have_text(["3", "0"])
 

@@ -15,7 +15,7 @@ function shape(name, attributes, text = "") {
   return element;
 }
 
-/** Fills a figure from a Map of names to values, one a second and newest last. Null is a gap. */
+/** Fills a figure from a Map of names to values, one a second and newest last. A line passes over nulls. */
 export function plot(figure, series) {
   const peak = Math.max(1, ...[...series.values()].flat());
   const decade = 10 ** Math.floor(Math.log10(peak));
@@ -34,19 +34,21 @@ export function plot(figure, series) {
     ),
   );
   const lines = [...series.values()].flatMap((values, index) => {
-    const runs = [[]];
-    values.forEach((value, i) => {
-      if (value !== null) runs.at(-1).push(`${x(values.length - 1 - i)},${y(value)}`);
-      else if (runs.at(-1).length) runs.push([]);
-    });
-    // A point is given twice, so that a run of one shows as a dot.
-    const line = (run) => ({ points: [run[0], ...run].join(" "), stroke: colour(index) });
-    return runs.filter((run) => run.length).map((run) => shape("polyline", line(run)));
+    const known = values
+      .map((value, i) => ({ age: values.length - 1 - i, value }))
+      .filter(({ value }) => value !== null);
+    if (!known.length) return [];
+    const points = known.map(({ age, value }) => `${x(age)},${y(value)}`).join(" ");
+    const { age, value } = known.at(-1);
+    return [
+      shape("polyline", { points, stroke: colour(index) }),
+      shape("circle", { cx: x(age), cy: y(value), r: 3, fill: colour(index) }),
+    ];
   });
   figure.querySelector("svg").replaceChildren(...grid, ...times, ...lines);
   const legend = [...series].map(([name, values], index) => {
     const entry = document.createElement("span");
-    const now = values.at(-1) ?? null;
+    const now = values.findLast((value) => value !== null) ?? null;
     entry.textContent = now === null ? name : `${name}: ${number(now)}`;
     entry.style.color = colour(index);
     return entry;

@@ -3,9 +3,11 @@
 import { colour, number, plot } from "./plot.js";
 
 const STALE = {
-  keys: "The key file cannot be loaded. The earlier keys still work, revoked or not.",
+  keys: "The key file cannot be loaded. After five minutes of this, every key is refused.",
   certificate: "The certificate cannot be loaded. The earlier one is still in use.",
 };
+const WELCOME =
+  "Enter an API key to see this service's status. An admin key also shows the tenants and the store.";
 // The store's totals are counted in the database, so they are asked for less often.
 const STORE_SECONDS = 5;
 
@@ -14,17 +16,17 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 let curves = [];
 let lastStore = null;
+let key = "";
+let timer;
 
 async function call(path, body) {
-  const key = byId("key").value.trim();
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     headers: key ? { authorization: `Bearer ${key}` } : {},
     body: body && JSON.stringify(body),
   });
   const answer = await response.json();
-  if (response.status === 401) byId("key-field").hidden = false;
-  if (!response.ok) throw new Error(`${answer.error.code}: ${answer.error.message}`);
+  if (!response.ok) throw new Error(answer.error.message, { cause: answer.error.code });
   return answer;
 }
 
@@ -120,6 +122,15 @@ async function showStore(isAdmin) {
   fill("store", [[store.kind, state, ...size.map(Number), Math.max(0, searches), store.errors]]);
 }
 
+/** Polling stops until a key is given, so that a page left open is no load and no alarm. */
+function askForKey(hint) {
+  byId("key-hint").textContent = hint;
+  byId("key-field").hidden = false;
+  byId("problem").hidden = true;
+  document.querySelector("main").hidden = true;
+  byId("key").focus();
+}
+
 async function refresh() {
   try {
     if (!curves.length) {
@@ -136,11 +147,16 @@ async function refresh() {
     showTenants(tenants);
     await showStore(tenants !== null);
     byId("problem").hidden = true;
+    byId("key-hint").textContent = "";
+    document.querySelector("main").hidden = false;
   } catch (error) {
+    if (error.cause === "unauthenticated" || error.cause === "forbidden")
+      return askForKey(key ? `That key was refused: ${error.message}.` : WELCOME);
     Object.assign(byId("problem"), { textContent: error.message, hidden: false });
   }
   byId("run").disabled = !curves.length;
-  setTimeout(refresh, 1000);
+  clearTimeout(timer);
+  timer = setTimeout(refresh, 1000);
 }
 
 async function runBatch() {
@@ -165,6 +181,12 @@ byId("batch").addEventListener("submit", async (event) => {
   byId("answer").textContent = "Working…";
   byId("answer").textContent = await runBatch().catch((error) => error.message);
 });
-byId("key-field").addEventListener("submit", (event) => event.preventDefault());
+byId("key-field").addEventListener("submit", (event) => {
+  event.preventDefault();
+  key = byId("key").value.trim();
+  // No key has other characters, and `fetch` would refuse some of them with an obscure error.
+  if (/[^!-~]/.test(key)) askForKey("That is not a key. Paste what `pairingd keygen` printed.");
+  else refresh();
+});
 
 refresh();
