@@ -1,5 +1,6 @@
-"""The alert rules, and the page that they link to."""
+"""The alert rules, the page that they link to, and the dashboard's headline tiles."""
 
+import json
 import re
 
 import yaml
@@ -27,3 +28,24 @@ def test_every_rule_links_to_its_own_section():
         headings = re.findall(r"^## (.+)$", (DEPLOY.parent / page).read_text(), re.MULTILINE)
         assert rule["alert"] in headings
         assert anchor == rule["alert"].lower()
+
+
+def test_no_headline_tile_is_empty_on_an_idle_service_with_no_cards(tmp_path):
+    panels = json.loads((DEPLOY / "grafana/dashboards/pairingd.json").read_text())["panels"]
+    tiles = [panel["targets"][0]["expr"] for panel in panels if panel["gridPos"]["y"] == 1]
+    assert len(tiles) == 6
+    queries = [re.sub(r"\$__\w+", "1m", tile).replace("$instance", "a") for tile in tiles]
+    case = {
+        "interval": "15s",
+        "input_series": [
+            {"series": 'up{job="pairingd", instance="a"}', "values": "1x8"},
+            {"series": 'pairingd_queue_usage_ratio{instance="a"}', "values": "0x8"},
+        ],
+        "promql_expr_test": [
+            {"expr": f"count({query})", "eval_time": "2m", "exp_samples": [{"value": 1}]}
+            for query in queries
+        ],
+    }
+    (tmp_path / "test.yml").write_text(yaml.safe_dump({"tests": [case]}))
+    tmp_path.chmod(0o755)
+    assert "SUCCESS" in promtool(tmp_path, "test", "rules", "test.yml")
