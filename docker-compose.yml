@@ -36,6 +36,9 @@ services:
     hostname: pairingd
     environment:
       PAIRINGD_NO_AUTH: "true"
+      # Docker publishes these ports on 127.0.0.1 only, so no cleartext leaves this machine.
+      PAIRINGD_BEHIND_TLS_PROXY: "true"
+      PAIRINGD_ALLOW_HOST: pairingd,balancer
       PAIRINGD_ADMIN_PORT: 8081
       PAIRINGD_CARD: tcp:eta1223:7000,tcp:ate:7000
       PAIRINGD_DISCOVER: "false"

@@ -73,7 +73,7 @@ FROM packages
 RUN install -d -o 10001 -g 10001 -m 700 /data
 COPY --from=emulators /emulators /app/bin
 COPY --from=installed /installed /app
-# The service refuses this address until it is given keys, or told to go without.
+# The service refuses this address until it has keys and TLS, or is told to go without them.
 ENV PATH=/app/bin:$PATH PAIRINGD_HOST=0.0.0.0
 USER 10001:10001
 EXPOSE 8080 50051

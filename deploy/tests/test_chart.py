@@ -1,17 +1,26 @@
 """The Helm chart, linted and installed on a real API server."""
 
+import base64
+
 import pytest
 import yaml
 
 from rig.chart import helm, render
 from rig.cluster import CUSTOM_KINDS, api_server
-from rig.commands import promtool
+from rig.commands import promtool, run
 
 OPEN = {"keys": {"disabled": True}}
 CARD = "example.com/card"
+GATEWAY = {
+    "parentRefs": [{"name": "edge"}],
+    "restHostname": "rest.example.com",
+    "grpcHostname": "grpc.example.com",
+}
 RELEASES = {
     "cpu": OPEN,
-    "emulated": OPEN | {"emulated": {"profiles": ["eta1223", "ate", "ate"]}},
+    "edge": OPEN | {"gateway": GATEWAY, "serviceMonitor": {"enabled": True}},
+    "emulated": OPEN
+    | {"emulated": {"profiles": ["eta1223", "ate", "ate"]}, "tls": {"endsElsewhere": True}},
     "fpga": {
         "keys": {"secret": "keys"},
         "tls": {"secret": "tls", "serverName": "pairingd.example.com"},
@@ -21,11 +30,7 @@ RELEASES = {
         "env": {"PAIRINGD_MAX_BODY_BYTES": 100_000_000, "PAIRINGD_DISCOVER": False},
         "volumes": [{"name": "scratch", "emptyDir": {}}],
         "volumeMounts": [{"name": "scratch", "mountPath": "/scratch"}],
-        "gateway": {
-            "parentRefs": [{"name": "edge"}],
-            "restHostname": "rest.example.com",
-            "grpcHostname": "grpc.example.com",
-        },
+        "gateway": GATEWAY,
         "serviceMonitor": {"enabled": True, "labels": {"release": "monitoring"}},
         "autoscaling": {"enabled": True, "prometheusAddress": "http://prometheus:9090"},
     },
@@ -110,7 +115,8 @@ def test_grpc_has_no_cluster_address_without_a_gateway(cluster):
 
 
 def test_the_operators_objects_name_things_that_exist(cluster):
-    specs = {kind: cluster.objects("fpga", kind)[0]["spec"] for kind in CUSTOM_KINDS}
+    kinds = CUSTOM_KINDS.keys() - {"BackendTLSPolicy"}
+    specs = {kind: cluster.objects("fpga", kind)[0]["spec"] for kind in kinds}
     ports = [
         (service["metadata"]["name"], port["port"], port["name"])
         for service in cluster.objects("fpga", "services")
@@ -124,6 +130,55 @@ def test_the_operators_objects_name_things_that_exist(cluster):
     scaled = specs["ScaledObject"]
     assert f'service="{scraped}"' in scaled["triggers"][0]["metadata"]["query"]
     cluster.kubectl("get", "--namespace=fpga", "deployment", scaled["scaleTargetRef"]["name"])
+
+
+def mounted_certificate(cluster, release):
+    volumes = deployment(cluster, release)["template"]["spec"]["volumes"]
+    (name,) = (volume["secret"]["secretName"] for volume in volumes if volume["name"] == "tls")
+    secrets = {each["metadata"]["name"]: each for each in cluster.objects(release, "secrets")}
+    return name, secrets[name]["data"]
+
+
+def test_by_default_the_gateway_prometheus_and_clients_can_check_a_certificate(cluster, tmp_path):
+    found = settings(deployment(cluster, "edge")["template"]["spec"])
+    assert found["PAIRINGD_TLS_CERT"] and "PAIRINGD_BEHIND_TLS_PROXY" not in found
+    secret, files = mounted_certificate(cluster, "edge")
+    (tmp_path / "tls.crt").write_bytes(base64.b64decode(files["tls.crt"]))
+    (public,) = cluster.objects("edge", "configmaps")
+    (tmp_path / "ca.crt").write_text(public["data"]["ca.crt"])
+
+    def holds_for(host):
+        flags = ["-x509_strict", "-CAfile", tmp_path / "ca.crt", "-verify_hostname", host]
+        return not run("openssl", "verify", *flags, tmp_path / "tls.crt", check=False).returncode
+
+    for service in cluster.objects("edge", "services"):
+        for suffix in "", ".edge", ".edge.svc", ".edge.svc.cluster.local":
+            assert holds_for(service["metadata"]["name"] + suffix)
+    assert not holds_for("another.edge")
+    validation = cluster.objects("edge", "BackendTLSPolicy")[0]["spec"]["validation"]
+    assert holds_for(validation["hostname"])
+    assert validation["caCertificateRefs"][0]["name"] == public["metadata"]["name"]
+    (scrape,) = cluster.objects("edge", "ServiceMonitor")[0]["spec"]["endpoints"]
+    assert scrape["scheme"] == "https" and holds_for(scrape["tlsConfig"]["serverName"])
+    assert scrape["tlsConfig"]["ca"]["secret"] == {"name": secret, "key": "ca.crt"}
+    assert base64.b64decode(files["ca.crt"]).decode() == public["data"]["ca.crt"]
+
+
+def test_an_upgrade_keeps_the_certificate(cluster):
+    before = mounted_certificate(cluster, "cpu")
+    helm("upgrade", cluster.flag, "--namespace=cpu", "cpu", values=OPEN | {"threads": 3})
+    assert mounted_certificate(cluster, "cpu") == before
+
+
+def test_cleartext_is_served_only_where_tls_is_said_to_end_elsewhere(cluster):
+    found = settings(deployment(cluster, "emulated")["template"]["spec"])
+    assert found["PAIRINGD_BEHIND_TLS_PROXY"] == "true" and "PAIRINGD_TLS_CERT" not in found
+
+
+def test_without_keys_the_service_is_told_every_name_that_leads_to_it(cluster):
+    found = settings(deployment(cluster, "edge")["template"]["spec"])
+    expected = {"edge-pairingd", "edge-pairingd.edge.svc.cluster.local", "rest.example.com"}
+    assert expected <= set(found["PAIRINGD_ALLOW_HOST"].split(","))
 
 
 def test_envoy_gateway_is_told_not_to_end_long_calls_where_it_is_installed(cluster):
@@ -178,6 +233,7 @@ def test_the_autoscalers_query_is_the_mean_wait_and_zero_when_idle(tmp_path):
         (OPEN | {"threads": 0}, "threads"),
         (OPEN | {"autoscaling": {"enabled": True}}, "serviceMonitor.enabled"),
         (OPEN | {"tls": {"secret": "a"}, "serviceMonitor": {"enabled": True}}, "tls.serverName"),
+        (OPEN | {"tls": {"secret": "a", "endsElsewhere": True}}, "only one of tls.secret"),
         (OPEN | {"gateway": {"parentRefs": [{"name": "edge"}]}}, "gateway.restHostname"),
     ],
 )

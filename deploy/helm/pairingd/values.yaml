@@ -22,11 +22,17 @@ keys:
   # Instead, let whatever can reach a pod use and operate the service.
   disabled: false
 
+# Every port has TLS. By default the chart makes a certificate, and puts its CA in a ConfigMap.
 tls:
-  # A Secret of type kubernetes.io/tls, for every port.
+  # Your own certificate instead, in a Secret of type kubernetes.io/tls.
   secret: ""
   # A name in its certificate, by which Prometheus checks it.
   serverName: ""
+  # Serve cleartext, because a mesh or a proxy in the pod encrypts it.
+  endsElsewhere: false
+
+# The end of the Services' full names, for the certificate.
+clusterDomain: cluster.local
 
 # Where indexes are kept. With neither of these, the index routes answer 503.
 store:

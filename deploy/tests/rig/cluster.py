@@ -15,6 +15,7 @@ CUSTOM_KINDS = {
     "ScaledObject": "keda.sh/v1alpha1",
     "HTTPRoute": "gateway.networking.k8s.io/v1",
     "GRPCRoute": "gateway.networking.k8s.io/v1",
+    "BackendTLSPolicy": "gateway.networking.k8s.io/v1",
     "BackendTrafficPolicy": "gateway.envoyproxy.io/v1alpha1",
 }
 

@@ -19,12 +19,16 @@ PAIRINGD_DISCOVER: {{ not (empty .Values.fpga.resource) }}
 {{- fail "set one of keys.secret and keys.disabled" }}
 {{- else if .Values.keys.disabled }}
 PAIRINGD_NO_AUTH: true
+{{- /* Without keys, the service answers for stored data only under names that it was told. */}}
+PAIRINGD_ALLOW_HOST: {{ compact (list (include "pairingd.hosts" .) .Values.gateway.restHostname) | join "," | quote }}
 {{- else }}
 PAIRINGD_API_KEYS: /secrets/keys/keys.json
 {{- end }}
-{{- if .Values.tls.secret }}
+{{- if include "pairingd.tlsSecret" . }}
 PAIRINGD_TLS_CERT: /secrets/tls/tls.crt
 PAIRINGD_TLS_KEY: /secrets/tls/tls.key
+{{- else }}
+PAIRINGD_BEHIND_TLS_PROXY: true
 {{- end }}
 {{- with .Values.emulated.profiles }}
 PAIRINGD_POLICY: cards-first

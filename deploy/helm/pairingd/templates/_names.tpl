@@ -14,3 +14,16 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
+
+{{/* Every name by which the cluster reaches the two Services, with commas between them. */}}
+{{- define "pairingd.hosts" -}}
+{{- $hosts := list }}
+{{- $namespace := .Release.Namespace }}
+{{- $domain := .Values.clusterDomain | default "cluster.local" }}
+{{- range $service := list (include "pairingd.name" .) (print (include "pairingd.name" .) "-pods") }}
+{{- range list "" (print "." $namespace) (print "." $namespace ".svc") (print "." $namespace ".svc." $domain) }}
+{{- $hosts = append $hosts (print $service .) }}
+{{- end }}
+{{- end }}
+{{- join "," $hosts }}
+{{- end -}}

@@ -1,5 +1,5 @@
-{{- $secrets := dict "keys" .Values.keys.secret "tls" .Values.tls.secret }}
-{{- $scheme := .Values.tls.secret | empty | ternary "HTTP" "HTTPS" }}
+{{- $secrets := dict "keys" .Values.keys.secret "tls" (include "pairingd.tlsSecret" .) }}
+{{- $scheme := $secrets.tls | empty | ternary "HTTP" "HTTPS" }}
 {{- $resources := deepCopy .Values.resources }}
 {{- with .Values.fpga.resource }}
 {{- $resources = merge $resources (dict "limits" (dict . $.Values.fpga.count)) }}

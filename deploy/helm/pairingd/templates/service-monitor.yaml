@@ -13,10 +13,14 @@ spec:
   endpoints:
     - port: admin
       interval: 15s
-      {{- with .Values.tls.secret }}
+      {{- with include "pairingd.tlsSecret" . }}
       scheme: https
       tlsConfig:
+        {{- if $.Values.tls.secret }}
         serverName: {{ required "scraping over TLS needs tls.serverName" $.Values.tls.serverName | quote }}
+        {{- else }}
+        serverName: {{ include "pairingd.name" $ }}
+        {{- end }}
         ca:
           secret: {name: {{ quote . }}, key: ca.crt}
       {{- end }}

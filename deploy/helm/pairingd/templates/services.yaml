@@ -1,4 +1,4 @@
-{{- $plain := empty .Values.tls.secret }}
+{{- $plain := empty (include "pairingd.tlsSecret" .) }}
 apiVersion: v1
 kind: Service
 metadata:
