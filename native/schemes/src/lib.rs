@@ -1,0 +1,14 @@
+//! The ready-made schemes, and the parts that they share.
+//!
+//! There are no threads, files or clocks here, so the same code builds for WebAssembly.
+
+pub mod bls;
+pub mod points;
+pub mod random;
+mod scalar;
+mod secret;
+mod tag;
+
+pub use scalar::Scalar;
+pub use secret::Secret;
+pub use tag::Tag;
