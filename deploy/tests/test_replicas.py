@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from pairingd import Client
-from pairingd._api import core
+from pairingd._api import requester
 from rig.commands import docker, wait_for
 from rig.indexes import add_and_find
 from rig.load import Load, batch, channel_to, over_grpc, over_rest
@@ -127,8 +127,10 @@ def test_the_clients_retries_lose_nothing_when_a_replica_is_killed(
     pairs, expected = batch(curve, 2048, random.Random(0))
     points = [(bytes.fromhex(item["g1"]), bytes.fromhex(item["g2"])) for item in pairs]
     url = f"{scheme}://{stack.address('balancer', WAYS[protocol][0])}"
-    retried, wait_after = [], core.wait_after
-    monkeypatch.setattr(core, "wait_after", lambda *why: retried.append(why) or wait_after(*why))
+    retried, wait_after = [], requester.wait_after
+    monkeypatch.setattr(
+        requester, "wait_after", lambda *why: retried.append(why) or wait_after(*why)
+    )
 
     def only_the_victim_has_work():
         return list(+balancer(stack, protocol, "scur")) == [victim]

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from pairingd import Curve
 from pairingd._commands import main
 from pairingd._commands.bench_load import percentile_ms
-from pairingd._commands.bench_work import WORK
+from pairingd._commands.bench_workloads import WORKLOADS
 from support.clients import url_of
 from support.go_between import GoBetween, Refusal
 
@@ -25,7 +25,7 @@ def test_every_kind_of_work(service, protocol):
         finished = bench(url_of(protocol, between), "--json")
     document = json.loads(finished.stdout)
     assert (finished.exit_code, document["protocol"]) == (0, protocol)
-    assert [report["work"] for report in document["results"]] == list(WORK)
+    assert [report["work"] for report in document["results"]] == list(WORKLOADS)
     assert sum(report["requests"] + 1 for report in document["results"]) == len(between.requests)
     for report in document["results"]:
         size, senders = (1, 1) if report["work"] == "single" else (8, 2)
@@ -39,7 +39,7 @@ def test_every_kind_of_work(service, protocol):
 
 def test_the_work_is_what_its_name_says():
     def made(name, count=200):
-        call, cases = WORK[name].make(Curve(WORK[name].curve))
+        call, cases = WORKLOADS[name].make(Curve(WORKLOADS[name].curve))
         items, answers = zip(*itertools.islice(cases, count), strict=True)
         return call, [item.pairs for item in items], answers
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairingd._commands import main
-from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.pair_input import read_pairs
 from support.clients import BLS, multiples
 from support.data import generators

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from pairingd import AsyncClient, errors
-from pairingd._api.core import wait_after
+from pairingd._api.requester import wait_after
 from pairingd_server.requests.errors import STATUSES
 from support.clients import BLS, KINDS, connect, multiples, url_of
 from support.go_between import GoBetween, Refusal

@@ -76,7 +76,7 @@ def test_the_names(service):
 
 
 def test_the_keywords():
-    settings = "url api_key ca_file timeout retries concurrency batch_size"
+    settings = "url api_key ca_file timeout retries concurrency batch_size allow_cleartext"
     assert list(inspect.signature(Client).parameters) == settings.split()
     common = {"g1", "g2", "pairing", "backend", "infinity", "point_format", "gt_format"}
     assert call.Options.__optional_keys__ == common

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairingd import Document, Entry
-from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.index_file import document_line, read_documents, read_trapdoors
 
 WORDS = ["id", "entries", "documents", "index", "g1", "g2", "tag", "tags", "ab", "0xAB", "a"]

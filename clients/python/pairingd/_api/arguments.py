@@ -25,6 +25,13 @@ class Multiple:
     scalar: Scalar
 
 
+@dataclass(frozen=True, repr=False)
+class Verbatim:
+    """A point that is JSON already, for the service to read and judge. Only REST can carry it."""
+
+    value: object
+
+
 Argument: TypeAlias = PointLike | Message | Multiple | None
 
 
@@ -49,6 +56,19 @@ def as_bytes(name: str, value: object) -> bytes:
         return bytes(value)
     hint = "; bytes.fromhex reads hexadecimal" if isinstance(value, str) else ""
     raise TypeError(f"{name} must be bytes, not {type(value).__name__}{hint}")
+
+
+def as_point(name: str, value: object) -> bytes | Verbatim:
+    return value if isinstance(value, Verbatim) else as_bytes(name, value)
+
+
+def json_value(value: object) -> object:
+    """The `default` of `json.dumps` for a request."""
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, Verbatim):
+        return value.value
+    raise TypeError(f"JSON cannot hold {type(value).__name__}")
 
 
 def read_argument(side: str, given: object) -> Argument:

@@ -50,19 +50,25 @@ class _Connected(Generic[_Driver]):
         retries: int = Endpoint.retries,
         concurrency: int = Endpoint.concurrency,
         batch_size: int = Endpoint.batch_size,
+        allow_cleartext: bool = False,
     ) -> None:
         """Nothing is sent before the first call.
 
         Args:
-            url: `http://` or `https://` for REST; `grpc://` or `grpcs://` for gRPC.
+            url: `http://` or `https://` for REST; `grpc://` or `grpcs://` for gRPC, where the
+                host may be a list, as in `grpcs://ipv4:10.0.0.1:50051,10.0.0.2:50051`.
             api_key: From `pairingd keygen`, if the service needs one.
             ca_file: PEM certificates to trust, in place of the usual ones.
             timeout: The seconds that each request may take. `None` waits for ever.
             retries: How many more times to send a request that may yet succeed.
             concurrency: The requests that one call keeps in flight.
             batch_size: The most pairs in a request, if the service takes as many.
+            allow_cleartext: Lets `http://` and `grpc://` go beyond loopback, because TLS ends
+                elsewhere, as in a service mesh.
         """
-        endpoint = Endpoint(url, api_key, ca_file, timeout, retries, concurrency, batch_size)
+        endpoint = Endpoint(
+            url, api_key, ca_file, timeout, retries, concurrency, batch_size, allow_cleartext
+        )
         self._driver: _Driver = self._driver_class(endpoint)
 
     def _second(self, other: "_Connected[_Driver] | None") -> _Driver | None:
@@ -71,7 +77,7 @@ class _Connected(Generic[_Driver]):
             return None
         if not isinstance(getattr(other, "_driver", None), type(self._driver)):
             raise TypeError(f"split_with must be another {type(self).__name__}")
-        if other._driver.core.endpoint.origin == self._driver.core.endpoint.origin:
+        if other._driver.requester.endpoint.origins & self._driver.requester.endpoint.origins:
             raise BadRequestError("split_with has this client's URL, which would see both shares")
         return other._driver
 

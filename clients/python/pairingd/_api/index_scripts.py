@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pairingd._api import index_wire
-from pairingd._api.arguments import as_bytes
+from pairingd._api.arguments import as_bytes, as_point
 from pairingd._api.codes import error_of
-from pairingd._api.core import Core
 from pairingd._api.index_records import Added, Document, Entry, Found, Index
 from pairingd._api.index_wire import Fields, to_bytes
+from pairingd._api.requester import Requester
 from pairingd._api.script import Script, T
 from pairingd._transport.protocol import MALFORMED
 from pairingd.errors import (
@@ -32,25 +32,25 @@ class Page(NamedTuple):
     more: bool
 
 
-def create(core: Core, fields: Fields) -> Script[Index]:
+def create(requester: Requester, fields: Fields) -> Script[Index]:
     if fields["prefix"] is not None:
         fields["prefix"] = as_bytes("prefix", fields["prefix"])
-    return _ask(core, "index_create", fields, _index)
+    return _ask(requester, "index_create", fields, _index)
 
 
-def get(core: Core, name: str) -> Script[Index]:
-    return _ask(core, "index_get", {"name": name}, _index)
+def get(requester: Requester, name: str) -> Script[Index]:
+    return _ask(requester, "index_get", {"name": name}, _index)
 
 
-def get_all(core: Core) -> Script[list[Index]]:
-    return _ask(core, "index_list", {}, lambda reply: list(map(_index, reply["indexes"])))
+def get_all(requester: Requester) -> Script[list[Index]]:
+    return _ask(requester, "index_list", {}, lambda reply: list(map(_index, reply["indexes"])))
 
 
-def delete(core: Core, name: str) -> Script[None]:
-    return _ask(core, "index_delete", {"name": name}, lambda _: None)
+def delete(requester: Requester, name: str) -> Script[None]:
+    return _ask(requester, "index_delete", {"name": name}, lambda _: None)
 
 
-def add(core: Core, fields: Fields, documents: Iterable[Document]) -> Script[Added]:
+def add(requester: Requester, fields: Fields, documents: Iterable[Document]) -> Script[Added]:
     """One request at a time, so that the documents take positions in their order."""
     parts: list[Added] = []
     errors: dict[int, PairingdError] = {}
@@ -62,12 +62,12 @@ def add(core: Core, fields: Fields, documents: Iterable[Document]) -> Script[Add
             errors[place] = BadEncodingError("id is not Unicode text: it has a lone surrogate")
             continue
         size = len(given["entries"]) or 1
-        if batch and entries + size > core.endpoint.batch_size:
-            parts += yield from _add(core, fields, batch)
+        if batch and entries + size > requester.endpoint.batch_size:
+            parts += yield from _add(requester, fields, batch)
             batch, entries = [], 0
         batch.append((place, given))
         entries += size
-    parts += yield from _add(core, fields, batch)
+    parts += yield from _add(requester, fields, batch)
     for part in parts:
         errors.update(part.errors)
     for place, error in errors.items():
@@ -80,7 +80,7 @@ def add(core: Core, fields: Fields, documents: Iterable[Document]) -> Script[Add
     )
 
 
-def _add(core: Core, fields: Fields, batch: Sequence[_Numbered]) -> Script[list[Added]]:
+def _add(requester: Requester, fields: Fields, batch: Sequence[_Numbered]) -> Script[list[Added]]:
     """A key that only adds cannot ask for the limits, so a request that is too large is halved."""
 
     def read(reply: Fields) -> Added:
@@ -89,62 +89,71 @@ def _add(core: Core, fields: Fields, batch: Sequence[_Numbered]) -> Script[list[
 
     try:
         request = {**fields, "documents": [document for _, document in batch]}
-        return [(yield from _ask(core, "index_add", request, read))]
+        return [(yield from _ask(requester, "index_add", request, read))]
     except TooLargeError as error:
         if not batch:
             raise
         if len(batch) == 1:
-            [nothing] = yield from _add(core, fields, [])
+            [nothing] = yield from _add(requester, fields, [])
             return [dataclasses.replace(nothing, errors={batch[0][0]: error})]
     half = len(batch) // 2
-    first = yield from _add(core, fields, batch[:half])
-    return first + (yield from _add(core, fields, batch[half:]))
+    first = yield from _add(requester, fields, batch[:half])
+    return first + (yield from _add(requester, fields, batch[half:]))
 
 
-def remove(core: Core, name: str, ids: Iterable[str]) -> Script[int]:
+def remove(requester: Requester, name: str, ids: Iterable[str]) -> Script[int]:
     if isinstance(ids, str):
         raise TypeError("ids is a list of ids; for one, write [id]")
     # No document has an id that is not Unicode.
     remaining, removed = filter(_is_unicode, ids), 0
     while True:
-        batch = list(itertools.islice(remaining, core.endpoint.batch_size))
-        removed += yield from _remove(core, name, batch)
-        if len(batch) < core.endpoint.batch_size:
+        batch = list(itertools.islice(remaining, requester.endpoint.batch_size))
+        removed += yield from _remove(requester, name, batch)
+        if len(batch) < requester.endpoint.batch_size:
             return removed
 
 
-def _remove(core: Core, name: str, ids: list[str]) -> Script[int]:
+def _remove(requester: Requester, name: str, ids: list[str]) -> Script[int]:
     try:
         request = {"name": name, "ids": ids}
-        return (yield from _ask(core, "index_remove", request, lambda reply: int(reply["removed"])))
+        return (
+            yield from _ask(requester, "index_remove", request, lambda reply: int(reply["removed"]))
+        )
     except TooLargeError:
         if len(ids) <= 1:
             raise
     half = len(ids) // 2
-    first = yield from _remove(core, name, ids[:half])
-    return first + (yield from _remove(core, name, ids[half:]))
+    first = yield from _remove(requester, name, ids[:half])
+    return first + (yield from _remove(requester, name, ids[half:]))
 
 
 def spread(
-    core: Core, index: Index, trapdoors: Iterable[bytes], after: int, until: int | None, **more: Any
+    requester: Requester,
+    index: Index,
+    trapdoors: Iterable[bytes],
+    after: int,
+    until: int | None,
+    **more: Any,
 ) -> list[Script[Found]]:
     """A search as ranges of positions, which a balancer can give to different replicas."""
     if isinstance(trapdoors, bytes | bytearray):
         raise TypeError("trapdoors is a list of points; for one, write [trapdoor]")
     if after < 0 or (until or 0) < 0:
         raise BadRequestError("after and until are positions, which are not negative")
-    points = [as_bytes("a trapdoor", trapdoor) for trapdoor in trapdoors]
+    points = [as_point("a trapdoor", trapdoor) for trapdoor in trapdoors]
     fields = {"name": index.name, "trapdoors": points, **more}
     last = index.position if until is None else min(until, index.position)
     span = last - after
     documents = min(span, index.documents)
     pairs = documents * index.entries * len(points) // max(index.documents, 1)
-    count = max(1, min(core.endpoint.concurrency, documents, pairs // core.endpoint.batch_size))
+    count = max(
+        1, min(requester.endpoint.concurrency, documents, pairs // requester.endpoint.batch_size)
+    )
     edges = [after + span * part // count for part in range(count + 1)]
-    return [_search(core, fields, *ends) for ends in itertools.pairwise(edges)]
+    return [_search(requester, fields, *ends) for ends in itertools.pairwise(edges)]
 
 
-def _search(core: Core, fields: Fields, after: int, until: int) -> Script[Found]:
+def _search(requester: Requester, fields: Fields, after: int, until: int) -> Script[Found]:
     def read(reply: Fields) -> tuple[Found, bool]:
         matches = {match["id"]: list(match["trapdoors"]) for match in reply["matches"]}
         numbers = _numbers(reply, "position", "pairings")
@@ -155,7 +164,7 @@ def _search(core: Core, fields: Fields, after: int, until: int) -> Script[Found]
     parts, more = [], True
     while more:
         request = {**fields, "after": after, "until": until}
-        part, more = yield from _ask(core, "index_search", request, read)
+        part, more = yield from _ask(requester, "index_search", request, read)
         parts.append(part)
         after = part.position
     return join(parts)
@@ -170,18 +179,20 @@ def join(parts: Sequence[Found]) -> Found:
     )
 
 
-def page(core: Core, name: str, after: int) -> Script[Page]:
+def page(requester: Requester, name: str, after: int) -> Script[Page]:
     def read(reply: Fields) -> Page:
         documents = [Document(each["id"], list(_entries(each))) for each in reply["documents"]]
         return Page(documents, operator.index(reply["position"]), _more(reply, after))
 
-    return _ask(core, "index_documents", {"name": name, "after": after}, read)
+    return _ask(requester, "index_documents", {"name": name, "after": after}, read)
 
 
-def _ask(core: Core, route: str, fields: Fields, read: Callable[[Fields], T]) -> Script[T]:
-    reply = yield from core.insist(index_wire.write(core.endpoint, route, fields))
+def _ask(
+    requester: Requester, route: str, fields: Fields, read: Callable[[Fields], T]
+) -> Script[T]:
+    reply = yield from requester.insist(index_wire.write(requester.endpoint, route, fields))
     try:
-        return read(index_wire.read(core.endpoint, route, reply))
+        return read(index_wire.read(requester.endpoint, route, reply))
     except MALFORMED:
         raise BadReplyError("the reply is not in pairingd's format; is the URL right?") from None
 
@@ -218,7 +229,7 @@ def entry_fields(entry: Entry) -> Fields:
     if not isinstance(entry, Entry):
         raise TypeError(f"an entry must be an Entry, not {type(entry).__name__}")
     single = ("g1", entry.g1), ("g2", entry.g2), ("tag", entry.tag)
-    fields: Fields = {name: as_bytes(name, value) for name, value in single if value is not None}
+    fields: Fields = {name: as_point(name, value) for name, value in single if value is not None}
     if entry.tags:
         fields["tags"] = [as_bytes("each of tags", tag) for tag in entry.tags]
     return fields

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import urlencode
 
+from pairingd._api.arguments import json_value
 from pairingd._transport.endpoint import Endpoint
 from pairingd._transport.protocol import Send
 from pairingd.errors import BadRequestError
@@ -49,7 +50,7 @@ def write(endpoint: Endpoint, route: str, fields: Fields) -> Send:
     if computes and endpoint.timeout is not None:
         fields["timeout_ms"] = math.ceil(endpoint.timeout * 1000)
     return Send(
-        route, json.dumps(fields, default=bytes.hex, separators=(",", ":")).encode(), target
+        route, json.dumps(fields, default=json_value, separators=(",", ":")).encode(), target
     )
 
 

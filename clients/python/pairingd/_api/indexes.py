@@ -27,19 +27,21 @@ class IndexMethods:
 
         The options say how a tag is made, as those of `search` do.
         """
-        return self._one(scripts.create(self._driver.core, _settings(name, curve, group, options)))
+        return self._one(
+            scripts.create(self._driver.requester, _settings(name, curve, group, options))
+        )
 
     def get_index(self, name: str) -> Index:
         """An index's settings and size."""
-        return self._one(scripts.get(self._driver.core, name))
+        return self._one(scripts.get(self._driver.requester, name))
 
     def list_indexes(self) -> list[Index]:
         """This tenant's indexes, by name."""
-        return self._one(scripts.get_all(self._driver.core))
+        return self._one(scripts.get_all(self._driver.requester))
 
     def delete_index(self, name: str) -> None:
         """Deletes an index and its documents."""
-        self._one(scripts.delete(self._driver.core, name))
+        self._one(scripts.delete(self._driver.requester, name))
 
     def add_documents(
         self, name: str, documents: Iterable[Document], *, point_format: str | None = None
@@ -50,11 +52,11 @@ class IndexMethods:
         it again: the documents that were stored keep their positions.
         """
         fields = {"name": name, "point_format": point_format}
-        return self._one(scripts.add(self._driver.core, fields, documents))
+        return self._one(scripts.add(self._driver.requester, fields, documents))
 
     def remove_documents(self, name: str, ids: Iterable[str]) -> int:
         """Removes documents, and says how many of them were there."""
-        return self._one(scripts.remove(self._driver.core, name, ids))
+        return self._one(scripts.remove(self._driver.requester, name, ids))
 
     def search_index(
         self,
@@ -74,14 +76,14 @@ class IndexMethods:
         """
         options = {"match": match, "backend": backend, "point_format": point_format}
         index = self.get_index(name)
-        ranges = scripts.spread(self._driver.core, index, trapdoors, after, until, **options)
+        ranges = scripts.spread(self._driver.requester, index, trapdoors, after, until, **options)
         return scripts.join(self._driver.run(ranges))
 
     def documents(self, name: str, *, after: int = 0) -> Iterator[Document]:
         """An index's documents, oldest first, as `add_documents` takes them."""
         more = True
         while more:
-            documents, after, more = self._one(scripts.page(self._driver.core, name, after))
+            documents, after, more = self._one(scripts.page(self._driver.requester, name, after))
             yield from documents
 
     def _one(self, script: Script[T]) -> T:
@@ -96,30 +98,30 @@ class AsyncIndexMethods:
     ) -> Index:
         """See `Client.create_index`."""
         settings = _settings(name, curve, group, options)
-        return await self._one(scripts.create(self._driver.core, settings))
+        return await self._one(scripts.create(self._driver.requester, settings))
 
     async def get_index(self, name: str) -> Index:
         """See `Client.get_index`."""
-        return await self._one(scripts.get(self._driver.core, name))
+        return await self._one(scripts.get(self._driver.requester, name))
 
     async def list_indexes(self) -> list[Index]:
         """See `Client.list_indexes`."""
-        return await self._one(scripts.get_all(self._driver.core))
+        return await self._one(scripts.get_all(self._driver.requester))
 
     async def delete_index(self, name: str) -> None:
         """See `Client.delete_index`."""
-        await self._one(scripts.delete(self._driver.core, name))
+        await self._one(scripts.delete(self._driver.requester, name))
 
     async def add_documents(
         self, name: str, documents: Iterable[Document], *, point_format: str | None = None
     ) -> Added:
         """See `Client.add_documents`."""
         fields = {"name": name, "point_format": point_format}
-        return await self._one(scripts.add(self._driver.core, fields, documents), heavy=True)
+        return await self._one(scripts.add(self._driver.requester, fields, documents), heavy=True)
 
     async def remove_documents(self, name: str, ids: Iterable[str]) -> int:
         """See `Client.remove_documents`."""
-        return await self._one(scripts.remove(self._driver.core, name, ids))
+        return await self._one(scripts.remove(self._driver.requester, name, ids))
 
     async def search_index(
         self,
@@ -135,14 +137,14 @@ class AsyncIndexMethods:
         """See `Client.search_index`."""
         options = {"match": match, "backend": backend, "point_format": point_format}
         index = await self.get_index(name)
-        ranges = scripts.spread(self._driver.core, index, trapdoors, after, until, **options)
+        ranges = scripts.spread(self._driver.requester, index, trapdoors, after, until, **options)
         return scripts.join(await self._driver.run(ranges))
 
     async def documents(self, name: str, *, after: int = 0) -> AsyncIterator[Document]:
         """See `Client.documents`. Read it with `async for`."""
         more = True
         while more:
-            script = scripts.page(self._driver.core, name, after)
+            script = scripts.page(self._driver.requester, name, after)
             documents, after, more = await self._one(script, heavy=True)
             for document in documents:
                 yield document

@@ -3,6 +3,7 @@
 import click
 
 from pairingd._commands.bench import bench
+from pairingd._commands.exit_status import exit_statuses
 from pairingd._commands.index import index
 from pairingd._commands.pair import pair
 from pairingd._commands.verify import verify
@@ -14,6 +15,10 @@ _ENTRY_POINTS = "pairingd.commands"
 
 class _Commands(click.Group):
     """The client's commands, and those that an installed service adds."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        with exit_statuses():
+            return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         from importlib.metadata import entry_points

@@ -1,22 +1,23 @@
 """`pairingd bench`."""
 
 import json
-from contextlib import closing
 from typing import Any
 
 import click
 
-from pairingd._commands.bench_work import WORK
-from pairingd._commands.connection import CannotFinishError, connect, connection_options, explained
+from pairingd._commands.bench_workloads import WORKLOADS
+from pairingd._commands.connection import connected, connection_options, explained
+from pairingd._commands.exit_status import CannotFinishError
+from pairingd._commands.progress import progress_option
 
 _KINDS = "\b\nThe kinds of work:\n" + "\n".join(
-    f"  {name:<14}{w.about}" for name, w in WORK.items()
+    f"  {name:<14}{w.about}" for name, w in WORKLOADS.items()
 )
 _ROW = "{:<14}{:>6}{:>10}{:>11}{:>10}{:>10}{:>10}{:>10}{:>9}  {}"
 
 
 @click.command(epilog=_KINDS)
-@click.argument("work", nargs=-1, type=click.Choice(list(WORK)), metavar="[WORK]...")
+@click.argument("work", nargs=-1, type=click.Choice(list(WORKLOADS)), metavar="[WORK]...")
 @connection_options
 @click.option(
     "--seconds",
@@ -43,9 +44,7 @@ _ROW = "{:<14}{:>6}{:>10}{:>11}{:>10}{:>10}{:>10}{:>10}{:>9}  {}"
     "--backend", type=click.Choice(["auto", "cpu", "fpga"]), default="auto", show_default=True
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document, and no table.")
-@click.option(
-    "--progress/--no-progress", default=None, help="Show a bar. [default: if stderr is a terminal]"
-)
+@progress_option
 def bench(
     work: tuple[str, ...],
     seconds: float,
@@ -62,10 +61,10 @@ def bench(
     from pairingd._commands.bench_load import measure
     from pairingd.errors import PairingdError
 
-    driver = connect(timeout=None, retries=0, **settings)
     reports: list[dict[str, Any]] = []
-    with closing(driver.transport):
-        for name in work or WORK:
+    with connected({**settings, "retries": 0}) as client:
+        driver = client._driver
+        for name in work or WORKLOADS:
             try:
                 report = measure(driver, name, backend, seconds, progress)
             except PairingdError as error:
@@ -74,7 +73,7 @@ def bench(
                 _print_row(report, with_headings=not reports)
             reports.append(report)
     if as_json:
-        protocol = "grpc" if driver.core.endpoint.is_grpc else "rest"
+        protocol = "grpc" if driver.requester.endpoint.is_grpc else "rest"
         document = {"url": settings["url"], "protocol": protocol, "backend": backend}
         click.echo(json.dumps({**document, "results": reports}, indent=2))
     if any(report["refused"] for report in reports):

@@ -16,8 +16,8 @@ from typing import Any
 from tqdm import tqdm
 
 from pairingd._api.call import Answer, Call
-from pairingd._api.core import wait_after
-from pairingd._commands.bench_work import WORK
+from pairingd._api.requester import wait_after
+from pairingd._commands.bench_workloads import WORKLOADS
 from pairingd._local.groups import Curve
 from pairingd._transport.drivers import ThreadDriver
 from pairingd._transport.protocol import Send
@@ -31,9 +31,9 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
 def measure(
     driver: ThreadDriver, name: str, backend: str, seconds: float, progress: bool | None
 ) -> dict[str, Any]:
-    work, endpoint = WORK[name], driver.core.endpoint
+    work, endpoint = WORKLOADS[name], driver.requester.endpoint
     size, senders = (1, 1) if work.alone else (endpoint.batch_size, endpoint.concurrency)
-    limits = driver.play(driver.core.limits(), threading.Event())
+    limits = driver.play(driver.requester.limits(), threading.Event())
     bar: dict[str, Any] = {"leave": False, "disable": None if progress is None else not progress}
 
     call, cases = work.make(Curve(work.curve))
@@ -45,7 +45,7 @@ def measure(
     items, expected = zip(*tqdm(cases, f"{name}, making points", size, **bar), strict=True)
 
     load = _Load(
-        driver, call, Send(call.route, driver.core.wire.write(call, items)), list(expected)
+        driver, call, Send(call.route, driver.requester.wire.write(call, items)), list(expected)
     )
     with tqdm(desc=name, total=seconds, bar_format=_BAR, **bar) as clock:
         elapsed = load.run(senders, seconds, clock)
@@ -128,7 +128,7 @@ class _Load:
         # Most replies repeat the last, and comparing leaves more of a shared host to the service.
         if reply == self._known_good:
             return
-        outcomes = self._driver.core.read(self._call, len(self._expected), reply)
+        outcomes = self._driver.requester.read(self._call, len(self._expected), reply)
         for index, (outcome, expected) in enumerate(zip(outcomes, self._expected, strict=True)):
             if not isinstance(outcome, Answer):
                 raise VerificationError(f"the service refused item {index}: {outcome}")

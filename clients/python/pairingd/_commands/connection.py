@@ -1,21 +1,74 @@
 """The flags with which a command reaches a service."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from pairingd._commands.exit_status import CannotFinishError
+from pairingd._transport.cleartext import CleartextError
 from pairingd._transport.endpoint import Endpoint
 from pairingd.errors import PairingdError, UnauthenticatedError, UnreachableError
 
 if TYPE_CHECKING:
-    from pairingd._transport.drivers import ThreadDriver
+    from pairingd._api.clients import Client
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--url": {"default": Endpoint.url, "show_default": True, "help": "The service."},
+    "--api-key": {
+        "help": "Its key, if it needs one. Other users can see a flag: prefer the variable."
+    },
+    "--ca-file": {
+        "type": click.Path(exists=True, dir_okay=False),
+        "help": "PEM certificates to trust, in place of the usual ones.",
+    },
+    "--allow-cleartext": {
+        "is_flag": True,
+        "help": "Let http:// and grpc:// go beyond loopback, because TLS ends elsewhere.",
+    },
+}
+
+retries_option = click.option(
+    "--retries",
+    type=click.IntRange(0),
+    default=Endpoint.retries,
+    show_default=True,
+    help="More tries for a request that may yet succeed.",
+)
+concurrency_option = click.option(
+    "--concurrency",
+    type=click.IntRange(1),
+    default=Endpoint.concurrency,
+    show_default=True,
+    help="Requests in flight.",
+)
 
 
-class CannotFinishError(click.ClickException):
-    """Status 1 is kept for work that ran to its end, and met bad items or refusals."""
+def connection_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, settings in reversed(_FLAGS.items()):
+        variable = "PAIRINGD_" + flag[2:].upper().replace("-", "_")
+        option = click.option(flag, envvar=variable, show_envvar=True, **settings)
+        command = option(command)
+    return command
 
-    exit_code = 2
+
+@contextmanager
+def connected(flags: dict[str, Any]) -> Iterator["Client"]:
+    """A client that waits as long as it takes, and whose failures end the command."""
+    from pairingd._api.clients import Client
+
+    try:
+        client = Client(**{"timeout": None, **flags})
+    except CleartextError as error:
+        raise click.UsageError(str(error).replace("allow_cleartext", "--allow-cleartext")) from None
+    except (ValueError, OSError) as error:
+        raise click.UsageError(str(error)) from None
+    try:
+        with client:
+            yield client
+    except PairingdError as error:
+        raise CannotFinishError(explained(error)) from None
 
 
 def explained(error: PairingdError) -> str:
@@ -30,32 +83,3 @@ def explained(error: PairingdError) -> str:
         if "CERTIFICATE_VERIFY_FAILED" in error.message:
             return f"{error}; for a private CA, give --ca-file or set PAIRINGD_CA_FILE"
     return str(error)
-
-
-def connection_options(command: Callable[..., None]) -> Callable[..., None]:
-    for flag, settings in reversed(_FLAGS.items()):
-        variable = "PAIRINGD_" + flag[2:].upper().replace("-", "_")
-        option = click.option(flag, envvar=variable, show_envvar=True, **settings)
-        command = option(command)
-    return command
-
-
-_FLAGS: dict[str, dict[str, Any]] = {
-    "--url": {"default": Endpoint.url, "show_default": True, "help": "The service."},
-    "--api-key": {
-        "help": "Its key, if it needs one. Other users can see a flag: prefer the variable."
-    },
-    "--ca-file": {
-        "type": click.Path(exists=True, dir_okay=False),
-        "help": "PEM certificates to trust, in place of the usual ones.",
-    },
-}
-
-
-def connect(**settings: Any) -> "ThreadDriver":
-    from pairingd._transport.drivers import ThreadDriver
-
-    try:
-        return ThreadDriver(Endpoint(**settings))
-    except (ValueError, OSError) as error:
-        raise click.UsageError(str(error)) from None

@@ -2,60 +2,17 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from io import BufferedReader
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 
-from pairingd._commands.connection import CannotFinishError, connection_options, explained
+from pairingd._commands.connection import connected, connection_options, retries_option
+from pairingd._commands.progress import progress_bar, progress_option
 from pairingd._transport.endpoint import Endpoint
-from pairingd.errors import PairingdError
-
-if TYPE_CHECKING:
-    from pairingd._api.clients import Client
 
 # A search moves its bar, and prints what it has found, after about this many pairings.
 _STEP_PAIRS = 16384
-
-_progress_option = click.option(
-    "--progress/--no-progress", default=None, help="Show a bar. [default: if stderr is a terminal]"
-)
-
-
-def _service_options(command: Callable[..., None]) -> Callable[..., None]:
-    retries = click.option(
-        "--retries",
-        type=click.IntRange(0),
-        default=Endpoint.retries,
-        show_default=True,
-        help="More tries for a request that may yet succeed.",
-    )
-    return connection_options(retries(command))
-
-
-@contextmanager
-def _connected(service: dict[str, Any]) -> Iterator["Client"]:
-    from pairingd._api.clients import Client
-
-    try:
-        client = Client(timeout=None, **service)
-    except (ValueError, OSError) as error:
-        raise click.UsageError(str(error)) from None
-    try:
-        with client:
-            yield client
-    except PairingdError as error:
-        raise CannotFinishError(explained(error)) from None
-    # Here click still deals with a reader that has gone; at exit, Python would print a traceback.
-    sys.stdout.flush()
-
-
-def _bar(progress: bool | None, total: int | None, unit: str) -> Any:
-    from tqdm import tqdm
-
-    return tqdm(total=total, unit=f" {unit}", disable=None if progress is None else not progress)
 
 
 @click.group()
@@ -65,10 +22,11 @@ def index() -> None:
 
 @index.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Write every setting, as JSON.")
-@_service_options
+@retries_option
+@connection_options
 def list_indexes(as_json: bool, **service: Any) -> None:
     """List your indexes."""
-    with _connected(service) as client:
+    with connected(service) as client:
         found = [vars(each) for each in client.list_indexes()]
         if as_json:
             print(json.dumps({"indexes": found}, default=bytes.hex, indent=2))
@@ -83,8 +41,9 @@ def list_indexes(as_json: bool, **service: Any) -> None:
 @index.command("export")
 @click.argument("name")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
-@_progress_option
-@_service_options
+@progress_option
+@retries_option
+@connection_options
 def export_index(name: str, file: str, progress: bool | None, **service: Any) -> None:
     """Write the index NAME to FILE, or to standard output, as JSON Lines.
 
@@ -93,9 +52,9 @@ def export_index(name: str, file: str, progress: bool | None, **service: Any) ->
     """
     from pairingd._commands.index_file import document_line, replacing, settings_line
 
-    with _connected(service) as client:
+    with connected(service) as client:
         found = client.get_index(name)
-        with replacing(file) as output, _bar(progress, found.documents, "documents") as bar:
+        with replacing(file) as output, progress_bar(progress, found.documents, "documents") as bar:
             print(settings_line(found), file=output)
             for document in client.documents(name):
                 print(document_line(document), file=output)
@@ -113,8 +72,9 @@ def export_index(name: str, file: str, progress: bool | None, **service: Any) ->
 @click.option("--prefix", metavar="HEX", help="With --curve: bytes hashed before that value.")
 @click.option("--tag-bytes", type=int, help="With --curve: the length of a tag.")
 @click.option("--point-format", help="The format of the file's points.")
-@_progress_option
-@_service_options
+@progress_option
+@retries_option
+@connection_options
 def import_index(
     name: str, file: BufferedReader, point_format: str | None, progress: bool | None, **flags: Any
 ) -> None:
@@ -130,9 +90,9 @@ def import_index(
     from pairingd._commands.index_import import run
 
     settings = {field: value for field in SETTINGS if (value := flags.pop(field)) is not None}
-    with _connected(flags) as client:
+    with connected(flags) as client:
         source = read_documents(file)
-        with _bar(progress, source.total, "documents") as bar:
+        with progress_bar(progress, source.total, "documents") as bar:
             added, unchanged, bad = run(client, name, source, settings, point_format, bar)
         print(f"added {added}, unchanged {unchanged}, refused {bad}")
     if bad:
@@ -160,8 +120,9 @@ def import_index(
     show_default=True,
     help="Requests in flight.",
 )
-@_progress_option
-@_service_options
+@progress_option
+@retries_option
+@connection_options
 def search_index(
     name: str,
     file: BufferedReader,
@@ -180,13 +141,13 @@ def search_index(
 
     options = {option: flags.pop(option) for option in ("backend", "point_format")}
     trapdoors = read_trapdoors(file)
-    with _connected(flags) as client:
+    with connected(flags) as client:
         searched = client.get_index(name)
         last = searched.position if until is None else min(until, searched.position)
         pairs = max(1, searched.entries * len(trapdoors))
         step = max(1, _STEP_PAIRS * searched.position // pairs)
         matches = pairings = 0
-        with _bar(progress, max(0, last - after), "positions") as bar:
+        with progress_bar(progress, max(0, last - after), "positions") as bar:
             # Matches would tear the bar if both went to one terminal.
             write = bar.write if sys.stdout.isatty() else print
             for start in range(after, max(last, after + 1), step):

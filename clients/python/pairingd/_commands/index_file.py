@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 
 from pairingd._api.index_records import Document, Entry, Index
 from pairingd._api.index_scripts import entry_fields
-from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.exit_status import CannotFinishError
 
 SETTINGS = ("curve", "group", "pairing", "gt_format", "hash", "prefix", "tag_bytes")
 # Joining files that Windows saved leaves a byte-order mark at the start of each.

@@ -6,7 +6,8 @@ from typing import Any
 
 from pairingd._api.clients import Client
 from pairingd._api.index_records import Document
-from pairingd._commands.connection import CannotFinishError, explained
+from pairingd._commands.connection import explained
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.index_file import Source, from_hex
 from pairingd._transport.endpoint import Endpoint
 from pairingd.errors import NotFoundError, PairingdError

@@ -1,13 +1,13 @@
 """`pairingd pair`."""
 
 import json
-from contextlib import closing
 from io import BufferedReader
 from typing import Any
 
 import click
 
-from pairingd._commands.connection import connect, connection_options
+from pairingd._commands.connection import connected, connection_options
+from pairingd._commands.progress import progress_option
 from pairingd._transport.endpoint import Endpoint
 
 
@@ -58,9 +58,7 @@ def _point(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     show_default=True,
     help="More tries for a request that may yet succeed.",
 )
-@click.option(
-    "--progress/--no-progress", default=None, help="Show a bar. [default: if stderr is a terminal]"
-)
+@progress_option
 def pair(file: BufferedReader, progress: bool | None, **flags: Any) -> None:
     """Compute the pairings in FILE, or in standard input, and write one result a line.
 
@@ -74,10 +72,18 @@ def pair(file: BufferedReader, progress: bool | None, **flags: Any) -> None:
     from pairingd._commands.pair_input import read_pairs
     from pairingd._commands.pair_run import run
 
-    settings = ("url", "api_key", "ca_file", "batch_size", "concurrency", "retries")
-    driver = connect(timeout=None, **{name: flags.pop(name) for name in settings})
-    with closing(driver.transport):
-        if driver.core.endpoint.is_grpc:
+    settings = (
+        "url",
+        "api_key",
+        "ca_file",
+        "allow_cleartext",
+        "batch_size",
+        "concurrency",
+        "retries",
+    )
+    with connected({name: flags.pop(name) for name in settings}) as client:
+        driver = client._driver
+        if driver.requester.endpoint.is_grpc:
             raise click.UsageError("points go as the file has them, in JSON: give the REST URL")
         options = {name: value for name, value in flags.items() if value is not None}
         bad = run(driver, read_pairs(file), options, progress)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.pair_json import FIELDS, SIDES, Record, read_point, read_value, shown
 from pairingd.errors import BadEncodingError, BadRequestError
 

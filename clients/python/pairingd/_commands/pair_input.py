@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pairingd._api.call import Item
 from pairingd._commands import pair_csv, pair_json
-from pairingd._commands.connection import CannotFinishError
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.pair_json import Record
 
 # How many lines may fail to show which kind of file this is.

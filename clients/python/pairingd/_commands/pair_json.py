@@ -4,10 +4,9 @@ import json
 import math
 from typing import Any, NamedTuple
 
-from pairingd._api.arguments import Pair
+from pairingd._api.arguments import Pair, Verbatim
 from pairingd._api.call import Item, Slot
-from pairingd._commands.connection import CannotFinishError
-from pairingd._transport.rest import Verbatim
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd.errors import BadJsonError, BadRequestError
 
 SIDES = ("g1", "g2")

@@ -10,7 +10,8 @@ from typing import Any
 from tqdm import tqdm
 
 from pairingd._api.call import Answer, Call, Outcome, Slot
-from pairingd._commands.connection import CannotFinishError, explained
+from pairingd._commands.connection import explained
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.pair_input import Source
 from pairingd._transport.drivers import ThreadDriver
 from pairingd._transport.rest import is_base64

@@ -5,7 +5,8 @@ from typing import Any, BinaryIO
 
 import click
 
-from pairingd._commands.connection import CannotFinishError, connection_options, explained
+from pairingd._commands.connection import connection_options, explained
+from pairingd._commands.exit_status import CannotFinishError
 from pairingd.errors import ItemError, PairingdError
 
 

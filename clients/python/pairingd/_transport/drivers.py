@@ -1,4 +1,4 @@
-"""The two ways to play the core's scripts: on threads, and on an event loop.
+"""The two ways to play the scripts: on threads, and on an event loop.
 
 Both read only a few requests ahead of the one whose outcomes are due, so a call's input may be of
 any length. When a call fails or is abandoned, its other requests are not sent, or not sent again.
@@ -12,7 +12,7 @@ from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
 
 from pairingd._api.call import Call, Outcome, Slot
-from pairingd._api.core import Core, SecondService
+from pairingd._api.requester import Requester, SecondService
 from pairingd._api.script import Both, Done, Script, T, advance
 from pairingd._transport.endpoint import Endpoint
 from pairingd._transport.protocol import AsyncTransport, Send, Transport
@@ -26,29 +26,29 @@ _INLINE_ITEMS = 256
 
 class ThreadDriver:
     def __init__(self, endpoint: Endpoint) -> None:
-        self.core = Core(endpoint)
-        self.transport = self.core.wire.connect()
+        self.requester = Requester(endpoint)
+        self.transport = self.requester.wire.connect()
 
     def outcomes(
         self, call: Call, slots: Iterable[Slot], second: SecondService | None = None
     ) -> Iterator[Outcome]:
-        core, abandoned = self.core, threading.Event()
-        parts = core.parts(self.play(core.limits(), abandoned), slots)
+        requester, abandoned = self.requester, threading.Event()
+        parts = requester.parts(self.play(requester.limits(), abandoned), slots)
         first = list(itertools.islice(parts, 2))
         if len(first) == 1:
             try:
-                yield from self.play(core.compute(call, first[0], second), abandoned)
+                yield from self.play(requester.compute(call, first[0], second), abandoned)
             finally:
                 abandoned.set()
             return
-        threads = ThreadPoolExecutor(core.endpoint.concurrency, thread_name_prefix="pairingd")
+        threads = ThreadPoolExecutor(requester.endpoint.concurrency, thread_name_prefix="pairingd")
         pending: deque[Future[list[Outcome]]] = deque()
         try:
             for part in itertools.chain(first, parts):
                 pending.append(
-                    threads.submit(self.play, core.compute(call, part, second), abandoned)
+                    threads.submit(self.play, requester.compute(call, part, second), abandoned)
                 )
-                if len(pending) >= _READ_AHEAD * core.endpoint.concurrency:
+                if len(pending) >= _READ_AHEAD * requester.endpoint.concurrency:
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
@@ -61,7 +61,9 @@ class ThreadDriver:
         abandoned = threading.Event()
         if len(scripts) == 1:
             return [self.play(scripts[0], abandoned)]
-        threads = ThreadPoolExecutor(self.core.endpoint.concurrency, thread_name_prefix="pairingd")
+        threads = ThreadPoolExecutor(
+            self.requester.endpoint.concurrency, thread_name_prefix="pairingd"
+        )
         try:
             futures = [threads.submit(self.play, script, abandoned) for script in scripts]
             for future in as_completed(futures):
@@ -101,25 +103,25 @@ def _play_both(both: Both, transport: Transport, abandoned: threading.Event) -> 
 
 class LoopDriver:
     def __init__(self, endpoint: Endpoint) -> None:
-        self.core = Core(endpoint)
-        self.transport = self.core.wire.connect_async()
+        self.requester = Requester(endpoint)
+        self.transport = self.requester.wire.connect_async()
 
     async def outcomes(
         self, call: Call, slots: Iterable[Slot], second: SecondService | None = None
     ) -> list[Outcome]:
-        core, outcomes = self.core, []
-        turns = asyncio.Semaphore(core.endpoint.concurrency)
+        requester, outcomes = self.requester, []
+        turns = asyncio.Semaphore(requester.endpoint.concurrency)
 
         async def compute(part: list[Slot]) -> list[Outcome]:
             heavy = bool(call.blind or call.verify) or len(part) > _INLINE_ITEMS
             async with turns:
-                return await self._play(core.compute(call, part, second), heavy)
+                return await self._play(requester.compute(call, part, second), heavy)
 
         pending: deque[asyncio.Task[list[Outcome]]] = deque()
         try:
-            for part in core.parts(await self._play(core.limits(), heavy=False), slots):
+            for part in requester.parts(await self._play(requester.limits(), heavy=False), slots):
                 pending.append(asyncio.create_task(compute(part)))
-                if len(pending) >= _READ_AHEAD * core.endpoint.concurrency:
+                if len(pending) >= _READ_AHEAD * requester.endpoint.concurrency:
                     outcomes += await pending.popleft()
             while pending:
                 outcomes += await pending.popleft()

@@ -13,6 +13,7 @@ from google.protobuf.message import DecodeError
 from pairingd._api.call import Answer, Call, Item, Outcome
 from pairingd._api.codes import error_of, unreachable
 from pairingd._proto import pairingd_pb2 as messages
+from pairingd._transport.cleartext import may_proxy
 from pairingd._transport.endpoint import Endpoint
 from pairingd._transport.protocol import ROUTES, Limits, Send, request_fields, search_outcomes
 from pairingd.errors import BadRequestError, PairingdError
@@ -82,12 +83,13 @@ class _Channel:
 
     def __init__(self, endpoint: Endpoint, library: ModuleType) -> None:
         self._endpoint = endpoint
+        target, options = endpoint.grpc_target, _channel_options(endpoint)
         if endpoint.is_secure:
             roots = None if endpoint.ca_file is None else Path(endpoint.ca_file).read_bytes()
             credentials = grpc.ssl_channel_credentials(roots)
-            self._channel = library.secure_channel(endpoint.address, credentials, _CHANNEL_OPTIONS)
+            self._channel = library.secure_channel(target, credentials, options)
         else:
-            self._channel = library.insecure_channel(endpoint.address, _CHANNEL_OPTIONS)
+            self._channel = library.insecure_channel(target, options)
 
     def start(self, request: Send) -> Any:
         target = request.target or f"/{_SERVICE.full_name}/{ROUTES[request.route].rpc}"
@@ -131,6 +133,18 @@ class _AsyncTransport:
 
     async def close(self) -> None:
         await self._channel.close()
+
+
+def _channel_options(endpoint: Endpoint) -> list[tuple[str, object]]:
+    # A list of addresses is no authority, so the first stands for all, in a certificate too.
+    options = [*_CHANNEL_OPTIONS, ("grpc.default_authority", endpoint.address.partition(",")[0])]
+    if not all(may_proxy(host, endpoint.is_secure) for host in endpoint.hosts):
+        # gRPC has one setting for proxies by name, and another for those by address.
+        options += [
+            ("grpc.enable_http_proxy", 0),
+            ("grpc.address_http_proxy_enabled_addresses", ""),
+        ]
+    return options
 
 
 def _method(route: str) -> Any:

@@ -4,18 +4,18 @@ import base64
 import json
 import math
 import operator
-import ssl
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
 
+from pairingd._api.arguments import json_value
 from pairingd._api.call import Answer, Call, Item, Outcome
 from pairingd._api.codes import error_of, unreachable
+from pairingd._transport.cleartext import httpx_options
 from pairingd._transport.endpoint import Endpoint
 from pairingd._transport.protocol import (
     MALFORMED,
@@ -45,13 +45,6 @@ _BARE_STATUSES = {
 }
 
 
-@dataclass(frozen=True, repr=False)
-class Verbatim:
-    """A point that is JSON already, for the service to read and judge."""
-
-    value: object
-
-
 class Rest:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
@@ -60,7 +53,7 @@ class Rest:
         fields = request_fields(call, items, lambda scalar: f"0x{scalar.hex()}")
         if self._endpoint.timeout is not None:
             fields.setdefault("timeout_ms", math.ceil(self._endpoint.timeout * 1000))
-        return json.dumps(fields, default=_point_text, separators=(",", ":")).encode()
+        return json.dumps(fields, default=json_value, separators=(",", ":")).encode()
 
     def read(self, call: Call, count: int, reply: bytes) -> list[Outcome]:
         fields = json.loads(reply)
@@ -119,14 +112,6 @@ def is_base64(call: Call) -> bool:
     return str(call.fields.get("encoding")).strip().lower() == "base64"
 
 
-def _point_text(point: object) -> object:
-    if isinstance(point, bytes):
-        return point.hex()
-    if isinstance(point, Verbatim):
-        return point.value
-    raise TypeError(f"JSON cannot hold {type(point).__name__}")
-
-
 def _verdict(value: object) -> bool:
     if not isinstance(value, bool):
         raise TypeError("a verdict is true or false")
@@ -139,13 +124,12 @@ def _error(fields: Any, retry_after: float | None = None) -> PairingdError:
 
 def _settings(endpoint: Endpoint) -> dict[str, Any]:
     patience = None if endpoint.timeout is None else endpoint.timeout + _GRACE_SECONDS
-    trusted = endpoint.ca_file
     return {
         "base_url": endpoint.url,
         "headers": {"content-type": "application/json", **endpoint.credentials},
         "timeout": httpx.Timeout(patience, connect=_CONNECT_SECONDS),
         "limits": httpx.Limits(max_connections=None, max_keepalive_connections=None),
-        "verify": True if trusted is None else ssl.create_default_context(cafile=trusted),
+        **httpx_options(endpoint.url, endpoint.ca_file, endpoint.allow_cleartext),
     }
 
 

@@ -17,7 +17,7 @@ _LONGEST_WAIT_SECONDS = 5.0
 _LONGEST_RETRY_AFTER_SECONDS = 300.0
 
 
-class Core:
+class Requester:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.wire = _wire_for(endpoint)
@@ -54,7 +54,7 @@ class Core:
         if second:
             from pairingd._api.splitting import split
 
-            stage = partial(split, stage, second.core._request, second.transport)
+            stage = partial(split, stage, second.requester._request, second.transport)
         if call.verify:
             from pairingd._api.verification import verified
 
@@ -106,7 +106,7 @@ class SecondService(Protocol):
     """The driver of the client that gets the other share of each secret point."""
 
     @property
-    def core(self) -> Core: ...
+    def requester(self) -> Requester: ...
 
     @property
     def transport(self) -> object: ...

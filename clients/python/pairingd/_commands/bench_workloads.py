@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Cases = Iterator[tuple[Item, bytes | bool]]
 
 
-class Work(NamedTuple):
+class Workload(NamedTuple):
     about: str
     curve: str
     make: Callable[["Curve"], tuple[Call, Cases]]
@@ -77,20 +77,22 @@ def _checks(curve: "Curve", false_every: int | None) -> tuple[Call, Cases]:
 
 
 _BLS = "bls12-381"
-WORK = {
-    "pairs": Work("BLS12-381, distinct pairs", _BLS, _distinct),
-    "compressed": Work(
+WORKLOADS = {
+    "pairs": Workload("BLS12-381, distinct pairs", _BLS, _distinct),
+    "compressed": Workload(
         "The same, with compressed points", _BLS, partial(_distinct, compressed=True)
     ),
-    "shared-g2": Work("BLS12-381, one shared G2 point", _BLS, _shared_g2),
-    "checks-true": Work(
+    "shared-g2": Workload("BLS12-381, one shared G2 point", _BLS, _shared_g2),
+    "checks-true": Workload(
         "BLS12-381, two-pair checks that share their G2 points, all true",
         _BLS,
         partial(_checks, false_every=None),
     ),
-    "checks-mixed": Work("The same, 1% false", _BLS, partial(_checks, false_every=100)),
-    "checks-false": Work("The same, all false", _BLS, partial(_checks, false_every=1)),
-    "bn254": Work("BN254, distinct pairs", "bn254", _distinct),
-    "ss1223": Work("eta_t on ss1223, distinct pairs", "ss1223", _distinct),
-    "single": Work("One BLS12-381 pair at a time, for its latency", _BLS, _distinct, alone=True),
+    "checks-mixed": Workload("The same, 1% false", _BLS, partial(_checks, false_every=100)),
+    "checks-false": Workload("The same, all false", _BLS, partial(_checks, false_every=1)),
+    "bn254": Workload("BN254, distinct pairs", "bn254", _distinct),
+    "ss1223": Workload("eta_t on ss1223, distinct pairs", "ss1223", _distinct),
+    "single": Workload(
+        "One BLS12-381 pair at a time, for its latency", _BLS, _distinct, alone=True
+    ),
 }
