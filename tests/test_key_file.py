@@ -1,11 +1,14 @@
 """The key file's versions, and the commands that edit it."""
 
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from pairingd._commands import main
+from pairingd_server.auth.keys import Keyring
+from pairingd_server.requests.errors import RequestError
 from support.keys import id_of, run, warnings_of
 
 ENTRY = {"tenant": "old", "sha256": "ab" * 32, "admin": False, "created": "2026-12-25T00:00:00"}
@@ -22,22 +25,26 @@ def listed(file):
     return json.loads(run(file, "keys", "list", "--json"))
 
 
-def is_version_1(file):
-    stored = json.loads(file.read_text())
-    fields = {field for key in stored["keys"] for field in key}
-    return (stored["version"], set(stored), fields) == (1, {"version", "keys"}, set(ENTRY))
-
-
-@pytest.mark.parametrize("flags", [["--expires=2999-01-01"], ["--scope=add"]])
-def test_version_2_is_written_only_while_a_key_needs_it(file, flags):
-    run(file, "keygen", "plain")
-    assert is_version_1(file)
+@pytest.mark.parametrize("flags", [[], ["--expires=2999-01-01"], ["--scope=add"]])
+def test_an_old_file_is_written_back_whole_in_the_newest_version(file, flags):
     key = run(file, "keygen", "new", *flags)
-    assert json.loads(file.read_text())["version"] == 2
-    assert json.loads(file.read_text())["keys"][0] == ENTRY
+    assert [key["tenant"] for key in listed(file)] == ["old", "new"]
     run(file, "keys", "revoke", id_of(key).upper())
-    assert is_version_1(file)
-    assert [key["tenant"] for key in listed(file)] == ["old", "plain"]
+    assert json.loads(file.read_text()) == {"version": 2, "keys": [ENTRY], "tenants": {}}
+
+
+def test_no_key_works_once_the_file_has_not_loaded_for_five_minutes(file, monkeypatch):
+    header, now = f"Bearer {run(file, 'keygen', 'new')}", 0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    keyring, good = Keyring(file), file.read_text()
+    for now, text in [(1000, "{half written"), (1299, "")]:  # noqa: B007
+        file.write_text(text)
+        assert keyring.identify(header).tenant == "new"
+    now = 1301
+    with pytest.raises(RequestError, match="until its key file loads"):
+        keyring.identify(header)
+    file.write_text(good)
+    assert keyring.identify(header).tenant == "new"
 
 
 def test_limits_are_set_and_lifted_one_at_a_time(file):
@@ -45,7 +52,7 @@ def test_limits_are_set_and_lifted_one_at_a_time(file):
     assert run(file, "keys", "limit", "old", "--weight=2.5") == "old: rate 500, weight 2.5"
     assert json.loads(file.read_text())["tenants"] == {"old": {"rate": 500, "weight": 2.5}}
     run(file, "keys", "limit", "old", "--rate=none", "--weight=1")
-    assert is_version_1(file)
+    assert json.loads(file.read_text())["tenants"] == {}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +127,7 @@ def test_what_loads_but_may_be_a_mistake_gets_a_warning(file):
     run(file, "keys", "limit", "old", "--rate=5")
     assert "old has limits, but no key" in warnings_of(file, "keys", "revoke", "ab" * 6)
     run(file, "keys", "limit", "old", "--rate=none")
-    assert json.loads(file.read_text()) == {"version": 1, "keys": []}
+    assert json.loads(file.read_text()) == {"version": 2, "keys": [], "tenants": {}}
     file.write_text("\n")
     assert "was empty" in warnings_of(file, "keygen", "only")
     assert warnings_of(file.with_name("new"), "keygen", "first") == ""

@@ -1,7 +1,9 @@
 """`pairingd serve`'s flags, and how it refuses to start."""
 
 import os
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +24,9 @@ def refusal(*flags, **options):
     [
         (["--host=0.0.0.0"], "--no-auth"),
         (["--host="], "--no-auth"),
+        (["--host=0.0.0.0", "--no-auth"], "--behind-tls-proxy"),
+        (["--host=::", "--api-keys", __file__], "--behind-tls-proxy"),
+        (["--transfer-bytes=9", "--max-body-bytes=10"], "at least"),
         (["--card=usb:1"], "pci:"),
         (["--emulate=nothing"], "eta1223"),
         (["--tls-key", __file__], "go together"),
@@ -58,6 +63,12 @@ def test_flags_are_variables_too(tmp_path):
         assert service.http.get("/v1/devices").json()["replica"] == "east"
         assert list(service.devices()) == ["cpu", "card0", "card1"]
         assert service.devices()["cpu"]["threads"] == 3
+
+
+def test_the_service_dumps_no_memory(service):
+    process = Path(f"/proc/{service.process.pid}")
+    assert re.search(r"Max core file size +0 +0 ", (process / "limits").read_text())
+    assert int((process / "coredump_filter").read_text(), 16) == 0
 
 
 def test_the_version_is_the_packages():

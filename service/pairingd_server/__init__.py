@@ -1,1 +1,1 @@
-"""The service: REST and gRPC as thin adapters over one core."""
+"""The service: REST and gRPC as thin adapters over one life of a request."""

@@ -1,4 +1,4 @@
-"""The key file: its two versions, and edits that a reader never sees half made.
+"""The key file: its versions, and edits that a reader never sees half made.
 
 A key is 256 random bits, so a plain SHA-256 stores it as safely as a slow hash would.
 """
@@ -19,7 +19,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
-from pairingd_server.process.settings import SetupError
+from pairingd_server.process.errors import SetupError
 
 ID_DIGITS = 12
 # The pool's arithmetic of shares stays exact well beyond these.
@@ -81,8 +81,8 @@ class KeyFile(_Strict):
     def limits_of(self, tenant: str) -> TenantLimits:
         return self.tenants.get(tenant, TenantLimits())
 
-    def oldest_version(self) -> int:
-        """The oldest version that can hold all this."""
+    def needed_version(self) -> int:
+        """The first version that had all the fields in use. No file may claim an earlier one."""
         limited = any(limits != TenantLimits() for limits in self.tenants.values())
         return 2 if limited or any(key.expires or key.scope for key in self.keys) else 1
 
@@ -95,11 +95,10 @@ class KeyFile(_Strict):
                 yield f"key {sha256[:ID_DIGITS]} is listed more than once"
 
     def text(self) -> str:
-        """Version 1 wherever it will do, since its readers refuse fields that they do not know."""
+        """In the newest version, whichever was read."""
         tenants = {name: each for name, each in self.tenants.items() if each != TenantLimits()}
-        oldest = self.model_copy(update={"version": self.oldest_version(), "tenants": tenants})
-        unused = None if tenants else {"tenants"}
-        return oldest.model_dump_json(indent=2, exclude_none=True, exclude=unused) + "\n"
+        newest = self.model_copy(update={"version": _NEWEST_VERSION, "tenants": tenants})
+        return newest.model_dump_json(indent=2, exclude_none=True) + "\n"
 
 
 def read_text(path: Path) -> str:
@@ -123,7 +122,7 @@ def parse(path: Path, text: str, is_update: bool = False) -> KeyFile:
         if isinstance(version, int) and version > _NEWEST_VERSION:
             raise SetupError(f"the key file {path} needs a newer release of pairingd") from None
         raise SetupError(f"the key file {path} {_describe(errors[0])}") from None
-    if keys.oldest_version() > keys.version:
+    if keys.needed_version() > keys.version:
         raise SetupError(f'the key file {path} needs "version": 2 for expires, scope or tenants')
     # A stored file of version 1 has to open, and its last value counts.
     if is_update or keys.version > 1:
@@ -207,8 +206,8 @@ def editing(path: Path, create: bool = False) -> Iterator[KeyFile]:
 
 
 def _replace(path: Path, text: str) -> None:
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
         draft.touch(mode=0o600)
         with draft.open("w", encoding="utf-8") as file:
             file.write(text)

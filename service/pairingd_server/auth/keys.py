@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pairingd_server.auth import key_file
-from pairingd_server.process.settings import SetupError
+from pairingd_server.process.errors import SetupError
 from pairingd_server.requests.errors import RequestError
 from pairingd_server.telemetry.logs import log
 
 # Two writes this close together may leave a file with the same time stamps.
 _STAMP_GRAIN_NS = 2_000_000_000
+# A file that has not loaded for this long may hold a revocation that is being missed.
+_GRACE_SECONDS = 300.0
 # The only route that each scope reaches.
 _SCOPE_ROUTES = {"add": "index_add"}
 
@@ -41,11 +43,12 @@ ANYONE = Caller("anonymous", admin=True)
 
 
 class Keyring:
-    """While the file cannot be loaded, the earlier keys hold and `problem` says why."""
+    """While the file cannot be loaded, `problem` says why. The earlier keys hold a while."""
 
     def __init__(self, path: Path) -> None:
         self.problem: str | None = None
         self._path = path
+        self._trusted_until = math.inf
         self._stamp: tuple[int, ...] | None = None
         self._text = key_file.read_text(path)
         self._callers = _callers(key_file.parse(path, self._text))
@@ -58,6 +61,10 @@ class Keyring:
         if scheme.lower() != "bearer":
             raise RequestError("unauthenticated", "send a key, as `Authorization: Bearer KEY`")
         self.refresh()
+        if self.problem and time.monotonic() > self._trusted_until:
+            raise RequestError(
+                "unauthenticated", "this service accepts no key until its key file loads again"
+            )
         # The time of this look-up can tell only of hashes, which do not lead to keys.
         caller = self._callers.get(key_file.digest(key.strip()))
         if caller is None:
@@ -92,9 +99,11 @@ class Keyring:
             elif not self.problem:
                 return True
         except SetupError as error:
+            if not self.problem:
+                self._trusted_until = time.monotonic() + _GRACE_SECONDS
             if str(error) != self.problem:
                 self.problem = str(error)
-                event = "keys not reloaded; the earlier ones still hold"
+                event = "keys not reloaded; the earlier ones hold for five minutes"
                 log(logging.ERROR, event, reason=self.problem)
         else:
             self.problem = None

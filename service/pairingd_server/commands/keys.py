@@ -11,14 +11,14 @@ from typing import Literal
 
 import click
 
+from pairingd_server.process.errors import SetupError
+
 _PATH = click.Path(dir_okay=False, path_type=Path)
 _file_option = click.option("--file", type=_PATH, required=True, help="The key file.")
 
 
 @contextmanager
 def _reporting() -> Iterator[None]:
-    from pairingd_server.process.settings import SetupError
-
     try:
         yield
     except SetupError as error:

@@ -14,11 +14,11 @@ from urllib.parse import quote
 
 from pairingd import _native
 from pairingd_server.requests.compression import ENCODINGS, unpack
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError, slow_peer
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.memory import Lease
 from pairingd_server.requests.replies import Reply
+from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import Inspection, Pace
 
 _PREFIX = struct.Struct(">BI")
@@ -62,18 +62,19 @@ class Call:
 
     def __init__(
         self,
-        core: Core,
+        service: Service,
         http2: _native.Http2,
         flush: Callable[[], None],
         stream: int,
         headers: dict[str, str],
     ) -> None:
         self.headers = headers
-        self.exchange = Exchange("grpc", "other", headers.get("x-request-id"))
+        self.context = RequestContext("grpc", "other", headers.get("x-request-id"))
         self.deadline = None
         if timeout := _TIMEOUT.fullmatch(headers.get("grpc-timeout", "")):
-            self.deadline = self.exchange.began + int(timeout[1]) * _SECONDS_IN[timeout[2]]
-        self._core = core
+            self.deadline = self.context.began + int(timeout[1]) * _SECONDS_IN[timeout[2]]
+            self.context.deadline = self.deadline
+        self._service = service
         self._http2 = http2
         self._flush = flush
         self._stream = stream
@@ -87,7 +88,7 @@ class Call:
         self._buffered += len(data)
         self._received += len(data)
         if self.backlog and not self.backlog.permit.resize(self._buffered):
-            self.interrupt(self._core.budget.refuse(self._buffered))
+            self.interrupt(self._service.budget.refuse(self._buffered))
         _wake(self._arrival)
 
     def on_ended(self) -> None:
@@ -98,10 +99,10 @@ class Call:
         _wake(self._drain)
 
     def abandon(self, stalled: bool) -> None:
-        if self.exchange.code == "ok":
+        if self.context.code == "ok":
             is_late = self.deadline and self.deadline - time.monotonic() < _EARLY_SECONDS
             gone = "deadline_exceeded" if is_late else "cancelled"
-            self.exchange.code = "slow_peer" if stalled else gone
+            self.context.code = "slow_peer" if stalled else gone
         self.is_gone = True
         if self.task:
             self.task.cancel()
@@ -157,7 +158,7 @@ class Call:
                 raise RequestError("bad_request", "compress messages with gzip, deflate or nothing")
             packed = b"".join(parts)
             parts.clear()
-            await unpack(packed, encoding, self._core.limits, lease, parts.append, "bad_request")
+            await unpack(packed, encoding, self._service.limits, lease, parts.append, "bad_request")
         return b"".join(parts)
 
     def ignore_input(self) -> None:
@@ -238,11 +239,11 @@ class Call:
         if error and self._http2.sent(self._stream) < self._queued:
             self._http2.reset(self._stream)
             return
-        exchange = self.exchange
+        context = self.context
         trailers = [("grpc-status", str(error.statuses.grpc.value[0]) if error else "0")]
-        trailers.append(("x-request-id", exchange.id))
-        if exchange.jobs and not error:
-            trailers.append(("server-timing", exchange.server_timing()))
+        trailers.append(("x-request-id", context.id))
+        if context.jobs and not error:
+            trailers.append(("server-timing", context.server_timing()))
         if error:
             trailers.append(("grpc-message", quote(error.message, _UNESCAPED, errors="replace")))
             trailers.append(("pairingd-error-code", error.code))

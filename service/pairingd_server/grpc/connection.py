@@ -7,8 +7,8 @@ from pairingd import _native
 from pairingd_server.grpc.call import Call
 from pairingd_server.grpc.methods import Methods
 from pairingd_server.requests.connection import Peer
-from pairingd_server.requests.core import Core
 from pairingd_server.requests.errors import RequestError, shutting_down
+from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import Inspection
 
 # HTTP/2's greeting, and the header of the frame that must follow it.
@@ -16,8 +16,8 @@ _GREETING_BYTES = 24 + 9
 
 
 class Connection(Peer):
-    def __init__(self, methods: Methods, core: Core, peers: set[Peer]) -> None:
-        super().__init__(core, peers)
+    def __init__(self, methods: Methods, service: Service, peers: set[Peer]) -> None:
+        super().__init__(service, peers)
         self._methods = methods
         self._http2 = _native.Http2()
         self._calls: dict[int, Call] = {}
@@ -106,14 +106,14 @@ class Connection(Peer):
 
     def _open(self, stream: int, path: str, headers: list[tuple[str, str]]) -> None:
         call = self._calls[stream] = Call(
-            self.core, self._http2, self._flush, stream, dict(headers)
+            self.service, self._http2, self._flush, stream, dict(headers)
         )
         task = asyncio.create_task(self._serve(stream, call, path))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     async def _serve(self, stream: int, call: Call, path: str) -> None:
-        exchange, timer = call.exchange, None
+        context, timer = call.context, None
         if call.deadline:
             late = RequestError("deadline_exceeded", "the call's deadline has passed")
             left = call.deadline - time.monotonic()
@@ -127,13 +127,13 @@ class Connection(Peer):
             await call.drain()
         except asyncio.CancelledError:
             if call.error and not call.is_gone:
-                call.send_status(exchange.fail(call.error))
+                call.send_status(context.fail(call.error))
         except Exception as exception:
-            call.send_status(exchange.fail(exception))
+            call.send_status(context.fail(exception))
         finally:
             if timer:
                 timer.cancel()
             call.close()
             del self._calls[stream]
-            self.core.finish(exchange, routine=exchange.route == "other")
+            self.service.finish(context, routine=context.route == "other")
             self._flush()

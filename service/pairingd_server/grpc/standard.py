@@ -10,10 +10,10 @@ from grpc_reflection.v1alpha import reflection
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 
 from pairingd_server.grpc.call import Call
-from pairingd_server.requests.core import Core
 from pairingd_server.requests.errors import RequestError
 from pairingd_server.requests.memory import Lease
 from pairingd_server.requests.replies import BytesReply
+from pairingd_server.requests.service import Service
 
 _HEALTH = "grpc.health.v1.Health"
 _MAX_MESSAGE_BYTES = 16 << 10
@@ -22,8 +22,8 @@ _M = TypeVar("_M", bound=Message)
 
 
 class Standard:
-    def __init__(self, core: Core, services: Sequence[str]) -> None:
-        self._core = core
+    def __init__(self, service: Service, services: Sequence[str]) -> None:
+        self._service = service
         self._services = ["", *services]
         self._leaving = asyncio.Event()
         self._reflection: Any = reflection.ReflectionServicer(
@@ -69,12 +69,12 @@ class Standard:
         return request is not None and request.service in self._services
 
     async def _read(self, call: Call, kind: type[_M], is_due: bool) -> _M | None:
-        call.backlog = call.backlog or Lease(self._core.budget)
+        call.backlog = call.backlog or Lease(self._service.budget)
         if not (prefix := await call.read_prefix(is_due)):
             return None
         if prefix[1] > _MAX_MESSAGE_BYTES:
             raise RequestError("too_large", f"this method takes {_MAX_MESSAGE_BYTES} bytes at most")
-        lease = Lease(self._core.budget)
+        lease = Lease(self._service.budget)
         try:
             return kind.FromString(await call.read_message(prefix, lease, is_paid=False))
         except DecodeError:

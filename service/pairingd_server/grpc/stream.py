@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from pairingd import _native
 from pairingd_server.grpc.call import Call
-from pairingd_server.requests.core import Core
 from pairingd_server.requests.errors import RequestError, shutting_down
 from pairingd_server.requests.memory import Lease
+from pairingd_server.requests.service import Service
 
 # The messages that may be computed, or wait to be read, with the one that is being written.
 _WINDOW = 3
@@ -45,8 +45,8 @@ class Stream:
     passed through and their messages.
     """
 
-    def __init__(self, core: Core, call: Call, retries: RetryLine) -> None:
-        self._core = core
+    def __init__(self, service: Service, call: Call, retries: RetryLine) -> None:
+        self._service = service
         self._call = call
         self._retries = retries
         self._answers: asyncio.Queue[asyncio.Task[_Answer] | None] = asyncio.Queue()
@@ -56,10 +56,10 @@ class Stream:
 
     async def run(self) -> None:
         call = self._call
-        call.backlog = Lease(self._core.budget)
+        call.backlog = Lease(self._service.budget)
         accepting = asyncio.create_task(self._accept())
         accepting.add_done_callback(lambda _: self._answers.put_nowait(None))
-        refusing = asyncio.create_task(self._core.refusing.wait())
+        refusing = asyncio.create_task(self._service.refusing.wait())
         refusing.add_done_callback(lambda _: accepting.cancel())
         try:
             while task := await self._answers.get():
@@ -84,7 +84,7 @@ class Stream:
         self._window.release()
 
     async def _accept(self) -> RequestError | None:
-        core, call = self._core, self._call
+        service, call = self._service, self._call
         turn = None
         try:
             while await self._window.acquire():
@@ -92,11 +92,11 @@ class Stream:
                 if prefix is None:
                     break
                 began, size = time.monotonic(), prefix[1]
-                core.identify(call.exchange, call.headers.get("authorization"))
-                core.limits.check_bytes(size)
+                service.identify(call.context, call.headers.get("authorization"))
+                service.limits.check_bytes(size)
                 lease = await self._patiently(self._reserve, size)
                 message = await call.read_message(prefix, lease, is_paid=True)
-                call.exchange.read_seconds += time.monotonic() - began
+                call.context.read_seconds += time.monotonic() - began
                 # Otherwise later replies could fill the memory that an earlier batch waits for.
                 if turn:
                     await turn.wait()
@@ -108,7 +108,7 @@ class Stream:
                 task.add_done_callback(self._tasks.discard)
                 self._answers.put_nowait(task)
         except Exception as exception:
-            return call.exchange.fail(exception)
+            return call.context.fail(exception)
         return None
 
     async def _reserve(self, size: int) -> Lease:
@@ -123,18 +123,18 @@ class Stream:
 
     async def _answer(self, message: bytes, upload: Lease, accepted: asyncio.Event) -> _Answer:
         """The message keeps its own lease, since it is sent again if the queue is full."""
-        core, exchange = self._core, self._call.exchange
+        service, context = self._service, self._call.context
 
         async def attempt(size: int) -> _Answer:
-            core.identify(exchange, self._call.headers.get("authorization"))
-            core.check_batch(exchange, size)
+            service.identify(context, self._call.headers.get("authorization"))
+            service.check_batch(context, size)
             lease, began = self._lease(), time.monotonic()
             try:
-                reply = await core.compute(exchange, "pairings", message, lease, accepted)
+                reply = await service.compute(context, "pairings", message, lease, accepted)
             except Exception as exception:
                 self._release(lease)
                 if _is_passing(exception):
-                    await self._retries.wait(exchange.tenant, time.monotonic() - began)
+                    await self._retries.wait(context.tenant, time.monotonic() - began)
                 raise
             lease.set_in_transit(reply.size)
             return reply, lease
@@ -142,7 +142,7 @@ class Stream:
         try:
             return await self._patiently(attempt, len(message))
         except Exception as exception:
-            return exchange.fail(exception)
+            return context.fail(exception)
         finally:
             message = b""
             self._release(upload)
@@ -157,7 +157,7 @@ class Stream:
             await asyncio.sleep(_RETRY_SECONDS)
 
     def _lease(self) -> Lease:
-        lease = Lease(self._core.budget)
+        lease = Lease(self._service.budget)
         self._leases.add(lease)
         return lease
 

@@ -15,10 +15,10 @@ from pairingd._proto import pairingd_pb2 as messages
 from pairingd_server.indexes.access import StoreAccess
 from pairingd_server.indexes.adding import Drafts
 from pairingd_server.indexes.searching import Search
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.large_messages import convert
+from pairingd_server.requests.service import Service
 from pairingd_server.store.records import PAGE_ENTRIES, Index, IndexSettings, Page
 
 MAX_TRAPDOORS = 256
@@ -34,15 +34,17 @@ _ENTRY_BYTES = 1536
 
 
 class Routes:
-    def __init__(self, core: Core, store: StoreAccess) -> None:
-        self._core = core
+    def __init__(self, service: Service, store: StoreAccess) -> None:
+        self._service = service
         self._store = store
         self.searches = 0
         self.search_pairings = 0
         self.added_documents = 0
 
-    def handlers(self) -> dict[str, Callable[[Exchange, bytes], Awaitable[bytes]]]:
-        routes: dict[str, tuple[type[Message], Callable[[Exchange, Any], Awaitable[Message]]]] = {
+    def handlers(self) -> dict[str, Callable[[RequestContext, bytes], Awaitable[bytes]]]:
+        routes: dict[
+            str, tuple[type[Message], Callable[[RequestContext, Any], Awaitable[Message]]]
+        ] = {
             "index_create": (messages.CreateIndexRequest, self._create),
             "index_list": (messages.ListIndexesRequest, self._list),
             "index_get": (messages.GetIndexRequest, self._get),
@@ -54,51 +56,55 @@ class Routes:
         }
         return {name: partial(_handle, *route) for name, route in routes.items()}
 
-    async def _create(self, exchange: Exchange, request: messages.CreateIndexRequest) -> Message:
+    async def _create(
+        self, context: RequestContext, request: messages.CreateIndexRequest
+    ) -> Message:
         names = request.curve, request.group, request.pairing, request.gt_format, request.hash
         tag_bytes = request.tag_bytes if request.HasField("tag_bytes") else _DIGEST_BYTES
-        given = _native.IndexFormat((*names, request.prefix, tag_bytes), _field_encoding(exchange))
+        given = _native.IndexFormat((*names, request.prefix, tag_bytes), _field_encoding(context))
         settings = IndexSettings._make(given.settings())
         if len(settings.prefix) > MAX_PREFIX_BYTES:
             raise RequestError("too_large", f"a prefix has at most {MAX_PREFIX_BYTES} bytes here")
-        exchange.curve = settings.curve
+        context.curve = settings.curve
         index = await self._store.write(
-            None, lambda store: store.create(exchange.tenant, request.name, settings)
+            None, lambda store: store.create(context.tenant, request.name, settings)
         )
         return _describe(index)
 
-    async def _list(self, exchange: Exchange, _: messages.ListIndexesRequest) -> Message:
+    async def _list(self, context: RequestContext, _: messages.ListIndexesRequest) -> Message:
         found = []
         if self._store.is_made():
-            found = await self._store.read(None, lambda store: store.find_all(exchange.tenant))
+            found = await self._store.read(None, lambda store: store.find_all(context.tenant))
         return messages.ListIndexesResponse(indexes=map(_describe, found))
 
-    async def _get(self, exchange: Exchange, request: messages.GetIndexRequest) -> Message:
-        return _describe(await self._find(exchange, request.name))
+    async def _get(self, context: RequestContext, request: messages.GetIndexRequest) -> Message:
+        return _describe(await self._find(context, request.name))
 
-    async def _delete(self, exchange: Exchange, request: messages.DeleteIndexRequest) -> Message:
+    async def _delete(
+        self, context: RequestContext, request: messages.DeleteIndexRequest
+    ) -> Message:
         await self._store.write(
-            request.name, lambda store: store.delete(exchange.tenant, request.name), _DELETE_SECONDS
+            request.name, lambda store: store.delete(context.tenant, request.name), _DELETE_SECONDS
         )
         return messages.DeleteIndexResponse()
 
-    async def _add(self, exchange: Exchange, request: messages.AddDocumentsRequest) -> Message:
-        core, size = self._core, request.ByteSize()
-        may_replace = not (exchange.caller and exchange.caller.scope == "add")
-        async with _deadline(exchange, request):
-            index = await self._find(exchange, request.name)
-            reader = _reader(exchange, index, request.point_format)
-            take = partial(Drafts, request.documents, index.settings.group, core.settings)
+    async def _add(self, context: RequestContext, request: messages.AddDocumentsRequest) -> Message:
+        service, size = self._service, request.ByteSize()
+        may_replace = not (context.caller and context.caller.scope == "add")
+        async with _deadline(context, request):
+            index = await self._find(context, request.name)
+            reader = _reader(context, index, request.point_format)
+            take = partial(Drafts, request.documents, index.settings.group, service.settings)
             drafts = await convert(size, take)
-            exchange.reserve(4 * size + _ENTRY_BYTES * len(drafts.points))
+            context.reserve(4 * size + _ENTRY_BYTES * len(drafts.points))
             check = _native.PointCheck(reader, drafts.points)
-            await core.run(exchange, partial(check.submit, core.pool, exchange.tenant))
+            await service.run(context, partial(check.submit, service.pool, context.tenant))
             good = await convert(
                 size, lambda: drafts.finish(check.outcomes(), reader.tags(drafts.tags))
             )
             places, documents = list(good), list(good.values())
             result = await self._store.write(
-                None, lambda store: store.add(exchange.tenant, index, documents, may_replace)
+                None, lambda store: store.add(context.tenant, index, documents, may_replace)
             )
         self.added_documents += result.added
         errors = drafts.errors | {places[n]: error for n, error in result.errors.items()}
@@ -113,29 +119,31 @@ class Routes:
         )
 
     async def _remove(
-        self, exchange: Exchange, request: messages.RemoveDocumentsRequest
+        self, context: RequestContext, request: messages.RemoveDocumentsRequest
     ) -> Message:
         removed = await self._store.write(
             request.name,
             lambda store: store.remove(
-                exchange.tenant, request.name, [id.encode() for id in request.ids]
+                context.tenant, request.name, [id.encode() for id in request.ids]
             ),
         )
         return messages.RemoveDocumentsResponse(removed=removed)
 
-    async def _search(self, exchange: Exchange, request: messages.SearchIndexRequest) -> Message:
+    async def _search(
+        self, context: RequestContext, request: messages.SearchIndexRequest
+    ) -> Message:
         match_all = _native.choose("match", request.match, ["any", "all"]) == "all"
         if not request.trapdoors:
             raise RequestError("bad_request", "trapdoors is empty; a search needs at least one")
         if len(request.trapdoors) > MAX_TRAPDOORS:
             raise RequestError("too_large", f"a search has at most {MAX_TRAPDOORS} trapdoors")
-        async with _deadline(exchange, request):
-            index = await self._find(exchange, request.name)
-            reader = _reader(exchange, index, request.point_format)
-            exchange.reserve(_TRAPDOOR_BYTES * len(request.trapdoors))
+        async with _deadline(context, request):
+            index = await self._find(context, request.name)
+            reader = _reader(context, index, request.point_format)
+            context.reserve(_TRAPDOOR_BYTES * len(request.trapdoors))
             read = partial(reader.trapdoors, list(request.trapdoors), request.backend)
             trapdoors = await asyncio.to_thread(read)
-            search = Search(self._core, self._store, exchange, index, trapdoors, match_all)
+            search = Search(self._service, self._store, context, index, trapdoors, match_all)
             until = request.until if request.HasField("until") else index.position
             reply = await search.run(request.after, until)
         self.searches += 1
@@ -143,27 +151,27 @@ class Routes:
         return reply
 
     async def _documents(
-        self, exchange: Exchange, request: messages.ListDocumentsRequest
+        self, context: RequestContext, request: messages.ListDocumentsRequest
     ) -> Message:
-        index = await self._find(exchange, request.name)
+        index = await self._find(context, request.name)
         after = min(request.after, index.position)
-        entries = min(PAGE_ENTRIES, self._core.settings.max_pairs)
+        entries = min(PAGE_ENTRIES, self._service.settings.max_pairs)
         page = await self._store.read(
             None, lambda store: store.page(index, after, index.position, entries, index.entries)
         )
-        exchange.reserve(4 * page.size)
+        context.reserve(4 * page.size)
         return await convert(page.size, partial(_export, page, index.settings))
 
-    async def _find(self, exchange: Exchange, name: str) -> Index:
-        index = await self._store.read(name, lambda store: store.find(exchange.tenant, name))
-        exchange.curve = index.settings.curve
+    async def _find(self, context: RequestContext, name: str) -> Index:
+        index = await self._store.read(name, lambda store: store.find(context.tenant, name))
+        context.curve = index.settings.curve
         return index
 
 
 async def _handle(
     kind: type[Message],
-    answer: Callable[[Exchange, Any], Awaitable[Message]],
-    exchange: Exchange,
+    answer: Callable[[RequestContext, Any], Awaitable[Message]],
+    context: RequestContext,
     message: bytes,
 ) -> bytes:
     try:
@@ -175,17 +183,17 @@ async def _handle(
         rule = "an index's name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -"
         raise RequestError("bad_request", rule)
     if "encoding" in fields:
-        exchange.encoding = _native.choose("encoding", request.encoding, ["hex", "base64"])
-    return (await answer(exchange, request)).SerializeToString()
+        context.encoding = _native.choose("encoding", request.encoding, ["hex", "base64"])
+    return (await answer(context, request)).SerializeToString()
 
 
 @asynccontextmanager
 async def _deadline(
-    exchange: Exchange, request: messages.AddDocumentsRequest | messages.SearchIndexRequest
+    context: RequestContext, request: messages.AddDocumentsRequest | messages.SearchIndexRequest
 ) -> AsyncIterator[None]:
     left = None
     if request.HasField("timeout_ms"):
-        left = exchange.began + request.timeout_ms / 1000 - time.monotonic()
+        left = context.began + request.timeout_ms / 1000 - time.monotonic()
     try:
         async with asyncio.timeout(left):
             yield
@@ -194,13 +202,13 @@ async def _deadline(
         raise RequestError("deadline_exceeded", message) from None
 
 
-def _field_encoding(exchange: Exchange) -> str | None:
+def _field_encoding(context: RequestContext) -> str | None:
     """Over REST, a message's bytes are still JSON text, since each point or tag fails by itself."""
-    return exchange.encoding if exchange.protocol == "rest" else None
+    return context.encoding if context.protocol == "rest" else None
 
 
-def _reader(exchange: Exchange, index: Index, point_format: str) -> _native.IndexReader:
-    return _native.IndexFormat(index.settings).reader(point_format, _field_encoding(exchange))
+def _reader(context: RequestContext, index: Index, point_format: str) -> _native.IndexReader:
+    return _native.IndexFormat(index.settings).reader(point_format, _field_encoding(context))
 
 
 def _describe(index: Index) -> messages.Index:

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 from pairingd import _native
 from pairingd._proto import pairingd_pb2 as messages
 from pairingd_server.indexes.access import StoreAccess
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError
-from pairingd_server.requests.exchange import Exchange
+from pairingd_server.requests.service import Service
 from pairingd_server.store.records import PAGE_ENTRIES, Index, Page
 
 _JOBS_IN_POOL = 2
@@ -28,16 +28,16 @@ _T = TypeVar("_T")
 class Search:
     def __init__(
         self,
-        core: Core,
+        service: Service,
         store: StoreAccess,
-        exchange: Exchange,
+        context: RequestContext,
         index: Index,
         trapdoors: Sequence[_native.Trapdoor],
         match_all: bool,
     ) -> None:
-        self._core = core
+        self._service = service
         self._store = store
-        self._exchange = exchange
+        self._context = context
         self._index = index
         self._trapdoors = trapdoors
         self._match_all = match_all
@@ -48,7 +48,7 @@ class Search:
         self._pairings = 0
 
     async def run(self, after: int, until: int) -> messages.SearchIndexResponse:
-        index, most = self._index, self._core.settings.max_pairs
+        index, most = self._index, self._service.settings.max_pairs
         after = min(after, index.position)
         until = max(after, min(until, index.position))
         room = whole = most // len(self._trapdoors)
@@ -67,7 +67,7 @@ class Search:
                     )
                 reply.more = page.next_entries > room
                 largest_page = max(largest_page, page.size)
-                self._exchange.reserve(2 * (_PAGES_HELD * largest_page + reply_bytes))
+                self._context.reserve(2 * (_PAGES_HELD * largest_page + reply_bytes))
                 pending.append(asyncio.create_task(self._search(page)))
                 if len(pending) == _PAGES_HELD:
                     matches = await pending.popleft()
@@ -124,16 +124,16 @@ class Search:
 
     async def _compute(self, job: _native.PageSearch) -> None:
         """A full queue refuses a search at its start. After that it only slows it."""
-        submit = partial(job.submit, self._core.pool, self._exchange.tenant)
+        submit = partial(job.submit, self._service.pool, self._context.tenant)
         if not self._begun:
-            await self._core.run(self._exchange, submit)
+            await self._service.run(self._context, submit)
             self._begun = True
             for _ in range(_JOBS_IN_POOL - 1):
                 self._turns.release()
             return
         while True:
             try:
-                await self._core.run(self._exchange, submit)
+                await self._service.run(self._context, submit)
             except RequestError as error:
                 if error.code != "overloaded":
                     raise

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from pairingd_server.indexes.access import StoreAccess
 from pairingd_server.indexes.routes import Routes
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.service import Service
 from pairingd_server.store.location import SqliteFile
 
 
@@ -32,10 +32,10 @@ class StoreStatus(BaseModel):
 
 
 class Indexes(Collector):
-    def __init__(self, core: Core) -> None:
-        settings = core.settings
+    def __init__(self, service: Service) -> None:
+        settings = service.settings
         self.store = StoreAccess(settings.store, settings.max_tenant_entries)
-        self.routes = Routes(core, self.store)
+        self.routes = Routes(service, self.store)
         # Where tenants can read the metrics, totals would tell one about another's indexes.
         self._shows_totals = settings.admin_port is not None or not settings.api_keys
 
@@ -75,10 +75,10 @@ class Indexes(Collector):
 
 
 @asynccontextmanager
-async def serving_indexes(core: Core) -> AsyncIterator[Indexes]:
-    indexes = Indexes(core)
-    core.handlers.update(indexes.routes.handlers())
-    core.metrics.registry.register(indexes)
+async def serving_indexes(service: Service) -> AsyncIterator[Indexes]:
+    indexes = Indexes(service)
+    service.handlers.update(indexes.routes.handlers())
+    service.metrics.registry.register(indexes)
     watching = asyncio.create_task(indexes.store.watch())
     try:
         yield indexes

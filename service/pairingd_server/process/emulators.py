@@ -12,8 +12,8 @@ from typing import Self
 
 from pairingd import _native
 from pairingd_server import emulator as _emulator
-from pairingd_server.process.settings import SetupError
-from pairingd_server.process.temporary_folder import ScratchFolder
+from pairingd_server.process.errors import SetupError
+from pairingd_server.process.temporary_folder import TemporaryFolder
 from pairingd_server.telemetry.logs import log
 
 _RESTART_SECONDS = 1.0
@@ -28,7 +28,7 @@ class Emulators:
                 raise SetupError(f"--emulate {profile}: {error}") from None
         self._profiles = profiles
         self._tasks: list[asyncio.Task[None]] = []
-        self._folder = ScratchFolder() if profiles else None
+        self._folder = TemporaryFolder() if profiles else None
         folder = self._folder.path if self._folder else ""
         self.addresses = [f"unix:{folder}/card{index}" for index in range(len(profiles))]
 

@@ -6,26 +6,28 @@ import itertools
 import logging
 
 from pairingd_server.auth.keys import ANYONE
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.service import Service
 from pairingd_server.telemetry.logs import log, log_always
 
 _USAGE_SECONDS = 60
 
 
-class Upkeep:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+class PeriodicTasks:
+    def __init__(self, service: Service) -> None:
+        self._service = service
         self._logged: dict[str, int] = {}
 
     async def run(self) -> None:
-        core, was_active = self._core, False
+        service, was_active = self._service, False
         for second in itertools.count(1):
-            core.metrics.start_tenants(core.keys.tenants() if core.keys else [ANYONE.tenant])
+            service.metrics.start_tenants(
+                service.keys.tenants() if service.keys else [ANYONE.tenant]
+            )
             await asyncio.sleep(1)
-            for file in (core.keys, core.certificate):
+            for file in (service.keys, service.certificate):
                 if file:
                     file.refresh()
-            is_active = core.metrics.activity.sample(core.pool.status()["waiting_pairs"])
+            is_active = service.metrics.activity.sample(service.pool.status()["waiting_pairs"])
             if was_active and not is_active:
                 # A library's reference cycle could hold a caller's points, and an idle service
                 # allocates too little for Python to look for one.
@@ -36,14 +38,14 @@ class Upkeep:
 
     def reload(self) -> None:
         log(logging.INFO, "reloading")
-        for file in (self._core.keys, self._core.certificate):
+        for file in (self._service.keys, self._service.certificate):
             if file:
                 file.reload()
 
     def log_usage(self) -> None:
         """The totals run from the start, so a line that is lost is made good by the next."""
-        replica = self._core.settings.replica
-        for tenant, totals in self._core.metrics.activity.tenants.items():
+        replica = self._service.settings.replica
+        for tenant, totals in self._service.metrics.activity.tenants.items():
             if totals.pairs != self._logged.get(tenant, 0):
                 self._logged[tenant] = totals.pairs
                 log_always("usage", replica=replica, tenant=tenant, pairs=totals.pairs)

@@ -9,18 +9,18 @@ from typing import TypeAlias, cast
 import uvicorn
 from starlette.types import ASGIApp
 
-from pairingd_server.process.settings import SetupError
+from pairingd_server.process.errors import SetupError
 from pairingd_server.requests.connection import Peer
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import Inspection
 
 _BACKLOG = 2048
 _KEEPALIVE_SECONDS = 60
 _INSPECTION_SECONDS = 0.25
-# The core has drained before the ports close, so this is only for writing the last errors.
+# The service has drained before the ports close, so this is only for writing the last errors.
 _LAST_WORDS_SECONDS = 1.0
 
-_Connect: TypeAlias = Callable[[Core, set[Peer]], Peer]
+_Connect: TypeAlias = Callable[[Service, set[Peer]], Peer]
 
 
 class _Uvicorn(uvicorn.Server):
@@ -31,20 +31,20 @@ class _Uvicorn(uvicorn.Server):
 
 
 class Ports:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, service: Service) -> None:
+        self._service = service
         self._rest_servers: dict[uvicorn.Server, asyncio.Task[None]] = {}
         self._grpc_server: asyncio.Server | None = None
         self._peers: set[Peer] = set()
 
     def open_rest(self, port: int, app: ASGIApp, connect: _Connect) -> int:
         """Returns the port that it got. uvicorn serves it, with `connect` as its HTTP protocol."""
-        certificate = self._core.certificate
+        certificate = self._service.certificate
         config = uvicorn.Config(
             app,
             # uvicorn's own protocols lose the body of a request that offers an upgrade, and do not
             # show how much of a reply its reader has taken.
-            http=cast(type[asyncio.Protocol], lambda **_: connect(self._core, self._peers)),
+            http=cast(type[asyncio.Protocol], lambda **_: connect(self._service, self._peers)),
             ws="none",
             lifespan="off",
             log_config=None,
@@ -53,16 +53,16 @@ class Ports:
             if certificate
             else None,
         )
-        listener, server = _listen(self._core.settings.host, port), _Uvicorn(config)
+        listener, server = _listen(self._service.settings.host, port), _Uvicorn(config)
         self._rest_servers[server] = asyncio.create_task(server.serve([listener]))
         return int(listener.getsockname()[1])
 
     async def open_grpc(self, port: int, connect: _Connect) -> int:
         """Returns the port that it got."""
-        settings, certificate = self._core.settings, self._core.certificate
+        settings, certificate = self._service.settings, self._service.certificate
         listener = _listen(settings.host, port)
         self._grpc_server = await asyncio.get_running_loop().create_server(
-            lambda: connect(self._core, self._peers),
+            lambda: connect(self._service, self._peers),
             sock=listener,
             backlog=_BACKLOG,
             ssl=certificate.context("h2") if certificate else None,
@@ -72,14 +72,14 @@ class Ports:
 
     async def watch(self) -> None:
         """Cuts off the peers that stall. Time that the event loop lost is not held against them."""
-        timeout = self._core.settings.peer_timeout
+        timeout = self._service.settings.peer_timeout
         seconds = min(_INSPECTION_SECONDS, timeout / 4)
         while True:
             await asyncio.sleep(seconds)
             inspection = Inspection(seconds, timeout)
             for peer in list(self._peers):
                 peer.inspect(inspection)
-            inspection.make_room(self._core.budget)
+            inspection.make_room(self._service.budget)
 
     async def close(self) -> None:
         if self._grpc_server:

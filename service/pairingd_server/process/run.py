@@ -14,12 +14,13 @@ from pairingd._version import VERSION
 from pairingd_server.grpc import connection as rpc
 from pairingd_server.grpc.methods import Methods
 from pairingd_server.indexes.service import Indexes, serving_indexes
-from pairingd_server.process import temporary_folder as scratch
+from pairingd_server.process import temporary_folder
 from pairingd_server.process.emulators import Emulators
-from pairingd_server.process.periodic_tasks import Upkeep
+from pairingd_server.process.errors import SetupError
+from pairingd_server.process.periodic_tasks import PeriodicTasks
 from pairingd_server.process.ports import Ports
-from pairingd_server.process.settings import Settings, SetupError
-from pairingd_server.requests.core import Core
+from pairingd_server.process.settings import Settings
+from pairingd_server.requests.service import Service
 from pairingd_server.rest import connection as rest
 from pairingd_server.rest.app import create_app
 from pairingd_server.rest.router import Router
@@ -30,7 +31,7 @@ async def serve(settings: Settings) -> None:
     """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain."""
     asyncio.get_running_loop().set_exception_handler(_log_bug)
     stops: asyncio.Queue[None] = asyncio.Queue()
-    scratch.remove_abandoned()
+    temporary_folder.remove_abandoned()
     _choose_kernel(settings.kernel)
 
     async with AsyncExitStack() as stack:
@@ -40,26 +41,28 @@ async def serve(settings: Settings) -> None:
         found = _native.discover_cards() if settings.discover else []
         # One card under two drivers would fail both, so each address counts once.
         cards = list(dict.fromkeys([*settings.card, *found]))
-        core = Core(settings, [*cards, *emulators.addresses])
-        upkeep = Upkeep(core)
-        stack.callback(upkeep.log_usage)
-        stack.callback(core.close)
-        stack.enter_context(_handling(signal.SIGHUP, upkeep.reload))
+        service = Service(settings, [*cards, *emulators.addresses])
+        periodic = PeriodicTasks(service)
+        stack.callback(periodic.log_usage)
+        stack.callback(service.close)
+        stack.enter_context(_handling(signal.SIGHUP, periodic.reload))
 
-        indexes = await stack.enter_async_context(serving_indexes(core))
-        ports, methods = Ports(core), Methods(core)
+        indexes = await stack.enter_async_context(serving_indexes(service))
+        ports, methods = Ports(service), Methods(service)
         stack.push_async_callback(ports.close)
-        port = _open_rest(core, indexes, ports, settings.port, operated=settings.admin_port is None)
+        port = _open_rest(
+            service, indexes, ports, settings.port, operated=settings.admin_port is None
+        )
         admin_port = None
         if settings.admin_port is not None:
-            admin_port = _open_rest(core, indexes, ports, settings.admin_port, operated=True)
+            admin_port = _open_rest(service, indexes, ports, settings.admin_port, operated=True)
         grpc_port = await ports.open_grpc(settings.grpc_port, partial(rpc.Connection, methods))
-        for task in map(asyncio.create_task, (ports.watch(), upkeep.run())):
+        for task in map(asyncio.create_task, (ports.watch(), periodic.run())):
             stack.callback(task.cancel)
 
         for index in range(len(cards)):
-            core.pool.start_card(index)
-        emulators.start(core.pool, first_index=len(cards))
+            service.pool.start_card(index)
+        emulators.start(service.pool, first_index=len(cards))
         gc.freeze()  # What exists now lives to the end, and would only make collections long.
         log(
             logging.INFO,
@@ -74,11 +77,11 @@ async def serve(settings: Settings) -> None:
         )
 
         await stops.get()
-        waits = [asyncio.create_task(_drain(core, methods)), asyncio.create_task(stops.get())]
+        waits = [asyncio.create_task(_drain(service, methods)), asyncio.create_task(stops.get())]
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         for wait in waits:
             wait.cancel()
-        core.close()  # Before the ports close, so that any callers left hear why.
+        service.close()  # Before the ports close, so that any callers left hear why.
     log(logging.INFO, "stopped")
 
 
@@ -91,17 +94,17 @@ def _choose_kernel(forced: str | None) -> None:
         log(logging.WARNING, "kernel passed over", kernel=kernel, reason=reason)
 
 
-def _open_rest(core: Core, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
-    app = create_app(core, indexes, operated)
-    return ports.open_rest(port, app, partial(rest.Connection, Router(core, app)))
+def _open_rest(service: Service, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
+    app = create_app(service, indexes, operated)
+    return ports.open_rest(port, app, partial(rest.Connection, Router(service, app)))
 
 
-async def _drain(core: Core, methods: Methods) -> None:
+async def _drain(service: Service, methods: Methods) -> None:
     log(logging.INFO, "draining")
-    core.ready = False
+    service.ready = False
     methods.standard.stop_serving()
-    await asyncio.sleep(core.settings.drain_delay)
-    await core.drain()
+    await asyncio.sleep(service.settings.drain_delay)
+    await service.drain()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ _PREFIX = "pairingd-"
 _LOCK = "owner.lock"
 
 
-class ScratchFolder:
+class TemporaryFolder:
     """Only this user can enter it, since the sockets in it carry points."""
 
     def __init__(self) -> None:

@@ -4,7 +4,7 @@ import logging
 import ssl
 from pathlib import Path
 
-from pairingd_server.process.settings import SetupError
+from pairingd_server.process.errors import SetupError
 from pairingd_server.telemetry.logs import log
 
 _PROTOCOLS = ("http/1.1", "h2")

@@ -7,7 +7,7 @@ import struct
 from abc import abstractmethod
 from typing import cast
 
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import STRIDE_BYTES, Inspection, Pace
 
 # Of Linux's `struct tcp_info`: tcpi_unacked, tcpi_bytes_acked and tcpi_notsent_bytes.
@@ -23,8 +23,8 @@ class Peer(asyncio.Protocol):
 
     transport: asyncio.Transport
 
-    def __init__(self, core: Core, peers: set["Peer"]) -> None:
-        self.core = core
+    def __init__(self, service: Service, peers: set["Peer"]) -> None:
+        self.service = service
         self.paused = False
         """Whether written bytes are waiting for the peer to read."""
         self.closing = False
@@ -33,7 +33,7 @@ class Peer(asyncio.Protocol):
         self.idle_seconds = 0.0
         self._peers = peers
         # Connections that were opened together should not all end together.
-        self._seconds_left = core.settings.max_connection_age * random.uniform(0.9, 1.1)
+        self._seconds_left = service.settings.max_connection_age * random.uniform(0.9, 1.1)
         self._output_pace = Pace(_TCP_LEAD_BYTES)
         self._discarded = 0
 
@@ -88,17 +88,17 @@ class Peer(asyncio.Protocol):
     def discard(self, size: int) -> None:
         """Notes input that nobody wants. The connection stays while that keeps coming."""
         strides, self._discarded = self._discarded // STRIDE_BYTES, self._discarded + size
-        if self._discarded > max(_DISCARD_BYTES, 2 * self.core.settings.max_body_bytes):
+        if self._discarded > max(_DISCARD_BYTES, 2 * self.service.settings.max_body_bytes):
             self.transport.abort()
         elif self._discarded // STRIDE_BYTES > strides:
             self.idle_seconds = 0.0
 
     def inspect(self, inspection: Inspection) -> None:
-        if self.core.settings.max_connection_age:
+        if self.service.settings.max_connection_age:
             self._seconds_left -= inspection.seconds
             self.expired = self._seconds_left < 0
         self.idle_seconds = 0.0 if self.is_busy() else self.idle_seconds + inspection.seconds
-        if not self.paused and self.idle_seconds <= self.core.settings.peer_timeout:
+        if not self.paused and self.idle_seconds <= self.service.settings.peer_timeout:
             return
         try:
             info = self.transport.get_extra_info("socket").getsockopt(

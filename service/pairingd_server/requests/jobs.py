@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from pairingd import _native
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError, shutting_down
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.memory import Lease
 from pairingd_server.requests.rates import Rates
 from pairingd_server.telemetry.logs import log
@@ -20,7 +20,7 @@ Submit: TypeAlias = Callable[[int, _native.Permit, float, float], None]
 
 
 class _Job(NamedTuple):
-    exchange: Exchange
+    context: RequestContext
     outcome: asyncio.Future[_native.Reply | Exception]
     starts_request: bool
     accepted: asyncio.Event | None
@@ -39,23 +39,23 @@ class Jobs:
 
     async def run(
         self,
-        exchange: Exchange,
+        context: RequestContext,
         lease: Lease,
         submit: Submit,
         starts_request: bool = True,
         accepted: asyncio.Event | None = None,
     ) -> _native.Reply:
         """Cancelling this drops what has not begun. The rate can refuse only a first job."""
-        assert exchange.caller
+        assert context.caller
         if self._closed:
             raise shutting_down()
         if starts_request:
-            self._rates.check(exchange.caller)
+            self._rates.check(context.caller)
         job, outcome = next(self._ids), self._loop.create_future()
-        submit(job, lease.permit, exchange.caller.weight, time.monotonic() - exchange.began)
+        submit(job, lease.permit, context.caller.weight, time.monotonic() - context.began)
         del submit  # It holds the body, which the pool frees once it is parsed.
-        exchange.jobs += 1
-        self._pending[job] = _Job(exchange, outcome, starts_request, accepted)
+        context.jobs += 1
+        self._pending[job] = _Job(context, outcome, starts_request, accepted)
         try:
             reply: _native.Reply | Exception = await outcome
         finally:
@@ -63,9 +63,9 @@ class Jobs:
                 self._pool.cancel(job)
         if isinstance(reply, Exception):
             raise RequestError.of(reply)
-        exchange.read_seconds += reply.parse_seconds
-        exchange.queue_seconds += reply.queue_seconds
-        exchange.compute_seconds += reply.compute_seconds
+        context.read_seconds += reply.parse_seconds
+        context.queue_seconds += reply.queue_seconds
+        context.compute_seconds += reply.compute_seconds
         self._metrics.queue_time.observe(reply.queue_seconds)
         return reply
 
@@ -102,19 +102,19 @@ class Jobs:
     ) -> None:
         if not (pending := self._pending.get(job)):
             return
-        exchange = pending.exchange
-        assert exchange.caller
-        if exchange.caller.rate and pending.starts_request and all(job != id for id, _ in ended):
+        context = pending.context
+        assert context.caller
+        if context.caller.rate and pending.starts_request and all(job != id for id, _ in ended):
             try:
                 # Batches that came together all passed the first check, before any was counted.
-                self._rates.check(exchange.caller)
+                self._rates.check(context.caller)
             except RequestError as error:
                 self._pool.cancel(job)
                 self._end(job, RequestError.of(error))
                 return
-        self._rates.charge(exchange.caller, pairs)
-        exchange.curve = curve
-        exchange.pairs += pairs
+        self._rates.charge(context.caller, pairs)
+        context.curve = curve
+        context.pairs += pairs
         if pending.accepted:
             pending.accepted.set()
 

@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse
 
 from pairingd._version import VERSION
 from pairingd_server.indexes.service import Indexes
-from pairingd_server.requests.core import Core
 from pairingd_server.requests.errors import RequestError
+from pairingd_server.requests.service import Service
 from pairingd_server.rest import describing, explorer, operating, store
 from pairingd_server.rest.schema import describe
 
@@ -37,10 +37,10 @@ class _Application(FastAPI):
         return self.openapi_schema or describe(super().openapi())
 
 
-def create_app(core: Core, indexes: Indexes, operated: bool) -> FastAPI:
+def create_app(service: Service, indexes: Indexes, operated: bool) -> FastAPI:
     """The application for one port. Only an `operated` one has the operator's routes."""
     app = _Application(operated)
-    app.state.core, app.state.indexes = core, indexes
+    app.state.service, app.state.indexes = service, indexes
     return app
 
 
@@ -49,7 +49,7 @@ async def _no_route(request: Request, exception: HTTPException) -> Response:
         error = RequestError("method_not_allowed", f"use {exception.headers['Allow']} here")
     else:
         error = RequestError("not_found", "no such route; /docs lists them")
-    request.state.exchange.fail(error)
+    request.state.context.fail(error)
     return JSONResponse(error.as_json(), error.statuses.http, exception.headers)
 
 

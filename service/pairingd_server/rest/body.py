@@ -4,12 +4,12 @@ from functools import partial
 
 from pairingd import _native
 from pairingd_server.requests.compression import ENCODINGS, unpack
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.large_messages import convert
 from pairingd_server.requests.memory import Lease
 from pairingd_server.requests.replies import BytesReply, Reply
+from pairingd_server.requests.service import Service
 from pairingd_server.rest.router import Endpoint
 
 _OTHER_COMPRESSIONS = ("br", "zstd", "compress")
@@ -18,11 +18,11 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 class Body:
     def __init__(
-        self, core: Core, exchange: Exchange, endpoint: Endpoint, headers: dict[str, str]
+        self, service: Service, context: RequestContext, endpoint: Endpoint, headers: dict[str, str]
     ) -> None:
         self.received = 0
-        self._core = core
-        self._exchange = exchange
+        self._service = service
+        self._context = context
         self._endpoint = endpoint
         self._expected = int(headers.get("content-length", 0))
         self._encoding = headers.get("content-encoding", "").lower().removeprefix("x-")
@@ -32,11 +32,11 @@ class Body:
         self._upload = None
         self._parts: list[bytes] = []
         if endpoint.handler:
-            core.limits.check_bytes(self._expected)
+            service.limits.check_bytes(self._expected)
         else:
-            core.check_batch(exchange, self._expected)
-            self._upload = _native.Upload(core.limits, endpoint.name)
-        self._lease = exchange.lease = Lease(core.budget)
+            service.check_batch(context, self._expected)
+            self._upload = _native.Upload(service.limits, endpoint.name)
+        self._lease = context.lease = Lease(service.budget)
 
     def feed(self, data: bytes) -> None:
         is_packed = self._encoding in ENCODINGS
@@ -48,27 +48,27 @@ class Body:
         if self._upload and not is_packed:
             self._upload.feed(data)
         else:
-            self._core.limits.check_bytes(self.received)
+            self._service.limits.check_bytes(self.received)
             self._parts.append(data)
         self._lease.receive(len(data), self._expected)
 
     async def answer(self, parameters: dict[str, str]) -> Reply:
-        core, exchange, lease = self._core, self._exchange, self._lease
+        service, context, lease = self._service, self._context, self._lease
         route, name, handler = self._endpoint
         if self._encoding in ENCODINGS and self.received:
             sink = self._upload.feed if self._upload else self._parts.append
-            await unpack(self._take(), self._encoding, core.limits, lease, sink, "bad_json")
+            await unpack(self._take(), self._encoding, service.limits, lease, sink, "bad_json")
         if self._upload:
-            return await core.compute(exchange, name, self._upload, lease)
+            return await service.compute(context, name, self._upload, lease)
         assert handler
         size = lease.in_transit
         lease.set_in_transit(0)
         lease.resize(2 * size)  # The text, and the message made from it.
         message = await convert(
-            size, partial(route.to_message, self._take(), core.limits, parameters)
+            size, partial(route.to_message, self._take(), service.limits, parameters)
         )
-        message = await handler(exchange, message)
-        text = await convert(len(message), partial(route.to_json, message, exchange.encoding))
+        message = await handler(context, message)
+        text = await convert(len(message), partial(route.to_json, message, context.encoding))
         # The handler may have changed the store, so it is too late to refuse.
         lease.permit.resize(len(text))
         return BytesReply(text)

@@ -7,8 +7,8 @@ from collections import deque
 import httptools
 
 from pairingd_server.requests.connection import Peer
-from pairingd_server.requests.core import Core
 from pairingd_server.requests.errors import shutting_down
+from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import Inspection
 from pairingd_server.rest.request import Head, Request
 from pairingd_server.rest.router import Router
@@ -19,8 +19,8 @@ _MAX_PIPELINED = 64
 
 
 class Connection(Peer):
-    def __init__(self, router: Router, core: Core, peers: set[Peer]) -> None:
-        super().__init__(core, peers)
+    def __init__(self, router: Router, service: Service, peers: set[Peer]) -> None:
+        super().__init__(service, peers)
         self._router = router
         self._parser: httptools.HttpRequestParser | None = self._new_parser()
         self._target = b""
@@ -113,7 +113,7 @@ class Connection(Peer):
         return bool(self._queue)
 
     def bytes_held(self) -> int:
-        leases = (request.exchange.lease for request in self._queue)
+        leases = (request.context.lease for request in self._queue)
         return sum(lease.in_transit for lease in leases if lease)
 
     def abandon(self, stalled: bool) -> None:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pairingd import _native
 from pairingd_server.requests.errors import shutting_down
-from pairingd_server.rest.routing import core_of, failures
+from pairingd_server.rest.routing import failures, service_of
 
 router = APIRouter(
     prefix="/v1", tags=["Describing"], responses=failures("unauthenticated", "forbidden")
@@ -116,14 +116,14 @@ async def curves() -> Curves:
 
 @router.get("/limits", summary="Tell how large a request may be")
 async def limits(request: Request) -> Limits:
-    settings = core_of(request).settings
+    settings = service_of(request).settings
     return Limits(max_pairs=settings.max_pairs, max_body_bytes=settings.max_body_bytes)
 
 
 @router.get("/devices", summary="List this replica's CPU and cards")
 async def devices(request: Request) -> Devices:
-    core = core_of(request)
-    status = core.pool.status()
+    service = service_of(request)
+    status = service.pool.status()
     cpu = Cpu(
         id="cpu",
         kind="cpu",
@@ -134,7 +134,7 @@ async def devices(request: Request) -> Devices:
         kernel=_native.current_kernel(),
     )
     cards = map(describe_card, status["cards"])
-    return Devices(replica=core.settings.replica, devices=[cpu, *cards])
+    return Devices(replica=service.settings.replica, devices=[cpu, *cards])
 
 
 @probes.get("/healthz", summary="Tell whether the process is alive")
@@ -147,6 +147,6 @@ async def healthz() -> Health:
 )
 async def readyz(request: Request) -> Health:
     """The CPU serves from the start, so this does not wait for the cards."""
-    if not core_of(request).ready:
+    if not service_of(request).ready:
         raise shutting_down()
     return Health(status="ok")

@@ -12,9 +12,9 @@ from starlette.responses import JSONResponse, PlainTextResponse
 
 from pairingd import _native
 from pairingd_server.auth.keys import ANYONE
-from pairingd_server.requests.exchange import Exchange
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.rest.describing import Card, describe_card
-from pairingd_server.rest.routing import caller_of, core_of, failures
+from pairingd_server.rest.routing import caller_of, failures, service_of
 from pairingd_server.telemetry.activity import Tenant
 from pairingd_server.telemetry.logs import log
 
@@ -27,14 +27,14 @@ CardId = Annotated[str, Path(examples=["card0"])]
 
 
 def _order(request: Request, device: str, act: Callable[[_native.Pool, int], None]) -> Card:
-    core = core_of(request)
-    exchange: Exchange = request.state.exchange
-    exchange.route = act.__name__
+    service = service_of(request)
+    context: RequestContext = request.state.context
+    context.route = act.__name__
     caller_of(request).check_admin()
-    index = core.card_index(device)
-    act(core.pool, index)
-    log(logging.INFO, exchange.route, request_id=exchange.id, device=device)
-    return describe_card(core.pool.status()["cards"][index])
+    index = service.card_index(device)
+    act(service.pool, index)
+    log(logging.INFO, context.route, request_id=context.id, device=device)
+    return describe_card(service.pool.status()["cards"][index])
 
 
 @router.post("/v1/devices/{id}/drain", summary="Take a card out", responses=_ORDER_FAILURES)
@@ -52,15 +52,15 @@ async def resume(request: Request, id: CardId) -> Card:
 @router.get("/metrics", summary="Give Prometheus its metrics", response_class=PlainTextResponse)
 async def metrics(request: Request) -> Response:
     encode, media_type = choose_encoder(request.headers.get("accept", ""))
-    return Response(encode(core_of(request).metrics.registry), media_type=media_type)
+    return Response(encode(service_of(request).metrics.registry), media_type=media_type)
 
 
 @router.get("/v1/activity", include_in_schema=False)
 async def activity(request: Request) -> Response:
     """What the status page draws. Only an admin key sees tenants, or why a file did not load."""
-    core, is_admin = core_of(request), caller_of(request).admin
-    recent = core.metrics.activity
-    known = core.keys.tenants() if core.keys else {}
+    service, is_admin = service_of(request), caller_of(request).admin
+    recent = service.metrics.activity
+    known = service.keys.tenants() if service.keys else {}
     tenants = [
         {
             "name": name,
@@ -71,7 +71,7 @@ async def activity(request: Request) -> Response:
         }
         for name in sorted({*known, *recent.tenants})
     ]
-    problems = {name: why if is_admin else "" for name, why in core.problems().items() if why}
+    problems = {name: why if is_admin else "" for name, why in service.problems().items() if why}
     return JSONResponse(
         {
             "samples": list(recent.samples),

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from pairingd_server.requests.connection import Peer
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError, slow_peer
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.replies import BytesReply, Reply
 from pairingd_server.requests.slow_peers import Inspection, Pace
 from pairingd_server.rest import gate
@@ -60,7 +60,7 @@ class Request:
         self._head = head
         self.keep_alive = head.keep_alive
         self.wants_continue = head.headers.get("expect", "").lower() == "100-continue"
-        self.exchange = Exchange("rest", "other", head.headers.get("x-request-id"))
+        self.context = RequestContext("rest", "other", head.headers.get("x-request-id"))
         try:
             self._open()
         except Exception as exception:
@@ -71,12 +71,12 @@ class Request:
         return self.is_complete or self._body is None
 
     def _open(self) -> None:
-        core, exchange = self._peer.core, self.exchange
-        settings, (method, path, query, headers, _) = core.settings, self._head
+        service, context = self._peer.service, self.context
+        settings, (method, path, query, headers, _) = service.settings, self._head
         methods, self._parameters = self._router.find(path)
         endpoint = methods.get("GET" if method == "HEAD" else method)
         if endpoint:
-            exchange.route = endpoint.name
+            context.route = endpoint.name
         origin, is_shared = headers.get("origin"), False
         if settings.cors_origin:
             self._headers = "vary: origin\r\n"
@@ -91,17 +91,17 @@ class Request:
             return
         if path in _OPEN_PATHS:
             return
-        core.identify(exchange, headers.get("authorization"))
-        if not core.keys:
+        service.identify(context, headers.get("authorization"))
+        if not service.keys:
             if not is_shared:
                 gate.refuse_other_sites(headers, settings.allow_host)
             if endpoint and endpoint.handler:
                 gate.refuse_other_names(headers, settings.allow_host)
         if endpoint:
-            core.admit(exchange)
+            service.admit(context)
             if query:
                 self._parameters = dict(parse_qsl(query, keep_blank_values=True)) | self._parameters
-            self._body = Body(core, exchange, endpoint, headers)
+            self._body = Body(service, context, endpoint, headers)
         elif methods:
             self._headers += f"allow: {', '.join(methods)}\r\n"
             raise RequestError("method_not_allowed", f"use {' or '.join(methods)} here")
@@ -117,21 +117,21 @@ class Request:
 
     def complete(self) -> None:
         self.is_complete = True
-        self.exchange.read_seconds = time.monotonic() - self.exchange.began
+        self.context.read_seconds = time.monotonic() - self.context.began
 
     def fail(self, exception: Exception) -> None:
         """Lets go of the body at once, and makes this error the reply."""
         if self.error is None and not self._is_writing:
-            self.error = self.exchange.fail(exception)
+            self.error = self.context.fail(exception)
             self._body = None
-            if self.exchange.lease:
-                self.exchange.lease.release()
+            if self.context.lease:
+                self.context.lease.release()
             if self._task:
                 self._task.cancel()
 
     def abandon(self, stalled: bool) -> None:
-        if self.exchange.code == "ok":
-            self.exchange.code = "slow_peer" if stalled else "cancelled"
+        if self.context.code == "ok":
+            self.context.code = "slow_peer" if stalled else "cancelled"
         self._is_gone = True
         if self._task:
             self._task.cancel()
@@ -146,9 +146,9 @@ class Request:
             self.fail(slow_peer())
             then()
 
-        if self._body and self.exchange.lease:
+        if self._body and self.context.lease:
             self._pace = self._pace or Pace()
-            held = self.exchange.lease.in_transit
+            held = self.context.lease.in_transit
             inspection.check(self._pace, self._body.received, held, cut_off)
 
     async def respond(self, drained: Callable[[], Awaitable[None]]) -> None:
@@ -159,14 +159,14 @@ class Request:
             try:
                 status, headers, reply = await self._answer()
             except Exception as exception:
-                status, headers, reply = _refusal(self.exchange.fail(exception))
+                status, headers, reply = _refusal(self.context.fail(exception))
             except asyncio.CancelledError:
                 if self._is_gone or not self.error:
                     raise
                 status, headers, reply = _refusal(self.error)
             self._is_writing, self._body = True, None
-            if self.exchange.lease:
-                self.exchange.lease.set_in_transit(reply.size)
+            if self.context.lease:
+                self.context.lease.set_in_transit(reply.size)
             segment, more = reply.read()
             if self._head.method == "HEAD":
                 segment, more = b"", False
@@ -187,26 +187,26 @@ class Request:
         if self.error:
             return _refusal(self.error)
         if self._body:
-            self._peer.core.identify(self.exchange, self._head.headers.get("authorization"))
+            self._peer.service.identify(self.context, self._head.headers.get("authorization"))
             reply = await self._body.answer(self._parameters)
-            return 200, f"{_JSON}server-timing: {self.exchange.server_timing()}\r\n", reply
+            return 200, f"{_JSON}server-timing: {self.context.server_timing()}\r\n", reply
         if self.is_preflight:
             return 200, gate.PREFLIGHT_HEADERS, BytesReply(b"")
         method, path, query, headers, _ = self._head
         method = "GET" if method == "HEAD" else method
-        response = await self._router.ask_app(self.exchange, method, path, query, headers)
+        response = await self._router.ask_app(self.context, method, path, query, headers)
         return response.status, response.headers, BytesReply(response.body)
 
     def _reply_head(self, status: int, headers: str, size: int) -> bytes:
         peer = self._peer
         # A draining replica sends a kept-alive client back to its balancer. A client that was not
         # told to continue may or may not send its body, so what comes next could not be read.
-        if not peer.core.ready or peer.expired or (self.wants_continue and not self.is_complete):
+        if not peer.service.ready or peer.expired or (self.wants_continue and not self.is_complete):
             self.keep_alive = False
         closing = "" if self.keep_alive else "connection: close\r\n"
         return (
             f"{_STATUS_LINES[status]}\r\ndate: {_date(int(time.time()))}\r\n{headers}"
-            f"content-length: {size}\r\nx-request-id: {self.exchange.id}\r\n"
+            f"content-length: {size}\r\nx-request-id: {self.context.id}\r\n"
             f"x-content-type-options: nosniff\r\n{self._headers}{closing}\r\n"
         ).encode("latin-1")
 
@@ -214,8 +214,8 @@ class Request:
         self._task = self._body = None
         if not self._is_finished:
             self._is_finished = True
-            is_read = self._head.method in ("GET", "HEAD") and self.exchange.route == "other"
-            self._peer.core.finish(self.exchange, routine=is_read or self.is_preflight)
+            is_read = self._head.method in ("GET", "HEAD") and self.context.route == "other"
+            self._peer.service.finish(self.context, routine=is_read or self.is_preflight)
 
 
 def _refusal(error: RequestError) -> tuple[int, str, Reply]:

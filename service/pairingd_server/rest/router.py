@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from starlette.types import ASGIApp, Message
 
 from pairingd._native import Route, routes
-from pairingd_server.requests.core import Core, Handler
-from pairingd_server.requests.exchange import Exchange
+from pairingd_server.requests.context import RequestContext
+from pairingd_server.requests.service import Handler, Service
 
 
 class Endpoint(NamedTuple):
@@ -25,12 +25,12 @@ class Response(NamedTuple):
 
 
 class Router:
-    def __init__(self, core: Core, app: ASGIApp) -> None:
+    def __init__(self, service: Service, app: ASGIApp) -> None:
         self._app = app
         self._exact: dict[str, dict[str, Endpoint]] = {}
         self._patterns: dict[re.Pattern[str], dict[str, Endpoint]] = {}
         for route in routes():
-            handler = core.handlers.get(route.name)
+            handler = service.handlers.get(route.name)
             if not (route.method and route.path and (route.computes or handler)):
                 continue
             if "{" in route.path:
@@ -50,7 +50,7 @@ class Router:
         return {}, {}
 
     async def ask_app(
-        self, exchange: Exchange, method: str, path: str, query: str, headers: dict[str, str]
+        self, context: RequestContext, method: str, path: str, query: str, headers: dict[str, str]
     ) -> Response:
         """FastAPI's routes take no body, and their replies are short."""
         sent: list[Message] = []
@@ -69,7 +69,7 @@ class Router:
             "path": unquote(path),
             "query_string": query.encode("latin-1"),
             "headers": [(k.encode("latin-1"), v.encode("latin-1")) for k, v in headers.items()],
-            "state": {"exchange": exchange},
+            "state": {"context": context},
         }
         await self._app(scope, receive, send)
         start, *parts = sent

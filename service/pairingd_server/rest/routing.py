@@ -5,17 +5,17 @@ from typing import Any
 from fastapi import Request
 
 from pairingd_server.auth.keys import Caller
-from pairingd_server.requests.core import Core
+from pairingd_server.requests.service import Service
 from pairingd_server.rest.schema import ErrorResponse, codes_by_status
 
 
-def core_of(request: Request) -> Core:
-    core: Core = request.app.state.core
-    return core
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
 
 
 def caller_of(request: Request) -> Caller:
-    caller: Caller = request.state.exchange.caller
+    caller: Caller = request.state.context.caller
     return caller
 
 

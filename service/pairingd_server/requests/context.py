@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import random
 import re
 import time
@@ -18,13 +19,15 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,36}")
 _quoted = lru_cache(maxsize=1024)(json.dumps)
 
 
-class Exchange:
+class RequestContext:
     caller: Caller | None = None
     lease: Lease | None = None
     code = "ok"
     curve: str | None = None
     encoding = "hex"
     """Of the bytes in a handler's reply, when that is JSON."""
+    deadline = math.inf
+    """When the caller stops waiting, on the monotonic clock, if its protocol says."""
     jobs = 0
     pairs = 0
     read_seconds = 0.0

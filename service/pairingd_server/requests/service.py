@@ -12,8 +12,8 @@ from pairingd import _native
 from pairingd_server.auth.keys import ANYONE, Caller, Keyring
 from pairingd_server.process.settings import Settings
 from pairingd_server.process.tls import Certificate
+from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError, shutting_down
-from pairingd_server.requests.exchange import Exchange
 from pairingd_server.requests.jobs import Jobs, Submit
 from pairingd_server.requests.memory import Budget, Lease
 from pairingd_server.requests.rates import Rates
@@ -21,10 +21,10 @@ from pairingd_server.telemetry.logs import log_members
 from pairingd_server.telemetry.metrics import Metrics
 
 # Answers a route that is more than one batch. Both messages are Protocol Buffers.
-Handler: TypeAlias = Callable[[Exchange, bytes], Awaitable[bytes]]
+Handler: TypeAlias = Callable[[RequestContext, bytes], Awaitable[bytes]]
 
 
-class Core:
+class Service:
     """Made, and used, inside the running event loop."""
 
     def __init__(self, settings: Settings, cards: Sequence[str]) -> None:
@@ -53,7 +53,7 @@ class Core:
         """By the route's name. Filled in before the ports open."""
         self.ready = True
         self.refusing = asyncio.Event()
-        self._serving: set[Exchange] = set()
+        self._serving: set[RequestContext] = set()
         self._drained = asyncio.Event()
 
     def problems(self) -> dict[str, str | None]:
@@ -61,28 +61,28 @@ class Core:
         files = {"keys": self.keys, "certificate": self.certificate}
         return {name: file.problem if file else None for name, file in files.items()}
 
-    def identify(self, exchange: Exchange, authorization: str | None) -> Caller:
+    def identify(self, context: RequestContext, authorization: str | None) -> Caller:
         """Called before a body is read, and again, maybe far later, before its work starts."""
-        exchange.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
-        caller.check_scope(exchange.route)
+        context.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
+        caller.check_scope(context.route)
         return caller
 
-    def admit(self, exchange: Exchange) -> None:
+    def admit(self, context: RequestContext) -> None:
         """Accepts a request before its body is read. The drain waits until it is finished."""
         if self.refusing.is_set():
             raise shutting_down()
-        self._serving.add(exchange)
+        self._serving.add(context)
 
-    def check_batch(self, exchange: Exchange, size: int) -> None:
+    def check_batch(self, context: RequestContext, size: int) -> None:
         """Refuses a batch of so many bytes before they are read, if it is sure to be refused."""
-        assert exchange.caller
+        assert context.caller
         self.limits.check_bytes(size)
-        self._rates.check(exchange.caller)
-        self.pool.check_room(exchange.caller.tenant, size)
+        self._rates.check(context.caller)
+        self.pool.check_room(context.caller.tenant, size)
 
     def compute(
         self,
-        exchange: Exchange,
+        context: RequestContext,
         route: str,
         body: _native.Upload | bytes,
         lease: Lease,
@@ -91,35 +91,35 @@ class Core:
         """Runs a batch, as JSON or as Protocol Buffers, and leaves `lease` holding its reply."""
 
         def submit(job: int, permit: _native.Permit, weight: float, elapsed: float) -> None:
-            tenant = exchange.tenant
+            tenant = context.tenant
             self.pool.submit(job, tenant, route, body, self.limits, permit, weight, elapsed)
 
         lease.set_in_transit(0)
-        return self.jobs.run(exchange, lease, submit, accepted=accepted)
+        return self.jobs.run(context, lease, submit, accepted=accepted)
 
-    async def run(self, exchange: Exchange, submit: Submit) -> _native.Reply:
+    async def run(self, context: RequestContext, submit: Submit) -> _native.Reply:
         """Runs one of a handler's jobs, under a permit of its own."""
         lease = Lease(self.budget)
         try:
-            return await self.jobs.run(exchange, lease, submit, starts_request=not exchange.jobs)
+            return await self.jobs.run(context, lease, submit, starts_request=not context.jobs)
         finally:
             lease.release()
 
-    def finish(self, exchange: Exchange, routine: bool = False) -> None:
+    def finish(self, context: RequestContext, routine: bool = False) -> None:
         """Counts and logs a request. A `routine` one, such as a probe, only if it failed."""
-        if exchange.lease:
-            exchange.lease.release()
-        self._serving.discard(exchange)
+        if context.lease:
+            context.lease.release()
+        self._serving.discard(context)
         if not self._serving and self.refusing.is_set():
             self._drained.set()
-        seconds = time.monotonic() - exchange.began
-        quiet = routine and exchange.code == "ok"
-        tenant = exchange.caller.tenant if exchange.caller else None
+        seconds = time.monotonic() - context.began
+        quiet = routine and context.code == "ok"
+        tenant = context.caller.tenant if context.caller else None
         if not quiet:
             self.metrics.count_request(
-                exchange.protocol, exchange.route, tenant, exchange.code, seconds
+                context.protocol, context.route, tenant, context.code, seconds
             )
-        log_members(logging.DEBUG if quiet else logging.INFO, exchange.log_members(seconds))
+        log_members(logging.DEBUG if quiet else logging.INFO, context.log_members(seconds))
 
     def card_index(self, device: str) -> int:
         cards = [card["id"] for card in self.pool.status()["cards"]]
