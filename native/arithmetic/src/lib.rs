@@ -1,27 +1,54 @@
 //! Fields, towers, points and pairings on the CPU.
 //!
-//! The crates above are written once, against [`pairing::PairingCurve`].
+//! | Folder | Holds |
+//! | --- | --- |
+//! | `curves` | Each curve's constants, and the list of curves |
+//! | `field`, `tower` | The base fields, and their extensions |
+//! | `points` | The group laws and the subgroup checks |
+//! | `pairing` | Miller loops and final exponentiations |
+//! | `multiples`, `hash` | Multiples and powers by scalars, and hashing to a curve |
+//! | `kernels` | The code for each family of instructions, and how a batch is dealt to its lanes |
+//!
+//! The formulas are written once, over a `Tower`, and neither branch nor index on a valid point.
+//! The crates above are written once too, against [`pairing::PairingCurve`].
 
 pub mod abelian;
-mod affine_pair;
-pub mod binary;
-mod cpu;
-mod curve;
+mod curves;
 pub mod field;
 pub mod hash;
-mod kernel;
+mod kernels;
 pub mod multiples;
-mod named;
+mod named_enum;
 pub mod pairing;
-pub mod prime;
-mod registry;
+mod points;
 pub mod scalar;
 pub mod secret;
-pub mod selection;
+mod tower;
 mod unrolled;
 
-pub use affine_pair::AffinePair;
+pub use curves::list::{Curve, Group, Pairing};
 #[doc(hidden)]
-pub use cpu::assume_adx;
-pub use curve::{Curve, Group, Pairing};
-pub use kernel::Kernel;
+pub use kernels::cpu::assume_adx;
+pub use kernels::{Kernel, selection};
+pub use pairing::affine_pair::AffinePair;
+
+/// The optimal ate pairing on BN and BLS12 curves.
+pub mod prime {
+    pub use crate::{
+        curves::{
+            prime::*,
+            prime_curve::{Family, PrimeCurve},
+        },
+        pairing::ate::{Ate, Subgroup},
+        points::affine::{Affine, G1, G2, Side},
+    };
+}
+
+/// The η_T pairing on the supersingular curves y² + y = x³ + x + b over GF(2^m), m = 3 mod 4.
+pub mod binary {
+    pub use crate::{
+        curves::{binary_curve::BinaryCurve, supersingular::*},
+        pairing::eta_t::EtaT,
+        points::binary::Affine,
+    };
+}

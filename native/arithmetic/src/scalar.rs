@@ -49,6 +49,15 @@ pub fn reduce(scalar: &[u8], order: &[u8]) -> Vec<u8> {
     to_bytes(&remainder, order.len())
 }
 
+/// 1 + `scalar` modulo one less than the odd `order`, which is never a multiple of it.
+pub fn reduce_nonzero(scalar: &[u8], order: &[u8]) -> Vec<u8> {
+    let (mut even, words) = (order.to_vec(), order.len().div_ceil(8));
+    even[order.len() - 1] -= 1;
+    let mut sum = to_words(&reduce(scalar, &even), words);
+    add_if(Mask::from_bit(1), &mut sum, &to_words(&[1], words));
+    to_bytes(&sum, order.len())
+}
+
 /// Least significant word first.
 fn to_words(bytes: &[u8], words: usize) -> Vec<u64> {
     let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));

@@ -83,6 +83,13 @@ impl Not for Mask {
     }
 }
 
+/// WebAssembly has no inline assembly.
+#[cfg(target_family = "wasm")]
+fn barrier(word: u64) -> u64 {
+    std::hint::black_box(word)
+}
+
+#[cfg(not(target_family = "wasm"))]
 #[allow(unsafe_code)]
 #[inline(always)]
 fn barrier(mut word: u64) -> u64 {

@@ -237,6 +237,12 @@ fn group_operations(curve: Curve) {
     }
     let one = secret(group::gt_combine(curve, &[], GtFormat::Standard).unwrap());
     assert_secret(&group::gt_power(curve, &one, &scalar, GtFormat::Standard).unwrap());
+    if !curve.is_binary() {
+        let long =
+            pairingd_arithmetic::scalar::reduce_nonzero(&secret(vec![0xe7; 48]), &curve.order());
+        let terms = vec![(&one[..], &long[..]); batch()];
+        assert_secret(&group::gt_power_all(curve, &terms, GtFormat::Standard).unwrap()[0]);
+    }
 }
 
 /// Misuses one byte of a pairing of secret points.

@@ -95,6 +95,10 @@ impl Arithmetic {
         Ok(Points(Elements { curve, group: group.parse().map_err(bad_request)?, format }))
     }
 
+    fn nonzero_scalar(&self, number: &[u8]) -> Vec<u8> {
+        pairingd_arithmetic::scalar::reduce_nonzero(number, &self.0.curve.order())
+    }
+
     fn invert_scalar(&self, py: Python<'_>, scalar: &[u8]) -> PyResult<Vec<u8>> {
         detached(py, || group::invert_scalar(self.0.curve, scalar))
     }
@@ -136,6 +140,24 @@ impl Arithmetic {
 
     fn in_gt(&self, py: Python<'_>, value: &[u8]) -> bool {
         py.detach(|| group::in_gt(self.0.curve, value, self.0.gt_format))
+    }
+
+    fn all_in_gt(&self, py: Python<'_>, values: Vec<PyBackedBytes>) -> Vec<bool> {
+        py.detach(|| group::all_in_gt(self.0.curve, &slices(&values), self.0.gt_format))
+    }
+
+    fn gt_power_all(&self, py: Python<'_>, terms: Couples) -> PyResult<Vec<Vec<u8>>> {
+        py.detach(|| group::gt_power_all(self.0.curve, &couples(&terms), self.0.gt_format))
+            .map_err(|(index, error)| refused(error, Some(index)))
+    }
+
+    fn gt_powers(
+        &self,
+        py: Python<'_>,
+        value: &[u8],
+        scalars: Vec<PyBackedBytes>,
+    ) -> PyResult<Vec<Vec<u8>>> {
+        detached(py, || group::gt_powers(self.0.curve, value, &slices(&scalars), self.0.gt_format))
     }
 
     fn gt_multiply(&self, py: Python<'_>, a: &[u8], b: &[u8]) -> PyResult<Vec<u8>> {

@@ -142,7 +142,7 @@ mod tests {
         for curve in Curve::ALL {
             let groups = match curve {
                 Curve::Bls12_381 => &Group::ALL[..],
-                Curve::Bn254 | Curve::Bn254a => &[Group::G2],
+                Curve::Bn254 | Curve::Bn254a | Curve::Sm9 => &[Group::G2],
                 _ => &[],
             };
             for &lanes in if curve.is_binary() { &[1, 3][..] } else { &[1, 3, 8, 16] } {

@@ -65,8 +65,7 @@ class Curve:
 
     def random_scalar(self) -> bytes:
         """A secret scalar, uniform from 1 to the order less 1."""
-        # Inverting permutes those residues, and reduces in constant time as it does so.
-        return self.invert_scalar(secrets.token_bytes(len(self._native.order) + _SPARE_BYTES))
+        return self._native.nonzero_scalar(secrets.token_bytes(len(self._native.order) + _SPARE_BYTES))
 
     def invert_scalar(self, scalar: Scalar) -> bytes:
         """The inverse modulo the order."""
@@ -239,6 +238,10 @@ class TargetGroup:
         """The full test: the bytes are canonical, and the element's order divides the curve's."""
         return self._native.in_gt(as_bytes("a value", value))
 
+    def contains_all(self, values: Iterable[bytes]) -> list[bool]:
+        """The same test of each value, faster than one at a time."""
+        return self._native.all_in_gt([as_bytes("a value", value) for value in values])
+
     def multiply(self, a: bytes, b: bytes) -> bytes:
         """The product of two values."""
         with _refusals("a value "):
@@ -247,6 +250,21 @@ class TargetGroup:
     def power(self, value: bytes, scalar: Scalar) -> bytes:
         """A power of a value. The power -1 is its inverse."""
         return self.combine([(value, scalar)])
+
+    def power_all(self, values: Iterable[bytes], scalars: Iterable[Scalar]) -> list[bytes]:
+        """Each value to the power of its own scalar. A bad value's error has its `index`."""
+        bases = [as_bytes("a value", value) for value in values]
+        numbers = list(map(self._curve._scalar, scalars))
+        if len(bases) != len(numbers):
+            raise BadRequestError(f"there are {len(bases)} values, but {len(numbers)} scalars")
+        with _refusals("a value ", indexed=True):
+            return self._native.gt_power_all(list(zip(bases, numbers, strict=True)))
+
+    def powers(self, value: bytes, scalars: Iterable[Scalar]) -> list[bytes]:
+        """One value to the power of each scalar."""
+        numbers = list(map(self._curve._scalar, scalars))
+        with _refusals("a value "):
+            return self._native.gt_powers(as_bytes("a value", value), numbers)
 
     def combine(self, terms: Iterable[tuple[bytes, Scalar]]) -> bytes:
         """The product of each value to the power of its scalar, faster than one at a time."""

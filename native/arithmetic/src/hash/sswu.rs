@@ -7,15 +7,15 @@ use crate::{
     abelian::Abelian,
     field::Field,
     multiples::{
-        prime_lanes::{LaneSide, Single},
-        windows::PointLanes,
+        prime_lanes::{LaneCoordinate, LaneSide},
+        windows::GroupLanes,
     },
-    prime::Projective,
+    points::projective::Projective,
     secret::Mask,
 };
 
 /// A suite's constants, in one lane or in many.
-pub struct Constants<F> {
+pub struct SuiteConstants<F> {
     /// The isogenous curve y² = x³ + ax + b.
     pub a: F,
     pub b: F,
@@ -30,13 +30,14 @@ pub struct Constants<F> {
 
 /// G1 or G2 of BLS12-381, in lanes.
 pub trait Suite: LaneSide {
-    fn constants() -> &'static Constants<Single<Self>>;
+    fn constants() -> &'static SuiteConstants<LaneCoordinate<Self>>;
     /// The message's two field elements.
-    fn hash_to_field(message: &[u8], dst: &Dst) -> [Single<Self>; 2];
+    fn hash_to_field(message: &[u8], dst: &Dst) -> [LaneCoordinate<Self>; 2];
     /// Whether u/v is a square, and the root of u/v if so, or else of Zu/v. v is not zero.
-    fn sqrt_ratio(u: &Self::F, v: &Self::F, constants: &Constants<Self::F>) -> (Mask, Self::F);
+    fn sqrt_ratio(u: &Self::F, v: &Self::F, constants: &SuiteConstants<Self::F>)
+    -> (Mask, Self::F);
     /// 1 for a negative element, and otherwise 0.
-    fn sgn0(element: &Single<Self>) -> u64;
+    fn sgn0(element: &LaneCoordinate<Self>) -> u64;
     fn clear_cofactor(point: &Projective<Self>) -> Projective<Self>;
 }
 
@@ -45,11 +46,11 @@ pub fn map_messages<S: Suite>(messages: &[&[u8]], dst: &Dst) -> Vec<Projective<S
     if messages.is_empty() {
         return Vec::new();
     }
-    let Constants { a, b, z, root, exponent, isogeny } = S::constants();
-    let splat = |constant: &Single<S>| S::gather(|_| constant);
+    let SuiteConstants { a, b, z, root, exponent, isogeny } = S::constants();
+    let splat = |constant: &LaneCoordinate<S>| S::gather(|_| constant);
     let [a, b, z, root] = [a, b, z, root].map(splat);
     let constants =
-        Constants { a, b, z, root, exponent: exponent.clone(), isogeny: isogeny.map(splat) };
+        SuiteConstants { a, b, z, root, exponent: exponent.clone(), isogeny: isogeny.map(splat) };
     let map = |group: &[&[u8]]| {
         let elements: Vec<_> = group.iter().map(|message| S::hash_to_field(message, dst)).collect();
         let half = |i: usize| {
@@ -61,10 +62,10 @@ pub fn map_messages<S: Suite>(messages: &[&[u8]], dst: &Dst) -> Vec<Projective<S
 }
 
 fn map_to_curve<'a, S: Suite>(
-    element: &dyn Fn(usize) -> &'a Single<S>,
-    constants: &Constants<S::F>,
+    element: &dyn Fn(usize) -> &'a LaneCoordinate<S>,
+    constants: &SuiteConstants<S::F>,
 ) -> Projective<S> {
-    let (Constants { a, b, z, isogeny, .. }, u) = (constants, S::gather(element));
+    let (SuiteConstants { a, b, z, isogeny, .. }, u) = (constants, S::gather(element));
     let zuu = *z * u.square();
     let sum = zuu.square() + zuu;
     // The first candidate for x is n/d, and the other is Zu² times that.

@@ -7,19 +7,23 @@ use num_bigint::BigUint;
 use super::{
     expand::Dst,
     isogeny::{Isogeny, small},
-    sswu::{self, Constants, Suite},
+    sswu::{self, Suite, SuiteConstants},
 };
 use crate::{
     abelian::Abelian,
+    curves::{prime::Bls12_381, prime_curve::PrimeCurve},
     field::{Field, from_hex},
+    kernels::lane_curve::LaneCurve,
     multiples::{
         prime_lanes::on_lanes,
-        windows::{PointLanes, first},
+        windows::{GroupLanes, first},
     },
-    prime::{
-        Affine, Bls12_381, Fp2, G1, G2, PrimeCurve, Projective, Side, Tower, lane_curve::LaneCurve,
+    points::{
+        affine::{Affine, G1, G2, Side},
+        projective::Projective,
     },
     secret::Mask,
+    tower::{Fp2, Tower},
 };
 
 type Fp = <Bls12_381 as PrimeCurve>::Fp;
@@ -59,8 +63,8 @@ macro_rules! hash_to_curve {
 }
 hash_to_curve!(G1, G2);
 
-fn gathered<V: PointLanes>(points: &[V::Point]) -> Vec<V> {
-    let gather = |group: &[V::Point]| V::gather(|lane| &group[lane.min(group.len() - 1)]);
+fn gathered<V: GroupLanes>(points: &[V::Element]) -> Vec<V> {
+    let gather = |group: &[V::Element]| V::gather(|lane| &group[lane.min(group.len() - 1)]);
     points.chunks(V::WIDTH).map(gather).collect()
 }
 
@@ -92,7 +96,7 @@ fn parity(element: &Fp) -> u64 {
 }
 
 impl<L: LaneCurve<Single = Bls12_381>> Suite for G1<L> {
-    fn constants() -> &'static Constants<Fp> {
+    fn constants() -> &'static SuiteConstants<Fp> {
         const A: &str = "00144698a3b8e9433d693a02c96d4982b0ea985383ee66a8d8e8981aefd881ac98936f8da0e0f97f5cf428082d584c1d";
         const B: &str = "12e2908d11688030018b12e8753eee3b2016c1f0f24f4070a0b9c14fcef35ef55a23215a316ceaa5d1cc48e98e172be0";
         /// The monic polynomial whose square is the RFC's `x_den`, without its leading 1.
@@ -103,11 +107,11 @@ impl<L: LaneCurve<Single = Bls12_381>> Suite for G1<L> {
             "094440f65f408a6e930e16e3e92dd17bf60d6e9679a8d3d58593de55ac23703042d609537eb3549aac234d896ca82944",
             "04afe09d5cf4956a23b6b71f59d2b3407b415a774b7be81bbb6fa99cbc798e0ac98ba725a5bc328016b1c268b4766e85",
         ];
-        static CONSTANTS: LazyLock<Constants<Fp>> = LazyLock::new(|| {
+        static CONSTANTS: LazyLock<SuiteConstants<Fp>> = LazyLock::new(|| {
             let (a, b, z) = (from_hex(A), from_hex(B), small::<Fp>(11));
             let kernel = KERNEL.map(from_hex).into_iter().chain([Fp::ONE]).collect();
             let isogeny = Isogeny::new(a, b, kernel, small(11));
-            Constants { a, b, z, root: root(z.neg()), exponent: exponent(), isogeny }
+            SuiteConstants { a, b, z, root: root(z.neg()), exponent: exponent(), isogeny }
         });
         &CONSTANTS
     }
@@ -117,7 +121,7 @@ impl<L: LaneCurve<Single = Bls12_381>> Suite for G1<L> {
     }
 
     /// Appendix F.2.1.2.
-    fn sqrt_ratio(u: &L::Fp, v: &L::Fp, constants: &Constants<L::Fp>) -> (Mask, L::Fp) {
+    fn sqrt_ratio(u: &L::Fp, v: &L::Fp, constants: &SuiteConstants<L::Fp>) -> (Mask, L::Fp) {
         let uv = *u * *v;
         let root = (uv * v.square()).pow(&constants.exponent) * uv;
         let is_square = (root.square() * *v).equals(u);
@@ -135,13 +139,13 @@ impl<L: LaneCurve<Single = Bls12_381>> Suite for G1<L> {
 }
 
 impl<L: LaneCurve<Single = Bls12_381>> Suite for G2<L> {
-    fn constants() -> &'static Constants<Fp2<Fp>> {
-        static CONSTANTS: LazyLock<Constants<Fp2<Fp>>> = LazyLock::new(|| {
+    fn constants() -> &'static SuiteConstants<Fp2<Fp>> {
+        static CONSTANTS: LazyLock<SuiteConstants<Fp2<Fp>>> = LazyLock::new(|| {
             let number = |c0, c1| Fp2::<Fp> { c0: small(c0), c1: small(c1) };
             let (a, b, z) = (number(0, 240), number(1012, 1012), number(-2, -1));
             let isogeny = Isogeny::new(a, b, vec![number(6, -6), Fp2::ONE], number(-3, 0));
             let root = Fp2 { c0: root(z.norm().neg()), c1: Fp::ZERO };
-            Constants { a, b, z, root, exponent: exponent(), isogeny }
+            SuiteConstants { a, b, z, root, exponent: exponent(), isogeny }
         });
         &CONSTANTS
     }
@@ -152,7 +156,11 @@ impl<L: LaneCurve<Single = Bls12_381>> Suite for G2<L> {
     }
 
     /// By norms, which takes two powers in Fp in place of a longer one in Fp2.
-    fn sqrt_ratio(u: &Self::F, v: &Self::F, constants: &Constants<Self::F>) -> (Mask, Self::F) {
+    fn sqrt_ratio(
+        u: &Self::F,
+        v: &Self::F,
+        constants: &SuiteConstants<Self::F>,
+    ) -> (Mask, Self::F) {
         // u/v is w/n with n in Fp. It is a square exactly when the norm of w has a root s.
         let (w, two_n) = (*u * v.conjugate(), v.norm().double());
         let norm = w.norm();
@@ -175,14 +183,8 @@ impl<L: LaneCurve<Single = Bls12_381>> Suite for G2<L> {
 
     /// Budroni and Pintore's \[t² - t - 1\]P + \[t - 1\]ψ(P) + ψ²(2P), as in appendix G.3.
     fn clear_cofactor(point: &Projective<Self>) -> Projective<Self> {
-        let [for_x, for_y] = L::constants().psi;
-        let psi = |Projective { x, y, z }: &Projective<Self>| Projective::<Self> {
-            x: x.conjugate() * for_x,
-            y: y.conjugate() * for_y,
-            z: z.conjugate(),
-        };
-        let minus_psi = psi(point).neg();
+        let minus_psi = point.endomorphism(1).neg();
         let high = times_minus_t(&times_minus_t(point).add(point).add(&minus_psi));
-        high.add(&point.neg()).add(&minus_psi).add(&point.double().endomorphism())
+        high.add(&point.neg()).add(&minus_psi).add(&point.double().endomorphism(2))
     }
 }

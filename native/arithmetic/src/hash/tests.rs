@@ -7,9 +7,11 @@ use blst::*;
 
 use super::{Dst, HashToCurve, isogeny::small, sswu::Suite};
 use crate::{
+    curves::prime::Bls12_381,
     field::Field,
     pairing::Point,
-    prime::{Affine, Bls12_381, Fp2, G1, G2},
+    points::affine::{Affine, G1, G2},
+    tower::Fp2,
 };
 
 macro_rules! agrees_with_blst {

@@ -1,72 +1,83 @@
-//! Multiples on the binary curves, which have one lane and use no endomorphism.
+//! Multiples and powers on the binary curves, which have one lane and use no endomorphism.
 
 use super::{
     multiplier::Multiplier,
-    multiply::{FixedBase, Multiply},
-    windows::{self, PointLanes},
+    multiply::{FixedBase, FixedPowers, Multiply, Powers},
+    windows::{self, GroupLanes},
 };
 use crate::{
-    abelian::Abelian,
-    binary::{Affine, BinaryCurve},
-    pairing::Point,
-    secret::Mask,
+    curves::binary_curve::BinaryCurve,
+    pairing::{Gt, Point, eta_t::EtaT, eta_t_loop::MillerLoops},
+    points::binary::{Affine, Projective},
+    tower::gf4::Gf4,
 };
 
-#[derive(Clone, Copy)]
-struct OneLane<C: BinaryCurve>(<Affine<C> as Point>::Projective);
-
-impl<C: BinaryCurve> Abelian for OneLane<C> {
-    const IDENTITY: Self = Self(Abelian::IDENTITY);
-
-    fn add(&self, other: &Self) -> Self {
-        Self(self.0.add(&other.0))
-    }
-
-    fn double(&self) -> Self {
-        Self(self.0.double())
-    }
-
-    fn neg(&self) -> Self {
-        Self(self.0.neg())
-    }
-
-    fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self {
-        Self(Abelian::select(mask, &if_true.0, &if_false.0))
-    }
-}
-
-impl<C: BinaryCurve> PointLanes for OneLane<C> {
-    type Point = Affine<C>;
+impl<C: BinaryCurve> GroupLanes for Projective<C> {
+    type Element = Affine<C>;
+    type Output = Option<Affine<C>>;
     const WIDTH: usize = 1;
 
     fn gather<'a>(point: impl Fn(usize) -> &'a Affine<C>) -> Self {
-        Self(point(0).to_projective())
+        point(0).to_projective()
     }
 
     fn scatter(points: &[Self]) -> Vec<Option<Affine<C>>> {
-        points.iter().map(|point| Affine::from_projective(&point.0)).collect()
+        points.iter().map(Affine::from_projective).collect()
     }
 
-    fn mask(bit: impl Fn(usize) -> u64) -> Mask {
-        Mask::from_bit(bit(0))
-    }
-
-    fn endomorphism(&self) -> Self {
+    fn endomorphism(&self, _: usize) -> Self {
         unreachable!("a multiplier on a binary curve has one part")
+    }
+}
+
+impl<C: BinaryCurve> GroupLanes for Gt<Gf4<C>> {
+    type Element = Self;
+    type Output = Self;
+    const WIDTH: usize = 1;
+
+    fn gather<'a>(value: impl Fn(usize) -> &'a Self) -> Self {
+        *value(0)
+    }
+
+    fn scatter(values: &[Self]) -> Vec<Self> {
+        values.to_vec()
+    }
+
+    fn endomorphism(&self, _: usize) -> Self {
+        unreachable!("a multiplier on a binary curve has one part")
+    }
+}
+
+impl<C: MillerLoops> Powers for EtaT<C> {
+    fn exponent(scalar: &[u8]) -> Multiplier {
+        Multiplier::whole(scalar)
+    }
+
+    fn powers(terms: &[(Gt<Gf4<C>>, &Multiplier)]) -> Vec<Gt<Gf4<C>>> {
+        windows::multiples::<Gt<Gf4<C>>>(terms)
+    }
+
+    fn product_of_powers(terms: &[(Gt<Gf4<C>>, &Multiplier)]) -> Gt<Gf4<C>> {
+        windows::lane_sums(terms)
+    }
+
+    /// Squaring is almost free here, so a table would save little.
+    fn fixed_base(&value: &Gt<Gf4<C>>) -> FixedPowers<Gf4<C>> {
+        Box::new(move |by| Self::powers(&by.iter().map(|&by| (value, by)).collect::<Vec<_>>()))
     }
 }
 
 impl<C: BinaryCurve> Multiply for Affine<C> {
     fn multiplier(scalar: &[u8]) -> Multiplier {
-        Multiplier::whole(scalar, 8 * scalar.len())
+        Multiplier::whole(scalar)
     }
 
     fn multiples(terms: &[(Self, &Multiplier)]) -> Vec<Option<Self>> {
-        windows::multiples::<OneLane<C>>(terms)
+        windows::multiples::<Projective<C>>(terms)
     }
 
     fn sum_of_multiples(terms: &[(Self, &Multiplier)]) -> Self::Projective {
-        windows::sum_of_multiples::<OneLane<C>>(terms)
+        windows::sum_of_multiples::<_, Projective<C>>(terms)
     }
 
     /// Doubling is almost free here, so a table would save little.

@@ -1,11 +1,17 @@
-//! Points times scalars, many at once, on the vector kernels and in constant time.
+//! Points times scalars, and powers in GT, many at once and on the vector kernels.
+//!
+//! All but `public_sums` take constant time.
 
 mod binary;
+pub(crate) mod lattice;
 mod multiplier;
 mod multiply;
 mod prime;
 pub(crate) mod prime_lanes;
+pub(crate) mod public_sums;
 pub(crate) mod windows;
 
 pub use multiplier::{Coefficient, Multiplier};
-pub use multiply::{Endomorphism, FIXED_BASE_BYTES, FixedBase, Multiply, WORTH_A_TABLE};
+pub use multiply::{
+    Endomorphism, FIXED_BASE_BYTES, FixedBase, FixedPowers, Multiply, Powers, WORTH_A_TABLE,
+};

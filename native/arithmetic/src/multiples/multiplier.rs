@@ -2,15 +2,13 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::secret::Mask;
-
 /// The bits in a digit.
 pub const WINDOW: usize = 4;
-/// The largest size of a digit, and so the number of multiples in a table.
-pub const LARGEST: usize = 1 << (WINDOW - 1);
+/// A scalar has at most a part for each of 1, p, p² and p³.
+pub const PARTS: usize = 4;
 
-/// A scalar a + bμ, where μ is the [`eigenvalue`](super::Endomorphism::eigenvalue) and b may be absent
-/// (Gallant, Lambert and Vanstone). Each part is digits from -8 to 7, least significant first.
+/// A scalar in one part, or as the coefficients of 1 and p², or of 1, p, p² and p³. Each part is
+/// digits from -8 to 7, least significant first. It is good only for the group that made it.
 #[derive(Clone)]
 pub struct Multiplier {
     digits: Vec<i8>,
@@ -18,64 +16,46 @@ pub struct Multiplier {
 }
 
 impl Multiplier {
-    /// From a big-endian number of at most `bits` bits, in one part.
-    pub(crate) fn whole(scalar: &[u8], bits: usize) -> Self {
-        // The top digit must have room for a carry and a sign.
-        let windows = (bits + 2).div_ceil(WINDOW);
-        let mut digits = vec![0; windows];
-        recode(scalar, &mut digits);
-        Self { digits, windows }
+    /// From a big-endian number of any length, in one part. That suits every group, but no table
+    /// of a fixed base.
+    pub fn whole(scalar: &[u8]) -> Self {
+        let nibble = |at: usize| {
+            scalar.iter().nth_back(at / 2).map_or(0, |byte| byte >> (4 * (at % 2)) & 15)
+        };
+        // The top digit takes the last carry.
+        Self::from_nibbles(1, 2 * scalar.len() + 1, |_, at| nibble(at))
     }
 
-    /// From a big-endian number below μ², in two parts, by long division.
-    pub(crate) fn split(scalar: &[u8], eigenvalue: u128) -> Self {
-        let mut padded = [0; 32];
-        padded[32 - scalar.len()..].copy_from_slice(scalar);
-        let [mut remainder, mut quotient] =
-            [0, 1].map(|half| u128::from_be_bytes(padded.as_chunks().0[half]));
-        // The quotient's bits take the place of the dividend's as those are brought down.
-        for _ in 0..u128::BITS {
-            let doubled = remainder << 1 | quotient >> 127;
-            let (less, borrow) = doubled.overflowing_sub(eigenvalue);
-            let fits = (remainder >> 127) as u64 | u64::from(!borrow);
-            let mask = Mask::from_bit(fits);
-            let half = |shift: u32| mask.select((less >> shift) as u64, (doubled >> shift) as u64);
-            remainder = u128::from(half(64)) << 64 | u128::from(half(0));
-            quotient = quotient << 1 | u128::from(fits);
+    /// From each part's nibbles, in two's complement.
+    pub(super) fn from_nibbles(
+        parts: usize,
+        windows: usize,
+        nibble: impl Fn(usize, usize) -> u8,
+    ) -> Self {
+        let mut digits = vec![0; parts * windows];
+        for (part, digits) in digits.chunks_mut(windows).enumerate() {
+            let mut carry = 0;
+            for (at, digit) in digits.iter_mut().enumerate() {
+                let sum = nibble(part, at) + carry + 8;
+                carry = sum >> WINDOW;
+                *digit = (sum & 15).cast_signed() - 8;
+            }
         }
-        let windows = 128 / WINDOW + 1;
-        let mut digits = vec![0; 2 * windows];
-        recode(&remainder.to_be_bytes(), &mut digits[..windows]);
-        recode(&quotient.to_be_bytes(), &mut digits[windows..]);
         Self { digits, windows }
     }
 
-    pub(super) fn windows(&self) -> usize {
-        self.windows
-    }
-
-    pub(super) fn parts(&self) -> usize {
-        self.digits.len() / self.windows
-    }
-
-    /// Zero past the end.
-    pub(super) fn digit(&self, part: usize, window: usize) -> i8 {
-        let digit = self.digits.get(part * self.windows + window);
-        digit.filter(|_| window < self.windows).copied().unwrap_or(0)
+    /// The digits of the coefficient of p^power, which may be none.
+    pub(super) fn part(&self, power: usize) -> &[i8] {
+        let scaled = power * self.digits.len();
+        if scaled.is_multiple_of(PARTS * self.windows) {
+            &self.digits[scaled / PARTS..][..self.windows]
+        } else {
+            &[]
+        }
     }
 }
 
-fn recode(scalar: &[u8], digits: &mut [i8]) {
-    let mut carry = 0;
-    for (place, digit) in digits.iter_mut().enumerate() {
-        let byte = if place / 2 < scalar.len() { scalar[scalar.len() - 1 - place / 2] } else { 0 };
-        let sum = (byte >> (WINDOW * (place % 2)) & 15) + carry + 8;
-        carry = sum >> WINDOW;
-        *digit = (sum & 15).cast_signed() - 8;
-    }
-}
-
-/// One of 2¹²⁸ scalars a + bμ with parts of 64 bits, which take half the doublings of any other.
+/// One of 2¹²⁸ scalars a + bμ with parts of 64 bits, where μ is p². They suit G1 and G2 alike.
 ///
 /// They differ modulo r: μ² - μ + 1 is 0, so a + bμ is 0 only if r divides a² + ab + b².
 pub struct Coefficient {

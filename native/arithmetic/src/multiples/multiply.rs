@@ -3,15 +3,18 @@
 use num_bigint::BigUint;
 
 use super::multiplier::Multiplier;
-use crate::pairing::Point;
+use crate::pairing::{Gt, PairingCurve, Point};
 
-/// So many multiples of one point repay its [`Multiply::fixed_base`].
+/// So many multiples of one point, or powers of one value, repay its `fixed_base`.
 pub const WORTH_A_TABLE: usize = 48;
 /// The most memory that such a table holds, on any curve and kernel.
 pub const FIXED_BASE_BYTES: usize = 3 << 20;
 
 /// Gives one point's multiples, from a table of them.
 pub type FixedBase<P> = Box<dyn Fn(&[&Multiplier]) -> Vec<Option<P>> + Send + Sync>;
+
+/// Gives one value's powers, from a table of them.
+pub type FixedPowers<F> = Box<dyn Fn(&[&Multiplier]) -> Vec<Gt<F>> + Send + Sync>;
 
 /// A group whose points can be multiplied. They must have order r. A result of `None` is infinity.
 ///
@@ -27,6 +30,20 @@ pub trait Multiply: Point<Projective: Send + Sync + 'static> {
     fn fixed_base(&self) -> FixedBase<Self>;
     /// [`Point::from_projective`] on each point, sharing what it can.
     fn to_affine(points: &[Self::Projective]) -> Vec<Option<Self>>;
+}
+
+/// A pairing whose values can be raised to powers. They must be in GT.
+///
+/// No time taken depends on a scalar or on a value.
+pub trait Powers: PairingCurve {
+    /// From a big-endian scalar below r, in no more bytes than r has.
+    fn exponent(scalar: &[u8]) -> Multiplier;
+    /// Each value to its own power.
+    fn powers(terms: &[(Gt<Self::Target>, &Multiplier)]) -> Vec<Gt<Self::Target>>;
+    /// The product of those, for less work.
+    fn product_of_powers(terms: &[(Gt<Self::Target>, &Multiplier)]) -> Gt<Self::Target>;
+    /// Prepares for many powers of this value.
+    fn fixed_base(value: &Gt<Self::Target>) -> FixedPowers<Self::Target>;
 }
 
 /// A group of a prime curve, whose points a [`Coefficient`](super::Coefficient) can multiply.

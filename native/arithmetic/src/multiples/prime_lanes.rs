@@ -1,25 +1,30 @@
-//! The points of G1 and G2 in a kernel's lanes.
+//! G1, G2 and GT in a kernel's lanes.
 
-use super::windows::PointLanes;
+use super::windows::{GroupLanes, Table};
 use crate::{
-    field::{Field, invert_all},
-    prime::{
-        Affine, Fp2, G1, G2, PrimeCurve, Projective, Side, Subgroup, dispatch::Vectorized,
-        gather::Gather, lane_curve::LaneCurve,
+    abelian::Abelian,
+    curves::prime_curve::PrimeCurve,
+    field::{Field, TABLE, invert_all},
+    kernels::{dispatch::Vectorized, gather::Gather, lane_curve::LaneCurve},
+    pairing::{Gt, ate::Subgroup},
+    points::{
+        affine::{Affine, G1, G2, Side},
+        projective::Projective,
     },
     secret::Mask,
+    tower::{Coordinate, Fp2, Fp12},
 };
 
 /// Evaluates `$body` with `$lanes` naming the curve on the kernel that suits so many items.
 macro_rules! on_lanes {
     ($curve:ty, $count:expr, $lanes:ident => $body:expr) => {
-        $crate::prime::dispatch::with_lanes!($curve, $crate::Kernel::for_items($count), $lanes => $body)
+        $crate::kernels::dispatch::with_lanes!($curve, $crate::Kernel::for_items($count), $lanes => $body)
     };
 }
 pub(crate) use on_lanes;
 
 /// The coordinates of one lane.
-pub type Single<S> = <<S as LaneSide>::Single as Side>::F;
+pub type LaneCoordinate<S> = <<S as LaneSide>::Single as Side>::F;
 
 /// G1 or G2 of a curve in lanes.
 pub trait LaneSide: Side<Curve: LaneCurve> {
@@ -27,63 +32,67 @@ pub trait LaneSide: Side<Curve: LaneCurve> {
     type Single: Subgroup;
 
     /// From the coordinate of each lane.
-    fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> Self::F;
-    fn scatter(lanes: &Self::F) -> Vec<Single<Self>>;
-    /// The product by the cube root of unity ω for which (ωx, -y) is p² times (x, y).
-    fn times_omega(x: &Self::F) -> Self::F;
+    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> Self::F;
+    fn scatter(lanes: &Self::F) -> Vec<LaneCoordinate<Self>>;
+    /// As [`GroupLanes::endomorphism`].
+    fn endomorphism(point: &Projective<Self>, power: usize) -> Projective<Self>;
 }
 
 impl<L: LaneCurve<Single: Vectorized>> LaneSide for G1<L> {
     type Single = G1<L::Single>;
 
-    fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> L::Fp {
+    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> L::Fp {
         L::Fp::gather(element)
     }
 
-    fn scatter(lanes: &L::Fp) -> Vec<Single<Self>> {
+    fn scatter(lanes: &L::Fp) -> Vec<LaneCoordinate<Self>> {
         lanes.scatter()
     }
 
-    fn times_omega(x: &L::Fp) -> L::Fp {
-        *x * omega::<L>(true)
+    fn endomorphism(Projective { x, y, z }: &Projective<Self>, power: usize) -> Projective<Self> {
+        assert_eq!(power, 2, "the multiplier was made for another group");
+        Projective { x: x.product(&L::constants().omega[0]), y: y.neg(), z: *z }
     }
 }
 
 impl<L: LaneCurve<Single: Vectorized>> LaneSide for G2<L> {
     type Single = G2<L::Single>;
 
-    fn gather<'a>(element: impl Fn(usize) -> &'a Single<Self>) -> Fp2<L::Fp> {
+    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> Fp2<L::Fp> {
         Fp2::gather(element)
     }
 
-    fn scatter(lanes: &Fp2<L::Fp>) -> Vec<Single<Self>> {
+    fn scatter(lanes: &Fp2<L::Fp>) -> Vec<LaneCoordinate<Self>> {
         lanes.scatter()
     }
 
-    fn times_omega(x: &Fp2<L::Fp>) -> Fp2<L::Fp> {
-        x.scale(&omega::<L>(false))
+    fn endomorphism(point: &Projective<Self>, power: usize) -> Projective<Self> {
+        let (Projective { mut x, mut y, mut z }, constants) = (*point, L::constants());
+        if power % 2 == 1 {
+            let [for_x, for_y] = &constants.psi;
+            (x, y, z) = (x.conjugate().product(for_x), y.conjugate().product(for_y), z.conjugate());
+        }
+        if power >= 2 {
+            (x, y) = (x.scale(&constants.omega[1]), y.neg());
+        }
+        Projective { x, y, z }
     }
 }
 
-/// On G2 the map is ψ², so ω is the norm of ψ's factor for x. G1 takes the other cube root.
-fn omega<C: PrimeCurve>(in_g1: bool) -> C::Fp {
-    let is_d_type = C::FAMILY == crate::prime::Family::Bn;
-    C::constants().frobenius_squared[if is_d_type == in_g1 { 4 } else { 2 }]
-}
-
-impl<S: LaneSide> PointLanes for Projective<S> {
-    type Point = Affine<S::Single>;
+impl<S: LaneSide> GroupLanes for Projective<S> {
+    type Element = Affine<S::Single>;
+    type Output = Option<Self::Element>;
     const WIDTH: usize = <S::Curve as PrimeCurve>::Fp::WIDTH;
 
-    fn gather<'a>(point: impl Fn(usize) -> &'a Self::Point) -> Self {
+    fn gather<'a>(point: impl Fn(usize) -> &'a Self::Element) -> Self {
         let (x, y) = (S::gather(|lane| &point(lane).x), S::gather(|lane| &point(lane).y));
         Self { x, y, z: S::F::ONE }
     }
 
-    fn scatter(points: &[Self]) -> Vec<Option<Self::Point>> {
+    fn scatter(points: &[Self]) -> Vec<Self::Output> {
         let mut inverses: Vec<_> = points.iter().map(|point| point.z).collect();
         let infinite = invert_all(&mut inverses);
-        let mut affine = Vec::with_capacity(points.len() * <Self as PointLanes>::WIDTH);
+        let mut affine = Vec::with_capacity(points.len() * <Self as GroupLanes>::WIDTH);
         for ((point, inverse), infinite) in points.iter().zip(inverses).zip(infinite) {
             let [x, y] = [point.x, point.y].map(|coordinate| S::scatter(&(coordinate * inverse)));
             affine.extend(
@@ -95,11 +104,68 @@ impl<S: LaneSide> PointLanes for Projective<S> {
         affine
     }
 
-    fn mask(bit: impl Fn(usize) -> u64) -> Mask {
-        Mask::from_lanes((0..<Self as PointLanes>::WIDTH).map(|lane| Mask::from_bit(bit(lane))))
+    fn endomorphism(&self, power: usize) -> Self {
+        S::endomorphism(self, power)
     }
 
-    fn endomorphism(&self) -> Self {
-        Self { x: S::times_omega(&self.x), y: self.y.neg(), z: self.z }
+    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
+        let coordinate = |of: fn(&Self) -> &S::F| {
+            S::F::scan(masks, table.each_ref().map(of), of(&Self::IDENTITY))
+        };
+        Self {
+            x: coordinate(|point| &point.x),
+            y: coordinate(|point| &point.y),
+            z: coordinate(|point| &point.z),
+        }
+    }
+}
+
+/// A value of GT in each lane of the curve `L`.
+#[derive(Clone, Copy)]
+pub struct GtLanes<L: PrimeCurve>(Gt<Fp12<L::Fp>>);
+
+impl<L: PrimeCurve> Abelian for GtLanes<L> {
+    const IDENTITY: Self = Self(Gt::IDENTITY);
+
+    #[inline(always)]
+    fn add(&self, other: &Self) -> Self {
+        Self(self.0.add(&other.0))
+    }
+
+    #[inline(always)]
+    fn double(&self) -> Self {
+        Self(self.0.double())
+    }
+
+    #[inline(always)]
+    fn neg(&self) -> Self {
+        Self(self.0.neg())
+    }
+
+    #[inline(always)]
+    fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self {
+        Self(Gt::select(mask, &if_true.0, &if_false.0))
+    }
+}
+
+impl<L: LaneCurve> GroupLanes for GtLanes<L> {
+    type Element = Gt<Fp12<<L::Single as PrimeCurve>::Fp>>;
+    type Output = Self::Element;
+    const WIDTH: usize = L::Fp::WIDTH;
+
+    fn gather<'a>(value: impl Fn(usize) -> &'a Self::Element) -> Self {
+        Self(Gt(Fp12::gather(|lane| &value(lane).0)))
+    }
+
+    fn scatter(vectors: &[Self]) -> Vec<Self::Element> {
+        vectors.iter().flat_map(|vector| vector.0.0.scatter()).map(Gt).collect()
+    }
+
+    fn endomorphism(&self, power: usize) -> Self {
+        Self(Gt(L::constants().frobenius(&self.0.0, power)))
+    }
+
+    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
+        Self(Gt(Fp12::scan(masks, table.each_ref().map(|entry| &entry.0.0), &Fp12::ONE)))
     }
 }

@@ -1,56 +1,72 @@
-//! Multiplication by fixed windows, on as many points at once as a kernel has lanes.
+//! Multiplication by fixed windows, on as many elements at once as a kernel has lanes. GT is written
+//! additively, as the points are.
 //!
 //! Every digit costs one addition and a scan of its whole table, so nothing branches or indexes on
-//! a scalar or a point, until a result is tested for infinity.
+//! a scalar or an element, until a resulting point is tested for infinity.
 
-use super::multiplier::{LARGEST, Multiplier, WINDOW};
-use crate::{abelian::Abelian, pairing::Point, secret::Mask};
+use super::multiplier::{Multiplier, PARTS, WINDOW};
+use crate::{abelian::Abelian, field::TABLE, pairing::Point, secret::Mask};
 
-/// Several points side by side, one in each lane.
-pub trait PointLanes: Abelian + Send + Sync + 'static {
-    /// What a lane holds.
-    type Point: Point;
+/// An element times 1 to 8.
+pub type Table<V> = [V; TABLE];
+
+/// Several elements of a group side by side, one in each lane.
+pub trait GroupLanes: Abelian + Send + Sync + 'static {
+    /// What a lane is given.
+    type Element;
+    /// What it gives back: a value of GT, or an `Option` of a point, where `None` is infinity.
+    type Output;
     const WIDTH: usize;
 
-    /// From the point of each lane.
-    fn gather<'a>(point: impl Fn(usize) -> &'a Self::Point) -> Self;
-    /// All the lanes in order, with one inversion among them. `None` is infinity.
-    fn scatter(points: &[Self]) -> Vec<Option<Self::Point>>;
+    /// From the element of each lane.
+    fn gather<'a>(element: impl Fn(usize) -> &'a Self::Element) -> Self;
+    /// All the lanes in order, with at most one inversion among them.
+    fn scatter(vectors: &[Self]) -> Vec<Self::Output>;
+    /// On elements of order r, the multiple by p, p² or p³.
+    fn endomorphism(&self, power: usize) -> Self;
+
+    /// The entry whose mask is set, or the identity.
+    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
+        masks
+            .iter()
+            .zip(table)
+            .fold(Self::IDENTITY, |found, (&mask, entry)| Self::select(mask, entry, &found))
+    }
+
     /// From the bit of each lane.
-    fn mask(bit: impl Fn(usize) -> u64) -> Mask;
-    /// On points of order r, the multiple by the eigenvalue.
-    fn endomorphism(&self) -> Self;
+    fn mask(bit: impl Fn(usize) -> u64) -> Mask {
+        Mask::from_lanes((0..Self::WIDTH).map(|lane| Mask::from_bit(bit(lane))))
+    }
 }
 
-/// A point times 1 to 8.
-type Table<V> = [V; LARGEST];
-
-/// Each point times its own multiplier.
-pub fn multiples<V: PointLanes>(terms: &[(V::Point, &Multiplier)]) -> Vec<Option<V::Point>> {
-    let products: Vec<V> = terms.chunks(V::WIDTH).map(lane_sums).collect();
-    first(terms.len(), &products)
+/// Each element times its own multiplier.
+pub fn multiples<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> Vec<V::Output> {
+    in_blocks::<V, _>(terms, lane_sums)
 }
 
 /// The sum of each point times its multiplier.
-pub fn sum_of_multiples<V: PointLanes>(
-    terms: &[(V::Point, &Multiplier)],
-) -> <V::Point as Point>::Projective {
+pub fn sum_of_multiples<P: Point, V: GroupLanes<Element = P, Output = Option<P>>>(
+    terms: &[(P, &Multiplier)],
+) -> P::Projective {
     let lanes = V::scatter(&[lane_sums(terms)]).into_iter().flatten();
     lanes.fold(Abelian::IDENTITY, |sum, point| point.to_projective().add(&sum))
 }
 
 /// Deals the terms to the lanes, and gives each lane's sum, with shared doublings (Straus). There
 /// is a sum for each window, so that one table at a time is enough.
-fn lane_sums<V: PointLanes>(terms: &[(V::Point, &Multiplier)]) -> V {
+pub fn lane_sums<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> V {
     let mut sums: Vec<V> = Vec::new();
     for group in terms.chunks(V::WIDTH) {
         let table = table(&V::gather(|lane| &group[lane.min(group.len() - 1)].0));
         let multipliers: Vec<&Multiplier> = group.iter().map(|term| term.1).collect();
-        let (parts, windows) = extent(&multipliers);
-        for part in 0..parts {
-            let table = if part == 0 { &table } else { &table.each_ref().map(V::endomorphism) };
-            for window in 0..windows {
-                let term = look_up(table, &multipliers, part, window);
+        for (power, digits) in parts(&multipliers) {
+            let table = if power == 0 {
+                &table
+            } else {
+                &table.each_ref().map(|entry| entry.endomorphism(power))
+            };
+            for (window, &digits) in digits.iter().enumerate() {
+                let term = look_up(table, digits);
                 match sums.get_mut(window) {
                     Some(sum) => *sum = sum.add(&term),
                     None => sums.push(term),
@@ -58,77 +74,97 @@ fn lane_sums<V: PointLanes>(terms: &[(V::Point, &Multiplier)]) -> V {
             }
         }
     }
-    let shifted = |high: V| (0..WINDOW).fold(high, |sum, _| sum.double());
-    sums.into_iter().rev().reduce(|high, low| shifted(high).add(&low)).unwrap_or(V::IDENTITY)
+    let mut total = sums.pop().unwrap_or(V::IDENTITY);
+    for sum in sums.iter().rev() {
+        total = total.double().double().double().double().add(sum);
+    }
+    total
 }
 
-/// One point's table for every window, after which its multiples take no doublings.
+/// One element's table for every window, after which its multiples take no doublings.
 pub struct Comb<V>(Vec<Table<V>>);
 
-impl<V: PointLanes> Comb<V> {
-    pub fn new(point: &V::Point, windows: usize) -> Self {
-        let next = |below: &Table<V>| Some(table(&below[LARGEST - 1].double()));
+impl<V: GroupLanes> Comb<V> {
+    pub fn new(element: &V::Element, windows: usize) -> Self {
+        let next = |below: &Table<V>| Some(table(&below[TABLE - 1].double()));
         Self(
-            std::iter::successors(Some(table(&V::gather(|_| point))), next).take(windows).collect(),
+            std::iter::successors(Some(table(&V::gather(|_| element))), next)
+                .take(windows)
+                .collect(),
         )
     }
 
-    pub fn multiples(&self, multipliers: &[&Multiplier]) -> Vec<Option<V::Point>> {
-        let product = |group: &[&Multiplier]| {
-            let (parts, windows) = extent(group);
-            let sum = |part: usize| {
-                let terms = (0..windows).map(|at| look_up(&self.0[at], group, part, at));
-                terms.reduce(|sum, term| sum.add(&term)).expect("a multiplier has digits")
-            };
-            if parts == 1 { sum(0) } else { sum(0).add(&sum(1).endomorphism()) }
-        };
-        let products: Vec<V> = multipliers.chunks(V::WIDTH).map(product).collect();
-        first(multipliers.len(), &products)
+    pub fn multiples(&self, multipliers: &[&Multiplier]) -> Vec<V::Output> {
+        in_blocks::<V, _>(multipliers, |group| {
+            // Each window's table serves all the parts while it is in the cache.
+            let parts = parts(group);
+            let mut sums: Vec<V> =
+                parts.iter().map(|(_, digits)| look_up(&self.0[0], digits[0])).collect();
+            for window in 1..parts.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0) {
+                for (sum, (_, digits)) in sums.iter_mut().zip(&parts) {
+                    if let Some(&digits) = digits.get(window) {
+                        *sum = sum.add(&look_up(&self.0[window], digits));
+                    }
+                }
+            }
+            let higher = parts.iter().zip(&sums).skip(1);
+            higher.fold(sums[0], |total, ((power, _), sum)| total.add(&sum.endomorphism(*power)))
+        })
     }
 }
 
-/// The first `count` points, without the padding of the last lanes.
-pub fn first<V: PointLanes>(count: usize, points: &[V]) -> Vec<Option<V::Point>> {
-    let mut points = V::scatter(points);
-    points.truncate(count);
-    points
+/// The lanes of one vector for each group of items. A block shares its inversion, and bounds memory.
+fn in_blocks<V: GroupLanes, T>(items: &[T], vector: impl Fn(&[T]) -> V) -> Vec<V::Output> {
+    const BLOCK: usize = 256;
+    let block =
+        |items: &[T]| first(items.len(), &items.chunks(V::WIDTH).map(&vector).collect::<Vec<_>>());
+    items.chunks(BLOCK).flat_map(block).collect()
 }
 
-fn extent(multipliers: &[&Multiplier]) -> (usize, usize) {
-    multipliers.iter().fold((0, 0), |(parts, windows), multiplier| {
-        (parts.max(multiplier.parts()), windows.max(multiplier.windows()))
-    })
+/// The first `count` elements, without the padding of the last lanes.
+pub fn first<V: GroupLanes>(count: usize, vectors: &[V]) -> Vec<V::Output> {
+    let mut elements = V::scatter(vectors);
+    elements.truncate(count);
+    elements
 }
 
-fn table<V: Abelian>(point: &V) -> Table<V> {
-    let mut table = [*point; LARGEST];
-    for i in 1..LARGEST {
-        table[i] = if i % 2 == 1 { table[i / 2].double() } else { table[i - 1].add(point) };
+/// Each power of p that some multiplier has a part for, with the digits of each of its windows.
+/// Those have a byte for each lane: the digit's size, with its sign in bit 7.
+fn parts(multipliers: &[&Multiplier]) -> Vec<(usize, Vec<u64>)> {
+    let part = |power: usize| {
+        let mut windows: Vec<u64> = Vec::new();
+        for (lane, multiplier) in multipliers.iter().enumerate() {
+            let digits = multiplier.part(power);
+            windows.resize(windows.len().max(digits.len()), 0);
+            for (window, &digit) in windows.iter_mut().zip(digits) {
+                let sign = digit >> 7;
+                let byte = ((digit ^ sign) - sign) | (sign & i8::MIN);
+                *window |= u64::from(byte.cast_unsigned()) << (8 * lane);
+            }
+        }
+        (power, windows)
+    };
+    (0..PARTS).map(part).filter(|(_, windows)| !windows.is_empty()).collect()
+}
+
+fn table<V: Abelian>(element: &V) -> Table<V> {
+    let mut table = [*element; TABLE];
+    for i in 1..TABLE {
+        table[i] = if i % 2 == 1 { table[i / 2].double() } else { table[i - 1].add(element) };
     }
     table
 }
 
-/// In each lane, the multiple by that lane's digit. A lane with no multiplier gets infinity.
+/// In each lane, the multiple by that lane's digit.
 #[inline(never)]
-fn look_up<V: PointLanes>(
-    table: &Table<V>,
-    multipliers: &[&Multiplier],
-    part: usize,
-    window: usize,
-) -> V {
-    // One byte for each lane: the digit's size, with its sign in bit 7.
-    const { assert!(V::WIDTH <= 16) };
-    let digits = multipliers.iter().rev().fold(0u128, |digits, multiplier| {
-        let digit = multiplier.digit(part, window);
-        let sign = digit >> 7;
-        digits << 8 | u128::from((((digit ^ sign) - sign) | (sign & i8::MIN)).cast_unsigned())
-    });
-    let bit = |place: usize| V::mask(|lane| (digits >> (8 * lane + place)) as u64 & 1);
+fn look_up<V: GroupLanes>(table: &Table<V>, digits: u64) -> V {
+    const { assert!(V::WIDTH <= 8 && TABLE == 1 << (WINDOW - 1)) };
+    let bit = |place: usize| V::mask(|lane| digits >> (8 * lane + place) & 1);
     let bits: [Mask; WINDOW] = std::array::from_fn(bit);
-    let mut found = V::IDENTITY;
-    for (size, entry) in (1..).zip(table) {
-        let agrees = |place: usize| if size >> place & 1 == 1 { bits[place] } else { !bits[place] };
-        found = V::select((1..WINDOW).fold(agrees(0), |all, at| all & agrees(at)), entry, &found);
-    }
+    let masks = std::array::from_fn(|index| {
+        let agrees = |at: usize| if (index + 1) >> at & 1 == 1 { bits[at] } else { !bits[at] };
+        (1..WINDOW).fold(agrees(0), |all, at| all & agrees(at))
+    });
+    let found = V::scan(&masks, table);
     V::select(bit(7), &found.neg(), &found)
 }

@@ -8,6 +8,7 @@ use pairingd_arithmetic::{
     Curve, Group,
     abelian::{Abelian, secret_combination},
     field::Field,
+    multiples::{Multiplier, Powers, WORTH_A_TABLE},
     pairing::{Gt, PairingCurve},
     scalar, with_curve, with_point,
 };
@@ -87,6 +88,11 @@ pub fn in_gt(curve: Curve, value: &[u8], format: GtFormat) -> bool {
     with_curve!(curve, S => member::<S>(value, format).is_ok())
 }
 
+/// The same for each of many.
+pub fn all_in_gt(curve: Curve, values: &[&[u8]], format: GtFormat) -> Vec<bool> {
+    with_curve!(curve, S => each_member::<S>(values.iter().copied(), format).map(|value| value.is_ok()).collect())
+}
+
 /// The product of two values.
 ///
 /// # Errors
@@ -113,8 +119,47 @@ pub fn gt_combine(
 ) -> Result<Vec<u8>, Error> {
     offers(curve, format)?;
     with_curve!(curve, S => {
-        let terms = read_terms(terms, |value| member::<S>(value, format))?;
-        Ok(lay_out::<S>(&secret_combination(&terms), format))
+        let values = members::<S>(terms.iter().map(|term| term.0), format).map_err(|error| error.1)?;
+        let exponents = exponents::<S>(terms.iter().map(|term| term.1));
+        let terms: Vec<_> = values.into_iter().zip(&exponents).collect();
+        Ok(lay_out::<S>(&S::product_of_powers(&terms), format))
+    })
+}
+
+/// Each value to the power of its own scalar.
+///
+/// # Errors
+/// The first bad value's index and error.
+pub fn gt_power_all(
+    curve: Curve,
+    terms: &[(&[u8], &[u8])],
+    format: GtFormat,
+) -> Result<Vec<Vec<u8>>, (usize, Error)> {
+    with_curve!(curve, S => {
+        let values = members::<S>(terms.iter().map(|term| term.0), format)?;
+        let exponents = exponents::<S>(terms.iter().map(|term| term.1));
+        let powers = S::powers(&values.into_iter().zip(&exponents).collect::<Vec<_>>());
+        Ok(powers.iter().map(|power| lay_out::<S>(power, format)).collect())
+    })
+}
+
+/// One value to the power of each scalar.
+pub fn gt_powers(
+    curve: Curve,
+    value: &[u8],
+    scalars: &[&[u8]],
+    format: GtFormat,
+) -> Result<Vec<Vec<u8>>, Error> {
+    with_curve!(curve, S => {
+        let (value, order) = (member::<S>(value, format)?, curve.order());
+        let exponent = |scalar: &&[u8]| S::exponent(&scalar::reduce(scalar, &order));
+        let exponents: Vec<_> = scalars.iter().map(exponent).collect();
+        let powers = if scalars.len() >= WORTH_A_TABLE {
+            S::fixed_base(&value)(&exponents.iter().collect::<Vec<_>>())
+        } else {
+            S::powers(&exponents.iter().map(|exponent| (value, exponent)).collect::<Vec<_>>())
+        };
+        Ok(powers.iter().map(|power| lay_out::<S>(power, format)).collect())
     })
 }
 
@@ -195,10 +240,41 @@ fn offers(curve: Curve, format: GtFormat) -> Result<(), Error> {
 
 /// The element that the bytes spell out. The group's law is the same whatever the format's power.
 fn member<S: GtCodec>(bytes: &[u8], format: GtFormat) -> Result<Gt<S::Target>, Error> {
-    let element = field_element::<S>(bytes, format)?;
-    S::in_gt(&element)
-        .then_some(Gt(element))
-        .ok_or_else(|| Error::new(Code::NotInSubgroup, "is not in GT"))
+    each_member::<S>([bytes].into_iter(), format).next().expect("one for each value")
+}
+
+fn members<'a, S: GtCodec>(
+    values: impl Iterator<Item = &'a [u8]>,
+    format: GtFormat,
+) -> Result<Vec<Gt<S::Target>>, (usize, Error)> {
+    each_member::<S>(values, format)
+        .enumerate()
+        .map(|(i, value)| value.map_err(|error| (i, error)))
+        .collect()
+}
+
+fn each_member<'a, S: GtCodec>(
+    values: impl Iterator<Item = &'a [u8]>,
+    format: GtFormat,
+) -> impl Iterator<Item = Result<Gt<S::Target>, Error>> {
+    let elements: Vec<_> = values.map(|bytes| field_element::<S>(bytes, format)).collect();
+    let mut verdicts =
+        S::all_in_gt(&elements.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
+    elements.into_iter().map(move |element| {
+        let value = Gt(element?);
+        let outside = || Error::new(Code::NotInSubgroup, "is not in GT");
+        (verdicts.next() == Some(true)).then_some(value).ok_or_else(outside)
+    })
+}
+
+/// A scalar of half the order's length or less has fewer digits whole than split.
+fn exponents<'a, S: Powers>(scalars: impl Iterator<Item = &'a [u8]>) -> Vec<Multiplier> {
+    let order = S::CURVE.order();
+    let exponent = |scalar: &[u8]| match 2 * scalar.len() <= order.len() {
+        true => Multiplier::whole(scalar),
+        false => S::exponent(&scalar::reduce(scalar, &order)),
+    };
+    scalars.map(exponent).collect()
 }
 
 fn field_element<S: GtCodec>(bytes: &[u8], format: GtFormat) -> Result<S::Target, Error> {

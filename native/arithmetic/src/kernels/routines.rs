@@ -1,0 +1,260 @@
+//! Everything that is done to a batch, dealt out to one kernel's lanes.
+//!
+//! The traits are used as objects, so each kernel's code is compiled once, and in this crate.
+
+use std::{marker::PhantomData, ops::Range};
+
+use super::{
+    corners,
+    gather::Gather,
+    lane_curve::{LaneCurve, Lone},
+    strands::{self, Costs, Cut},
+};
+use crate::{
+    Kernel,
+    abelian::Abelian,
+    curves::prime_curve::PrimeCurve,
+    field::Field,
+    multiples::public_sums::{self, Terms},
+    pairing::{
+        MixedFactors,
+        cyclotomic::Elements,
+        final_exponentiation::{easy_part, hard_part, in_gt},
+        lines::{self, Lines},
+        miller::{self, Strand},
+    },
+    points::{
+        affine::{Affine, G1, G2, Side},
+        projective::Projective,
+        subgroup::SubgroupCheck,
+    },
+    secret::Mask,
+    tower::{Coordinate, Fp12, Line, Tower},
+};
+
+/// The bytes of enough values to share inversions, and few enough to stay in the cache.
+const BLOCK_BYTES: usize = 32 << 10;
+const IN_WORDS: usize = Kernel::Portable.vector_cost();
+
+pub type Pairs<'a, C> =
+    MixedFactors<'a, Affine<G1<C>>, Affine<G2<C>>, Lines<<C as PrimeCurve>::Fp>>;
+
+/// A kernel's work on the points of one group. The methods are those of `Point`.
+pub trait GroupRoutines<T: Side> {
+    fn in_subgroup(&self, points: &[Affine<T>]) -> Vec<bool>;
+    fn decompress(&self, points: &[(T::F, Mask)]) -> Vec<Option<Affine<T>>>;
+    fn sums(&self, lists: &[Terms<'_, T>]) -> Vec<Option<Affine<T>>>;
+}
+
+/// A kernel's work on one curve. The methods are those of `PairingCurve`.
+pub trait Routines<C: PrimeCurve> {
+    fn g1(&self) -> &dyn GroupRoutines<G1<C>>;
+    fn g2(&self) -> &dyn GroupRoutines<G2<C>>;
+    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<C::Fp>>>;
+    fn miller_loops(&self, products: &[Pairs<'_, C>]) -> Vec<Option<Fp12<C::Fp>>>;
+    fn final_exponentiations(&self, values: &[Fp12<C::Fp>]) -> Vec<Fp12<C::Fp>>;
+    /// Each value of GT to one power, which is given in `Lattice::public_parts`.
+    fn powers(&self, values: &[Fp12<C::Fp>], parts: &[Vec<i8>]) -> Vec<Fp12<C::Fp>>;
+    fn in_gt(&self, elements: &[Fp12<C::Fp>]) -> Vec<bool>;
+    /// Whether the lanes agree with the words on these patterns of extreme digits.
+    fn agrees_at_corners(&self, patterns: Range<usize>) -> bool;
+}
+
+/// The items for the lanes, and those at the end that are too few to fill a vector with profit.
+fn split<T>(items: &[T], kernel: Kernel, lone_cost: usize) -> (&[T], &[T]) {
+    let rest = items.len() % kernel.lanes();
+    items.split_at(items.len() - if rest * lone_cost < kernel.vector_cost() { rest } else { 0 })
+}
+
+/// The routines in the lanes of the curve `L`.
+pub struct InLanes<L>(pub PhantomData<L>);
+
+/// The routines for the group `T`, in the lanes of `S`.
+struct GroupInLanes<T: Side, S> {
+    kernel: Kernel,
+    /// The subgroup check of a point that has no company.
+    check_lone: fn(&Affine<T>) -> Mask,
+    lanes: PhantomData<S>,
+}
+
+impl<F, T, S> GroupRoutines<T> for GroupInLanes<T, S>
+where
+    F: Coordinate + Gather<F>,
+    T: SubgroupCheck<F = F>,
+    S: SubgroupCheck<F: Gather<F>>,
+{
+    fn in_subgroup(&self, points: &[Affine<T>]) -> Vec<bool> {
+        if const { T::PRIME_ORDER } {
+            return vec![true; points.len()];
+        }
+        let (many, few) = split(points, self.kernel, IN_WORDS);
+        let masks: Vec<_> = Affine::<S>::pack(many).iter().map(S::in_subgroup).collect();
+        let lanes = (0..many.len()).map(|i| masks[i / S::F::WIDTH].lane(i % S::F::WIDTH));
+        lanes.chain(few.iter().map(self.check_lone)).map(Mask::reveal).collect()
+    }
+
+    fn decompress(&self, points: &[(F, Mask)]) -> Vec<Option<Affine<T>>> {
+        let xs: Vec<F> = points.iter().map(|point| point.0).collect();
+        let (many, few) = split(&xs, self.kernel, IN_WORDS);
+        let vectors: Vec<_> = S::F::pack(many).iter().map(Affine::<S>::with_x).collect();
+        let found = Affine::unpack(&vectors, many.len()).into_iter();
+        (found.chain(few.iter().map(Affine::<T>::with_x)).zip(points))
+            .map(|(point, &(_, sign))| point.is_on_curve().reveal().then(|| point.with_sign(sign)))
+            .collect()
+    }
+
+    fn sums(&self, lists: &[Terms<'_, T>]) -> Vec<Option<Affine<T>>> {
+        // A strand has 124 doublings, and a term 40 additions.
+        let costs =
+            Costs { strand: 22, terms: [10, 0], vector: self.kernel.vector_cost(), lone: IN_WORDS };
+        let counts: Vec<_> = lists.iter().map(|list| [list.len(), 0]).collect();
+        let mut totals = vec![Projective::<T>::IDENTITY; lists.len()];
+        for cuts in strands::plan(&counts, S::F::WIDTH, &costs).chunks(S::F::WIDTH) {
+            let strands: Vec<_> =
+                cuts.iter().map(|cut| &lists[cut.list][cut.ranges[0].clone()]).collect();
+            let sums = if costs.prefer_vector(cuts) {
+                public_sums::sums::<T, S>(&strands)
+            } else {
+                strands.chunks(1).flat_map(public_sums::sums::<T, T>).collect()
+            };
+            cuts.iter()
+                .zip(&sums)
+                .for_each(|(cut, sum)| totals[cut.list] = totals[cut.list].add(sum));
+        }
+        Projective::normalize(&totals)
+    }
+}
+
+impl<F, C, L> Routines<C> for InLanes<L>
+where
+    F: Tower + Gather<F>,
+    C: PrimeCurve<Fp = F>,
+    L: LaneCurve<Single = C>,
+{
+    fn g1(&self) -> &dyn GroupRoutines<G1<C>> {
+        &GroupInLanes::<G1<C>, G1<L>> {
+            kernel: L::KERNEL,
+            check_lone: L::Lone::in_g1,
+            lanes: PhantomData,
+        }
+    }
+
+    fn g2(&self) -> &dyn GroupRoutines<G2<C>> {
+        &GroupInLanes::<G2<C>, G2<L>> {
+            kernel: L::KERNEL,
+            check_lone: G2::in_subgroup,
+            lanes: PhantomData,
+        }
+    }
+
+    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<F>>> {
+        let (many, few) = split(points, L::KERNEL, IN_WORDS);
+        let mut prepared = Vec::with_capacity(points.len());
+        for vector in Affine::<G2<L>>::pack(many) {
+            let (lines, good) = lines::prepare(&vector);
+            let lines: Vec<Vec<Line<F>>> = lines.iter().map(Line::scatter).collect();
+            let own = |lane| Lines(lines.iter().map(|lanes| lanes[lane]).collect());
+            prepared.extend((0..L::Fp::WIDTH).map(|lane| (own(lane), good.lane(lane))));
+        }
+        prepared.truncate(many.len());
+        prepared.extend(few.iter().map(lines::prepare).map(|(lines, good)| (Lines(lines), good)));
+        prepared.into_iter().map(|(lines, good)| good.reveal().then_some(lines)).collect()
+    }
+
+    fn miller_loops(&self, products: &[Pairs<'_, C>]) -> Vec<Option<Fp12<F>>> {
+        let costs = Costs {
+            strand: 6,
+            terms: [10, 6],
+            vector: L::KERNEL.vector_cost(),
+            lone: L::Lone::COST,
+        };
+        miller_loops(products, L::Fp::WIDTH, &costs, &|strands, together| {
+            if !together {
+                return strands
+                    .iter()
+                    .map(std::array::from_ref)
+                    .map(L::Lone::miller_loop)
+                    .collect();
+            }
+            let mut f = Fp12::<L::Fp>::ONE;
+            let good = miller::miller_loop::<C, L, _>(&mut f, strands);
+            f.scatter().into_iter().zip((0..).map(|lane| good.lane(lane))).collect()
+        })
+    }
+
+    fn final_exponentiations(&self, values: &[Fp12<F>]) -> Vec<Fp12<F>> {
+        let (many, few) = split(values, L::KERNEL, L::Lone::COST);
+        let mut powers =
+            in_blocks::<F, L>(many, &|values| hard_part::<L, _>(&easy_part::<L>(&values)));
+        if !few.is_empty() {
+            powers.extend(L::Lone::final_exponentiations(few));
+        }
+        powers
+    }
+
+    fn powers(&self, values: &[Fp12<F>], parts: &[Vec<i8>]) -> Vec<Fp12<F>> {
+        let (many, few) = split(values, L::KERNEL, IN_WORDS);
+        let mut powers = in_blocks::<F, L>(many, &|values| Elements(values).pow_in_parts(parts));
+        powers.extend(Elements::<C>(few.to_vec()).pow_in_parts(parts).0);
+        powers
+    }
+
+    fn in_gt(&self, elements: &[Fp12<F>]) -> Vec<bool> {
+        let (many, few) = split(elements, L::KERNEL, IN_WORDS);
+        let lanes = many.chunks(L::Fp::WIDTH).flat_map(|group| {
+            let mask = in_gt::<L>(&Fp12::pack(group)[0]);
+            (0..group.len()).map(move |lane| mask.lane(lane))
+        });
+        lanes.chain(few.iter().map(in_gt::<C>)).map(Mask::reveal).collect()
+    }
+
+    fn agrees_at_corners(&self, patterns: Range<usize>) -> bool {
+        patterns.step_by(L::Fp::WIDTH).all(corners::agree::<C, L>)
+    }
+}
+
+/// Takes values through the lanes, a few vectors at a time.
+fn in_blocks<F: Copy + 'static, L: PrimeCurve<Fp: Gather<F>>>(
+    values: &[Fp12<F>],
+    operation: &dyn Fn(Vec<Fp12<L::Fp>>) -> Elements<L>,
+) -> Vec<Fp12<F>> {
+    let blocks = values.chunks(BLOCK_BYTES / size_of::<Fp12<L::Fp>>() * L::Fp::WIDTH);
+    blocks.flat_map(|block| Fp12::unpack(&operation(Fp12::pack(block)).0, block.len())).collect()
+}
+
+/// Computes some strands in one vector, or else one by one. Gives each one's value and verdict.
+type RunStrands<'a, C> =
+    &'a dyn Fn(&[Strand<'_, C>], bool) -> Vec<(Fp12<<C as PrimeCurve>::Fp>, Mask)>;
+
+/// Cuts the products into strands, and multiplies their values together again.
+fn miller_loops<C: PrimeCurve>(
+    products: &[Pairs<'_, C>],
+    width: usize,
+    costs: &Costs,
+    run: RunStrands<'_, C>,
+) -> Vec<Option<Fp12<C::Fp>>> {
+    let pairs = products.iter().flat_map(|product| &product.prepared);
+    let mut arguments = miller::line_arguments::<C>(pairs.map(|pair| pair.0.point())).into_iter();
+    let prepared: Vec<Vec<_>> = (products.iter())
+        .map(|product| {
+            product.prepared.iter().zip(&mut arguments).map(|(pair, at)| (at, pair.1)).collect()
+        })
+        .collect();
+    let counts: Vec<_> =
+        products.iter().map(|product| [product.unprepared.len(), product.prepared.len()]).collect();
+    let strand = |Cut { list, ranges }: &Cut| Strand {
+        unprepared: &products[*list].unprepared[ranges[0].clone()],
+        prepared: &prepared[*list][ranges[1].clone()],
+    };
+    let (mut values, mut good) = (vec![None; products.len()], vec![true; products.len()]);
+    for cuts in strands::plan(&counts, width, costs).chunks(width) {
+        let results = run(&cuts.iter().map(strand).collect::<Vec<_>>(), costs.prefer_vector(cuts));
+        for (cut, (factor, verdict)) in cuts.iter().zip(results) {
+            values[cut.list] = Some(values[cut.list].map_or(factor, |value| value * factor));
+            good[cut.list] &= verdict.reveal();
+        }
+    }
+    (values.into_iter().zip(good))
+        .map(|(value, good)| good.then(|| value.unwrap_or(Fp12::ONE)))
+        .collect()
+}

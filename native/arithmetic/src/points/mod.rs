@@ -1,0 +1,7 @@
+//! Points, their group laws and their subgroup checks. All but `binary` are for the prime curves.
+
+pub mod affine;
+pub mod binary;
+pub mod jacobian;
+pub mod projective;
+pub mod subgroup;
