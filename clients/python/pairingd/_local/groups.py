@@ -65,7 +65,9 @@ class Curve:
 
     def random_scalar(self) -> bytes:
         """A secret scalar, uniform from 1 to the order less 1."""
-        return self._native.nonzero_scalar(secrets.token_bytes(len(self._native.order) + _SPARE_BYTES))
+        return self._native.nonzero_scalar(
+            secrets.token_bytes(len(self._native.order) + _SPARE_BYTES)
+        )
 
     def invert_scalar(self, scalar: Scalar) -> bytes:
         """The inverse modulo the order."""
