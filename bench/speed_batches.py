@@ -79,7 +79,7 @@ def _pairs(name: str, items: int) -> list[tuple[bytes, bytes]]:
     curve, chance = Curve(name), random.Random(name)
 
     def point(group: Group) -> bytes:
-        return group.multiply(group.generator, chance.randbytes(8))
+        return group.multiply(group.generator, chance.getrandbits(64))
 
     return [(point(curve.g1), point(curve.g2)) for _ in range(items)]
 

@@ -97,7 +97,7 @@ def decrypt(
     """
     points = [message.u for message in inbox]
     if second:
-        values = client.pairings(CURVE.name, points, g2=private_key, split_with=second)
+        values = client.pairings(CURVE.name, points, g2=private_key, blind="g2", split_with=second)
     else:
         values = client.pairings(CURVE.name, points, g2=private_key, blind="g2")
     return [None if n in values.errors else _open(each, values[n]) for n, each in enumerate(inbox)]
@@ -114,8 +114,7 @@ def _open(message: Ciphertext, value: bytes) -> bytes | None:
 def _commit(sigma: bytes, text: bytes) -> bytes:
     """FullIdent's r. It starts 128 bits longer than the order, so that it is uniform."""
     wide = hashlib.shake_256(MAIL_DST.encode() + b"H3" + sigma + text).digest(48)
-    # The service takes only reduced scalars. Inverting reduces, and does so in constant time.
-    return CURVE.invert_scalar(wide)
+    return CURVE.invert_scalar(CURVE.reduce_scalar(wide))
 
 
 def _mask(label: bytes, secret: bytes, data: bytes) -> bytes:

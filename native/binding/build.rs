@@ -7,6 +7,9 @@ use std::{env, fs};
 const FOLDERS: [&str; 4] = ["builder", "emulator", "profiles", "rtl"];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if !cfg!(feature = "service") {
+        return Ok(());
+    }
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../hw");
     let copy = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("_hw");
     if copy.exists() {

@@ -1,6 +1,7 @@
 """The local group operations, against the vectors, the reference and RFC 9380."""
 
 import itertools
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,10 @@ def curve(request):
     return Curve(request.param)
 
 
+def scalar(curve, number):
+    return number.to_bytes(len(curve.random_scalar()))
+
+
 def test_multiples_powers_and_pairings_match_the_vectors(curve):
     g = bytes.fromhex(generators(curve.name)[1])
     assert curve.order == ORACLES[curve.name].order
@@ -22,7 +27,12 @@ def test_multiples_powers_and_pairings_match_the_vectors(curve):
         a, b = int(case["a"], 16), int(case["b"], 16)
         g1, g2 = points(case)
         assert curve.g1.multiply(curve.g1.generator, a) == g1
-        assert curve.g2.multiply(curve.g2.generator, (b + 5 * curve.order).to_bytes(160)) == g2
+        assert (
+            curve.g2.multiply(
+                curve.g2.generator, curve.reduce_scalar((b + 5 * curve.order).to_bytes(160))
+            )
+            == g2
+        )
         expected = case[default_pairing(curve.name)]
         assert curve.pair(g1, g2).hex() == curve.gt.power(g, a * b).hex() == expected
         if "g1_compressed" in case:
@@ -36,9 +46,9 @@ def test_the_group_laws(curve):
         assert group.add(p, p) == times(2) != p
         assert group.add(times(2), times(3)) == times(5)
         assert group.add(p, group.infinity) == p
-        assert group.add(p, group.negate(p)) == group.infinity == times(0) == times(b"")
+        assert group.add(p, group.negate(p)) == group.infinity == times(0)
         assert group.negate(p) == times(-1)
-        assert group.combine([(times(2), 3), (p, b"\x01\x00")]) == times(262)
+        assert group.combine([(times(2), 3), (p, scalar(curve, 256))]) == times(262)
 
 
 def test_gt_multiplies_as_the_reference_does(curve):
@@ -66,6 +76,45 @@ def test_scalars(curve):
     )
     with pytest.raises(ValueError, match="has no inverse"):
         curve.invert_scalar(curve.order)
+
+
+def test_a_scalar_of_the_wrong_length_is_refused(curve):
+    key, p = curve.random_scalar(), curve.g1.generator
+    for wrong in b"", key.hex().encode(), key[1:], key + b"\n":
+        for operation in [
+            partial(curve.g1.multiply, p),
+            curve.g1.decode(p).__mul__,
+            lambda k: curve.g1.multiples(p, [k]),
+            lambda k: curve.g1.multiply_all([p], [k]),
+            lambda k: curve.g1.combine([(p, k)]),
+            partial(curve.gt.power, curve.gt.one),
+            curve.invert_scalar,
+        ]:
+            with pytest.raises(errors.BadScalarError, match=f"has {len(wrong)} bytes"):
+                operation(wrong)
+    with pytest.raises(errors.BadScalarError):
+        curve.reduce_scalar(b"")
+
+
+def test_infinity_is_not_paired_with_a_message_unless_that_is_allowed():
+    curve = Curve(BLS)
+    g1, nothing = curve.g1, curve.g2.infinity
+    hashed = g1.hash(b"bob", "tag")
+    derived = g1.multiply(hashed, 2), *g1.multiply_all([hashed], [2]), *g1.multiples(hashed, [2])
+    for point in hashed, g1.compress(hashed), *derived:
+        for attempt in [
+            partial(curve.pair, point, nothing),
+            partial(curve.pair_all, [(point, nothing)]),
+            partial(curve.pair_all, [point], g2=nothing),
+            partial(curve.pair_all, [nothing], g1=point),
+        ]:
+            with pytest.raises(errors.InfinityError):
+                attempt()
+            assert attempt(infinity="allow") in (curve.gt.one, [curve.gt.one])
+    with pytest.raises(errors.InfinityError):
+        curve.pair(g1.multiply(hashed, 0), curve.g2.generator)
+    with pytest.raises(errors.InfinityError):
+        curve.pair(g1.generator, nothing, infinity="reject")
 
 
 def test_every_invalid_point_gets_its_code(curve):
@@ -135,7 +184,10 @@ def test_batches_agree_with_repeated_addition(curve, side):
     expected = list(map(bytes, points))
     assert expected[0] == group.infinity
     assert group.multiples(group.generator, range(60)) == expected
-    assert group.multiples(points[2], [curve.order + 1, b"\3"]) == [expected[2], expected[6]]
+    assert group.multiples(points[2], [curve.order + 1, scalar(curve, 3)]) == [
+        expected[2],
+        expected[6],
+    ]
     mixed = [expected[0], points[1], expected[2], points[3], expected[4]]
     assert group.multiply_all(mixed, [9, 8, 7, 6, 0]) == [expected[i] for i in (0, 8, 14, 18, 0)]
     assert group.sum(mixed) == expected[10]
@@ -145,7 +197,7 @@ def test_batches_agree_with_repeated_addition(curve, side):
 def test_a_decoded_point_has_operators_and_serves_as_bytes():
     curve = Curve(BLS)
     p, q = curve.g1.decode(curve.g1.generator), curve.g2.decode(curve.g2.generator)
-    assert 3 * p == p * b"\3" == p + p + p != -p
+    assert 3 * p == p * scalar(curve, 3) == p + p + p != -p
     assert p != q
     assert len({p + p, p * 2, p}) == 2
     assert curve.pair(p * 2, q) == curve.pair(p, curve.g2.add(q, q))

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.programs import program
+from support.proxy import Proxy
 from support.service import PATIENCE, ROOT, Service, environment, pairingd
 
 PACKAGE = ROOT / "clients/javascript"
@@ -83,3 +84,17 @@ def test_the_page_is_told_what_a_closed_service_needs(browser, origin, service):
     page.click("#encrypt")
     expect(page.locator("#problem")).to_contain_text(f"--cors-origin {origin}")
     page.close()
+
+
+def test_node_sends_nothing_for_loopback_to_a_proxy(project, service):
+    script = """
+        import { Client } from "pairingd";
+        const client = new Client(process.argv[1], { retries: 0, timeoutMs: 60000 });
+        const [result] = await client.pairings({ curve: "bn254", pairs: [{ g1: "00", g2: "00" }] });
+        console.log(result.error.code, await client.indexes.get("none").catch((e) => e.code));
+    """
+    with Proxy() as proxy:
+        variables = {"NODE_USE_ENV_PROXY": "1", **proxy.variables}
+        arguments = "--input-type=module", "--eval", script, service.url
+        assert run("node", *arguments, cwd=project, **variables) == "bad_encoding not_found\n"
+    assert proxy.requests == []

@@ -50,7 +50,8 @@ def test_a_scalar_multiplies_a_point_and_raises_a_pairing(client, name):
         curve.g2.generator,
         [0, 1, curve.order - 1, b"\0" * 200 + b"\5"],
     )
-    powers = [curve.gt.power(curve.pair(p, q), scalar) for scalar in scalars]
+    numbers = [k if isinstance(k, int) else int.from_bytes(k) for k in scalars]
+    powers = [curve.gt.power(curve.pair(p, q), number) for number in numbers]
     assert client.pairings(name, [Multiple(p, k) for k in scalars], g2=q) == powers
     assert client.pairings(name, [(None, Multiple(q, k)) for k in scalars], g1=p) == powers
     multiples = client.points(name, "g2", [Multiple(None, k) for k in scalars], g2=q)

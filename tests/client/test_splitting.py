@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from pairingd import AsyncClient, Client, Curve, Pair, errors
+from pairingd import AsyncClient, Client, Curve, Message, Pair, errors
 from support.clients import BLS, connect, multiples, url_of
 from support.data import CURVES
 from support.go_between import GoBetween, Refusal
@@ -34,6 +34,7 @@ def two_operators(kind, service, answer=lambda request, honest: honest(), **sett
         other = vars(other).get("_client", other)
 
         def call(method, *arguments, **options):
+            options.setdefault("blind", "g1" if "g1" in options else "g2")
             return getattr(client, method)(*arguments, split_with=other, **options)
 
         yield call, first.requests, second.requests
@@ -66,7 +67,9 @@ def test_every_curve_and_format(service, name):
         for gt_format in offered:
             curve = Curve(name, gt_format=gt_format)
             p, q = curve.g1.generator, curve.g2.generator
-            values = client.pairings(name, [q], g1=p, gt_format=gt_format, split_with=other)
+            values = client.pairings(
+                name, [q], g1=p, gt_format=gt_format, blind="g1", split_with=other
+            )
             assert values == [curve.pair(p, q)]
 
 
@@ -113,9 +116,11 @@ def test_the_second_service_fails_the_call_after_its_own_retries(kind, service):
 def test_what_is_refused_before_anything_is_sent(kind, service):
     with two_operators(kind, service) as (call, first, second):
         with pytest.raises(errors.BadRequestError, match="secret point"):
-            call("pairings", BLS, [(KEY, Q)])
+            call("pairings", BLS, [KEY], g2=Q, blind=None)
+        with pytest.raises(errors.InfinityError):
+            call("pairings", BLS, [Message(b"bob")], g1=CURVE.g1.infinity, dst="tag")
         with pytest.raises(errors.BadRequestError, match="split_with"):
-            call("search", BLS, [], g1=KEY)
+            call("search", BLS, [], g1=KEY, blind=None)
         with pytest.raises(errors.NotInSubgroupError, match="the shared g1"):
             call("pairings", BLS, [Q], g1=outside(BLS, "g1"))
         with pytest.raises(errors.InfinityError):
@@ -129,9 +134,9 @@ def test_what_is_refused_before_anything_is_sent(kind, service):
 def test_the_same_url_twice_is_refused(service, url):
     with Client(service.url) as client, Client(url.format(service.port), api_key="other") as other:
         with pytest.raises(errors.BadRequestError, match="both shares"):
-            client.pairings(BLS, [Q], g1=KEY, split_with=other)
+            client.pairings(BLS, [Q], g1=KEY, blind="g1", split_with=other)
         with pytest.raises(TypeError, match="another Client"):
-            client.pairings(BLS, [Q], g1=KEY, split_with=AsyncClient(service.url))
+            client.pairings(BLS, [Q], g1=KEY, blind="g1", split_with=AsyncClient(service.url))
 
 
 def test_the_second_client_uses_its_own_key(service, tmp_path):
@@ -142,4 +147,4 @@ def test_the_second_client_uses_its_own_key(service, tmp_path):
         Client(service.url) as client,
         Client(keyed.url, api_key=key) as other,
     ):
-        assert client.pairings(BLS, [Q], g1=KEY, split_with=other) == [VALUES[6]]
+        assert client.pairings(BLS, [Q], g1=KEY, blind="g1", split_with=other) == [VALUES[6]]

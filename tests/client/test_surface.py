@@ -61,7 +61,8 @@ def test_the_names(service):
 
     curve = Curve(BLS)
     assert (
-        " ".join(public(curve)) == "g1 g2 gt invert_scalar name order pair pair_all random_scalar"
+        " ".join(public(curve))
+        == "g1 g2 gt invert_scalar name order pair pair_all random_scalar reduce_scalar"
     )
     operations = (
         "add combine compress decode decode_all generator hash hash_all infinity multiples "

@@ -22,7 +22,9 @@ class Keywords:
         return client.create_index(name, self.curve.name, self.group, **self.options)
 
     def trapdoor(self, word):
-        return self.other.multiply(self.other.generator, hashlib.sha256(word.encode()).digest())
+        return self.other.multiply(
+            self.other.generator, int.from_bytes(hashlib.sha256(word.encode()).digest())
+        )
 
     def _point(self, r):
         return self.own.multiply(self.own.generator, r)

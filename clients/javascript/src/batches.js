@@ -70,7 +70,7 @@ export class Batcher {
       return [...(await send([start, half], signal)), ...(await send([half, end], signal))];
     };
 
-    const ranges = cut(items, Math.min(this.#batchSize, limits.max_pairs));
+    const ranges = cut(field, items, Math.min(this.#batchSize, limits.max_pairs));
     return (await mapConcurrently(ranges, concurrency, signal, send)).flat();
   }
 }
@@ -103,15 +103,16 @@ export async function mapConcurrently(inputs, concurrency, signal, call) {
 /**
  * Ranges of at most `most` pairs each, counted as the service does. No items make one empty range,
  * so that the service still judges the options.
+ * @param {string} field
  * @param {any[]} items
  * @param {number} most
  */
-function cut(items, most) {
+function cut(field, items, most) {
   /** @type {[number, number][]} */
   const ranges = [];
   let [start, pairs] = [0, 0];
   for (const [index, item] of items.entries()) {
-    const size = (item?.pairs ?? item?.entries ?? item?.messages)?.length || 1;
+    const size = weight(field, item);
     if (index > start && pairs + size > most) {
       ranges.push([start, index]);
       [start, pairs] = [index, 0];
@@ -120,6 +121,19 @@ function cut(items, most) {
   }
   ranges.push([start, items.length]);
   return ranges;
+}
+
+/**
+ * The pairs that the service counts an item of the list `field` as.
+ * @param {string} field
+ * @param {any} item
+ */
+function weight(field, item) {
+  const count = (/** @type {unknown} */ list) => (Array.isArray(list) ? list.length : 0);
+  if (field === "signatures") return 1 + (count(item?.public_keys) || 1);
+  if (field === "proofs") return 4 + Math.floor(count(item?.public) / 8);
+  if (field === "openings") return 2;
+  return count(item?.pairs ?? item?.entries) || 1;
 }
 
 /**

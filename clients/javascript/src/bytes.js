@@ -1,55 +1,119 @@
 // Bytes and big numbers, to and from the text that JSON carries.
 
-const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 // In these, "cafe" could be a word or two bytes, and the service could not tell which was meant.
 const NEVER_TEXT = new Set(["message", "messages", "g1_message", "g2_message", "prefix"]);
 const BYTES_IN_REPLIES = new Set(["gt", "tag", "tags", "point", "g1", "g2", "prefix"]);
 
-/** @param {Uint8Array} bytes */
-export function toHex(bytes) {
-  return Array.from(bytes, (byte) => DIGITS[byte]).join("");
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+const DIGITS = encoder.encode("0123456789abcdef");
+const NO_DIGIT = 0x100;
+const VALUES = Uint16Array.from({ length: 256 }, (_, code) => {
+  const value = Number.parseInt(String.fromCharCode(code), 16);
+  return Number.isNaN(value) ? NO_DIGIT : value;
+});
+
+/** @param {Uint8Array} given */
+export function toHex(given) {
+  const bytes = Array.isArray(given) ? Uint8Array.from(given) : bytesOf("the argument", given);
+  if (!bytes) throw new TypeError("toHex takes a Uint8Array");
+  const text = new Uint8Array(2 * bytes.length);
+  for (let at = 0; at < bytes.length; at++) {
+    text[2 * at] = DIGITS[bytes[at] >> 4];
+    text[2 * at + 1] = DIGITS[bytes[at] & 15];
+  }
+  return decoder.decode(text);
 }
 
 /** @param {string} text */
 export function fromHex(text) {
-  const digits = text.replace(/^0x/i, "");
-  if (digits.length % 2 || /[^0-9a-f]/i.test(digits)) {
+  const digits = encoder.encode(text.replace(/^0x/i, ""));
+  const bytes = new Uint8Array(digits.length >> 1);
+  let seen = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = (VALUES[digits[2 * at]] << 4) | VALUES[digits[2 * at + 1]];
+    bytes[at] = byte;
+    seen |= byte;
+  }
+  if (digits.length % 2 || seen >= NO_DIGIT) {
     throw new TypeError("the text is not whole bytes in hexadecimal");
   }
-  const byte = (/** @type {number} */ at) => Number.parseInt(digits.slice(2 * at, 2 * at + 2), 16);
-  return new Uint8Array(digits.length / 2).map((_, at) => byte(at));
+  return bytes;
 }
 
 /** @param {object} fields */
 export function writeRequest(fields) {
   if ("encoding" in fields) throw new TypeError("the client takes bytes, and no encoding");
-  return new TextEncoder().encode(JSON.stringify(fields, writeField));
+  return encoder.encode(JSON.stringify(written("the request", fields)));
 }
 
 /** @param {string} text */
 export function readReply(text) {
-  return JSON.parse(text, (name, value) => {
-    if (!BYTES_IN_REPLIES.has(name)) return value;
-    return Array.isArray(value) ? value.map(fromHex) : fromHex(value);
-  });
+  return read("", JSON.parse(text));
 }
 
 /**
- * @this {Record<string, unknown>}
+ * `instanceof` would miss the bytes of another realm, such as a frame's or Jest's.
  * @param {string} name
  * @param {unknown} value
  */
-function writeField(name, value) {
-  // Node's Buffer has turned itself into an object by now, so look at what it was.
-  const given = this[name];
-  // The 0x keeps a scalar whose digits are all decimal from being read as a decimal number.
-  if (given instanceof Uint8Array) return `0x${toHex(given)}`;
-  if (given instanceof ArrayBuffer) return `0x${toHex(new Uint8Array(given))}`;
-  if (typeof given === "bigint") return `0x${given.toString(16).padStart(64, "0")}`;
-  if (NEVER_TEXT.has(name) && [given].flat().some((each) => typeof each === "string")) {
-    throw new TypeError(
-      `${name} takes bytes: use new TextEncoder().encode(text), or fromHex(text)`,
-    );
+function bytesOf(name, value) {
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (kind === "Uint8Array") return /** @type {Uint8Array} */ (value);
+  if (kind.endsWith("ArrayBuffer")) return new Uint8Array(/** @type {ArrayBuffer} */ (value));
+  if (!ArrayBuffer.isView(value)) return undefined;
+  if (kind === "DataView" || kind === "Uint8ClampedArray" || kind === "Int8Array") {
+    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  }
+  throw new TypeError(`${name} is a ${kind}, whose byte order is unclear; give a Uint8Array`);
+}
+
+/**
+ * @param {string} name The nearest field.
+ * @param {any} value
+ * @returns {unknown}
+ */
+function written(name, value) {
+  switch (typeof value) {
+    case "string":
+      if (!NEVER_TEXT.has(name)) return value;
+      throw new TypeError(
+        `${name} takes bytes: use new TextEncoder().encode(text), or fromHex(text)`,
+      );
+    case "number":
+      if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+      throw new TypeError(
+        `${name} has a number that is not a safe integer, and may have been rounded; give a bigint or text`,
+      );
+    case "bigint":
+      if (value < 0n) return `${value}`;
+      return `0x${value.toString(16).padStart(64, "0")}`;
+    case "object": {
+      if (value === null) return value;
+      if (Array.isArray(value)) return value.map((each) => written(name, each));
+      const bytes = bytesOf(name, value);
+      // The 0x keeps a scalar whose digits are all decimal from being read as a decimal number.
+      if (bytes) return `0x${toHex(bytes)}`;
+      if (typeof value.toJSON === "function") return written(name, value.toJSON());
+      return Object.fromEntries(
+        Object.entries(value).map(([field, each]) => [field, written(field, each)]),
+      );
+    }
+    default:
+      return value;
+  }
+}
+
+/**
+ * @param {string} name The nearest field.
+ * @param {any} value
+ * @returns {any}
+ */
+function read(name, value) {
+  if (typeof value === "string") return BYTES_IN_REPLIES.has(name) ? fromHex(value) : value;
+  if (Array.isArray(value)) return value.map((each) => read(name, each));
+  if (typeof value === "object" && value !== null) {
+    for (const field of Object.keys(value)) value[field] = read(field, value[field]);
   }
   return value;
 }

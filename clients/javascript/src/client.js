@@ -1,11 +1,13 @@
 // The computing and verifying routes. types.d.ts describes each method.
 
 import { Batcher, gatherDevices, gatherErrors } from "./batches.js";
-import { PairingdError } from "./errors.js";
+import { PairingdError, rejectBadItems } from "./errors.js";
 import { Indexes } from "./indexes.js";
 import { Transport } from "./transport.js";
 
 /** @typedef {import("./types.js").Client} Api */
+
+const INVALID = { code: "invalid", message: "it is not valid" };
 
 /** @implements {Api} */
 export class Client {
@@ -40,7 +42,7 @@ export class Client {
 
   /** @type {Api["checks"]} */
   checks(request, options) {
-    return this.#results("checks", request, "checks", options);
+    return this.#verdicts("checks", request, "checks", options);
   }
 
   /** @type {Api["points"]} */
@@ -50,34 +52,51 @@ export class Client {
 
   /** @type {Api["verifyBls"]} */
   verifyBls(request, options) {
-    return this.#results("verify/bls", request, "signatures", options);
+    return this.#verdicts("verify/bls", request, "signatures", options);
   }
 
   /** @type {Api["verifyGroth16"]} */
   verifyGroth16(request, options) {
-    return this.#results("verify/groth16", request, "proofs", options);
+    return this.#verdicts("verify/groth16", request, "proofs", options);
   }
 
   /** @type {Api["verifyKzg"]} */
   verifyKzg(request, options) {
-    return this.#results("verify/kzg", request, "openings", options);
+    return this.#verdicts("verify/kzg", request, "openings", options);
   }
 
   /** @type {Api["search"]} */
-  async search(request, { signal } = {}) {
+  async search(request, options = {}) {
+    const { signal } = options;
     const parts = await this.#batcher.post("search", request, "entries", this.#concurrency, signal);
-    return {
+    const found = {
       matches: parts.flatMap(({ start, reply }) =>
         (reply?.matches ?? []).map((/** @type {number} */ index) => start + index),
       ),
       errors: gatherErrors(parts),
       devices: gatherDevices(parts.map(({ reply }) => reply)),
     };
+    return rejectBadItems(found, found.errors, options);
   }
 
   /** @type {Api["limits"]} */
   limits({ signal } = {}) {
     return this.#batcher.limits(signal);
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} request
+   * @param {string} field
+   * @param {import("./types.js").RejectOptions} [options]
+   */
+  async #verdicts(path, request, field, options) {
+    const results = await this.#results(path, request, field, options);
+    const verdicts = results.map((result) => ({ ...result, ok: result.ok === true }));
+    const errors = verdicts.flatMap(({ ok, error = INVALID }, index) =>
+      ok ? [] : [{ ...error, index }],
+    );
+    return rejectBadItems(verdicts, errors, options);
   }
 
   /**

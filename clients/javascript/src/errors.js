@@ -8,7 +8,7 @@ const RETRYABLE = new Set([
   "unreachable",
 ]);
 
-/** A request that failed as a whole. A bad item is a result with an `error`, and is not thrown. */
+/** A request that failed as a whole. */
 export class PairingdError extends Error {
   name = "PairingdError";
 
@@ -24,4 +24,38 @@ export class PairingdError extends Error {
     this.retryAfter = retryAfter;
     this.requestId = requestId;
   }
+}
+
+/**
+ * A call that ran to its end, but some of whose items failed.
+ * @template Result
+ */
+export class ItemsError extends PairingdError {
+  name = "ItemsError";
+
+  /**
+   * @param {import("./types.js").IndexedError[]} errors
+   * @param {Result} result
+   */
+  constructor(errors, result) {
+    const [{ index, code, message }] = errors;
+    const others = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+    super(code, `item ${index}: ${message}${others}`);
+    this.errors = errors;
+    this.result = result;
+    // Node prints an uncaught error's fields, and what a search found is private.
+    Object.defineProperty(this, "result", { enumerable: false });
+  }
+}
+
+/**
+ * Every object is truthy, so a result that only reports a failure would pass for a success.
+ * @template Result
+ * @param {Result} result
+ * @param {import("./types.js").IndexedError[]} errors
+ * @param {import("./types.js").RejectOptions} options
+ */
+export function rejectBadItems(result, errors, { reject } = {}) {
+  if (errors.length && reject !== false) throw new ItemsError(errors, result);
+  return result;
 }

@@ -1,3 +1,3 @@
 export { fromHex, toHex } from "./bytes.js";
 export { Client } from "./client.js";
-export { PairingdError } from "./errors.js";
+export { ItemsError, PairingdError } from "./errors.js";

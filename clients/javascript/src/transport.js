@@ -1,12 +1,15 @@
 // One request over HTTP, sent again for as long as it may yet succeed.
 
 import { readReply } from "./bytes.js";
+import { directFetch } from "./direct.js";
 import { PairingdError } from "./errors.js";
 
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 5_000;
 // Asked to stay away for longer, the client leaves the decision to its caller.
 const LONGEST_RETRY_AFTER_SECONDS = 300;
+// As `URL` spells them. A connection to 0.0.0.0 or :: goes to loopback.
+const LOOPBACK = /^(localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
 
 /**
  * What a status means when it comes without the service's error, as it does from a proxy.
@@ -26,7 +29,8 @@ const BARE_STATUSES = {
 
 export class Transport {
   #url;
-  #headers = new Headers({ "content-type": "application/json" });
+  /** @type {Record<string, string>} */
+  #headers = { "content-type": "application/json" };
   #retries;
   #timeoutMs;
   #fetch;
@@ -35,18 +39,27 @@ export class Transport {
    * @param {string | URL} url
    * @param {import("./types.js").Settings} settings
    */
-  constructor(url, { apiKey, retries = 8, timeoutMs = 300_000, fetch = globalThis.fetch }) {
+  constructor(url, settings) {
+    const { apiKey, retries = 8, timeoutMs = 300_000 } = settings;
     this.#url = String(url).trim().replace(/\/+$/, "");
     if (!/^https?:\/\//i.test(this.#url)) {
       throw new TypeError("the URL must start with http:// or https://");
     }
+    const { protocol, hostname } = new URL(this.#url);
+    if (protocol === "http:" && !LOOPBACK.test(hostname) && settings.allowCleartext !== true) {
+      throw new TypeError(
+        `keys would travel to ${hostname} in cleartext; use https://, or set allowCleartext if TLS ends elsewhere, as in a service mesh`,
+      );
+    }
     const key = apiKey?.trim();
-    // Headers would refuse it too, but with the key in its message.
+    // `fetch` would refuse it too, but with the key in its message.
     if (key && /[^!-~]/.test(key)) throw new TypeError("apiKey has a character that no key has");
-    if (key) this.#headers.set("authorization", `Bearer ${key}`);
+    if (key) this.#headers.authorization = `Bearer ${key}`;
     this.#retries = retries;
     this.#timeoutMs = timeoutMs;
-    this.#fetch = fetch.bind(globalThis);
+    const mayProxy = protocol === "https:" && !LOOPBACK.test(hostname);
+    const direct = mayProxy ? undefined : directFetch(protocol);
+    this.#fetch = (settings.fetch ?? direct ?? globalThis.fetch).bind(globalThis);
   }
 
   /**

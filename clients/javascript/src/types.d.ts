@@ -2,7 +2,7 @@
 
 /** Bytes, or the same in hexadecimal. */
 export type Bytes = Uint8Array | string;
-/** Text is decimal, or hexadecimal after `0x`. Bytes are big-endian. */
+/** Text is decimal, or hexadecimal after `0x`. Bytes are big-endian. A number is below 2^53. */
 export type Scalar = bigint | number | string | Uint8Array;
 export type Coordinate =
   | Scalar
@@ -27,6 +27,8 @@ export interface Settings {
   concurrency?: number;
   /** The most pairs in a request, if the service takes as many. By default 1,024. */
   batchSize?: number;
+  /** Lets `http://` go beyond loopback, because TLS ends elsewhere, as in a service mesh. */
+  allowCleartext?: boolean;
   /** In place of the global one. */
   fetch?: typeof fetch;
 }
@@ -34,6 +36,11 @@ export interface Settings {
 export interface CallOptions {
   /** Ends the call, and the service's work on it. */
   signal?: AbortSignal;
+}
+
+export interface RejectOptions extends CallOptions {
+  /** With `false`, items that fail are only reported in the result, and throw no `ItemsError`. */
+  reject?: boolean;
 }
 
 export interface Options {
@@ -107,14 +114,22 @@ export type Value<Request> = Result<
     : { gt: Uint8Array; device: string }
 >;
 
-export type Verdict = Result<{ ok: boolean; device: string }>;
+/** Only `ok` says whether an item is valid: a forgery has no `error`. */
+export type Verdict =
+  | { ok: boolean; device: string; error?: undefined }
+  | { ok: false; device?: undefined; error: ItemError };
 
 export interface Limits {
   max_pairs: number;
   max_body_bytes: number;
 }
 
-/** A connection to pairingd. Each method takes any number of items, and keeps their order. */
+/**
+ * A connection to pairingd. Each method takes any number of items, and keeps their order.
+ *
+ * The methods that give verdicts throw an `ItemsError` unless every item is valid, and `search` does
+ * unless every entry was tested.
+ */
 export class Client {
   constructor(url?: string | URL, settings?: Settings);
 
@@ -135,7 +150,7 @@ export class Client {
   /** Whether each product is 1. */
   checks(
     request: PointOptions & MessageOptions & Pick<ValueOptions, "pairing"> & { checks: Product[] },
-    options?: CallOptions,
+    options?: RejectOptions,
   ): Promise<Verdict[]>;
 
   /** Each point, or hashed message, times its scalar. */
@@ -147,7 +162,7 @@ export class Client {
   /** The entries that match the trapdoor in `g1` or `g2`. One in `errors` was not tested. */
   search(
     request: PointOptions & ValueOptions & { entries: { g1?: Point; g2?: Point; tag: Bytes }[] },
-    options?: CallOptions,
+    options?: RejectOptions,
   ): Promise<{ matches: number[]; errors: IndexedError[]; devices: string[] }>;
 
   /** `pop` assumes that you have verified each key's proof of possession. */
@@ -159,13 +174,13 @@ export class Client {
         public_key?: Point;
         signatures: BlsSignature[];
       },
-    options?: CallOptions,
+    options?: RejectOptions,
   ): Promise<Verdict[]>;
 
   /** Takes what `JSON.parse` makes of snarkjs's three files. */
   verifyGroth16(
     request: Options & { verification_key: object; proofs: { proof: object; public: Scalar[] }[] },
-    options?: CallOptions,
+    options?: RejectOptions,
   ): Promise<Verdict[]>;
 
   /** EIP-4844's `verify_kzg_proof`, for each opening. */
@@ -175,7 +190,7 @@ export class Client {
       tau_g2: Point;
       openings: { commitment: Point; z: Bytes; y: Bytes; proof: Point }[];
     },
-    options?: CallOptions,
+    options?: RejectOptions,
   ): Promise<Verdict[]>;
 
   /** How large one request may be. */
@@ -253,6 +268,15 @@ export class PairingdError extends Error {
   readonly retryAfter?: number;
   /** The request's name in the service's log. */
   readonly requestId?: string;
+}
+
+/** A call that ran to its end, but some of whose items failed. Its `code` is that of the first. */
+export class ItemsError<Result = unknown> extends PairingdError {
+  constructor(errors: IndexedError[], result: Result);
+  /** An item that is well formed, but not valid, has the code `invalid`. */
+  readonly errors: IndexedError[];
+  /** What the call gives with `reject: false`. */
+  readonly result: Result;
 }
 
 export function toHex(bytes: Uint8Array): string;

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client, fromHex, toHex } from "pairingd";
+import { runInNewContext } from "node:vm";
+import { Client, fromHex, ItemsError, toHex } from "pairingd";
 
 const CURVE = "bls12-381";
 const echo = ({ pairs }) => Response.json({ results: pairs.map(({ g1 }) => ({ gt: g1 })) });
@@ -136,4 +137,79 @@ test("bad settings and names are refused without a request, and no key is shown"
     (error) => !error.message.includes("secret"),
   );
   await assert.rejects(scripted(echo).client.indexes.delete(".."), { code: "bad_request" });
+});
+
+test("a number that may have been rounded is never sent", async () => {
+  const { client, sent } = scripted(echo);
+  for (const number of [JSON.parse("13835017372499487413"), 2 ** 53, -(2 ** 53), Number.NaN]) {
+    for (const pair of [{ scalar: number }, { g1: { x: 1, y: [number] } }]) {
+      await assert.rejects(client.pairings({ curve: CURVE, pairs: [pair] }), /not a safe integer/);
+    }
+    const proofs = [{ proof: {}, public: [number] }];
+    await assert.rejects(client.verifyGroth16({ proofs }), /public has a number/);
+  }
+  assert.equal(sent.length, 0);
+  await client.pairings({ curve: CURVE, pairs: [{ g1: "00", scalar: 2 ** 53 - 1 }] });
+  assert.equal(sent[0].pairs[0].scalar, 9007199254740991);
+});
+
+test("bytes of another realm are bytes", async () => {
+  const { client, sent } = scripted(echo);
+  const forms = ["b.subarray(1)", "b.slice(1).buffer", "new DataView(b.buffer, 1)"];
+  const pairs = forms.map((form) => runInNewContext(`b = Uint8Array.of(0, 1, 2); ({g1: ${form}})`));
+  await client.pairings({ curve: CURVE, pairs });
+  assert.deepEqual(sent[0].pairs, Array(3).fill({ g1: "0x0102" }));
+  const words = [{ g1: Uint32Array.of(1) }];
+  await assert.rejects(client.pairings({ curve: CURVE, pairs: words }), /Uint32Array/);
+});
+
+test("a forgery or a bad item is thrown, with all the verdicts", async () => {
+  const error = { code: "bad_encoding", message: "no" };
+  const { client } = scripted(() =>
+    Response.json({ results: [{ ok: true }, { ok: false }, { error }] }),
+  );
+  const verdicts = [{ ok: true }, { ok: false }, { ok: false, error }];
+  for (const [method, field] of [
+    ["checks", "checks"],
+    ["verifyBls", "signatures"],
+    ["verifyKzg", "openings"],
+  ]) {
+    const request = { [field]: [{}, {}, {}] };
+    const thrown = await client[method](request).catch((caught) => caught);
+    assert.ok(thrown instanceof ItemsError);
+    assert.equal(thrown.message, "item 1: it is not valid (and 1 more)");
+    assert.deepEqual(thrown.result, verdicts);
+    assert.deepEqual(await client[method](request, { reject: false }), verdicts);
+  }
+});
+
+test("a search that could not test an entry is thrown, with what it found", async () => {
+  const errors = [{ index: 1, code: "bad_encoding", message: "no" }];
+  const { client } = scripted(() => Response.json({ matches: [0], errors, devices: [] }));
+  const thrown = await client.search({ entries: [{}, {}] }).catch((caught) => caught);
+  assert.deepEqual([thrown.code, thrown.result.matches], ["bad_encoding", [0]]);
+});
+
+test("a verifier's items are cut by the pairs that the service counts", async () => {
+  const valid = (request) =>
+    Response.json({ results: Object.values(request)[0].map(() => ({ ok: true })) });
+  const { client, sent } = scripted(valid);
+  await client.verifyBls({ signatures: Array(4).fill({ public_keys: Array(4).fill("00") }) });
+  await client.verifyGroth16({ proofs: Array(4).fill({ public: Array(8).fill(1) }) });
+  await client.verifyKzg({ openings: Array(6).fill({}) });
+  assert.deepEqual(
+    sent.map((request) => Object.values(request)[0].length),
+    [2, 2, 2, 2, 5, 1],
+  );
+});
+
+test("cleartext stays on this machine, unless TLS ends elsewhere", () => {
+  for (const host of ["LocalHost", "127.1", "127.8.9.1", "[::1]", "[::ffff:127.0.0.1]"]) {
+    assert.ok(new Client(`http://${host}:8080`));
+  }
+  for (const host of ["service.invalid", "192.0.2.1", "127.0.0.1.invalid", "localhost@a.invalid"]) {
+    assert.throws(() => new Client(`HTTP://${host}`), /cleartext/);
+    assert.ok(new Client(`http://${host}`, { allowCleartext: true }));
+    assert.ok(new Client(`https://${host}`));
+  }
 });

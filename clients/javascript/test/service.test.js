@@ -12,6 +12,7 @@ const curve = "bls12-381";
 const client = new Client(process.env.PAIRINGD_URL);
 const bytes = (text) => new TextEncoder().encode(text);
 const verdicts = (results) => results.map(({ ok, error }) => error?.code ?? ok);
+const each = { reject: false };
 
 async function points(items, options) {
   return (await client.points({ curve, points: items, compress: true, ...options })).map(
@@ -31,7 +32,10 @@ test("pairings, products and checks", async () => {
   const [product] = await client.products({ curve, g1: P, g2: Q, products: [twice] });
   assert.deepEqual(product.gt, square.gt);
   const checks = [twice, { pairs: [{}, { negate: true }] }];
-  assert.deepEqual(verdicts(await client.checks({ curve, g1: P, g2: Q, checks })), [false, true]);
+  assert.deepEqual(verdicts(await client.checks({ curve, g1: P, g2: Q, checks }, each)), [
+    false,
+    true,
+  ]);
   await assert.rejects(client.pairings({ curve: "p256", pairs: [] }), { code: "bad_request" });
 });
 
@@ -40,7 +44,7 @@ test("BLS signatures", async () => {
   const [public_key] = await points([{ g1: P, scalar: 7n }]);
   const [signature] = await points([{ g2_message: message, scalar: 7n }], { dst });
   const signatures = [message, bytes("other")].map((message) => ({ signature, message }));
-  const results = await client.verifyBls({ scheme: "basic", public_key, signatures });
+  const results = await client.verifyBls({ scheme: "basic", public_key, signatures }, each);
   assert.deepEqual(verdicts(results), [true, false]);
 });
 
@@ -49,7 +53,7 @@ test("KZG openings of x + 2, with a setup whose secret is 5", async () => {
   const [commitment, proof] = await points([7n, 1n].map((scalar) => ({ g1: P, scalar })));
   const number = (value) => new Uint8Array(32).with(31, value);
   const openings = [5, 6].map((y) => ({ commitment, proof, z: number(3), y: number(y) }));
-  assert.deepEqual(verdicts(await client.verifyKzg({ tau_g2, openings })), [true, false]);
+  assert.deepEqual(verdicts(await client.verifyKzg({ tau_g2, openings }, each)), [true, false]);
 });
 
 test("a Groth16 proof, whose exponents say 9 = 1 + (1 + 6) + 1", async () => {
@@ -65,10 +69,13 @@ test("a Groth16 proof, whose exponents say 9 = 1 + (1 + 6) + 1", async () => {
   const kind = { protocol: "groth16", curve: "bls12381" };
   const key = { vk_alpha_1: g1, vk_beta_2: g2, vk_gamma_2: g2, vk_delta_2: g2, IC: [g1, g1] };
   const proof = { ...kind, pi_a: [...numbers(toHex(nine)), "1"], pi_b: g2, pi_c: g1 };
-  const results = await client.verifyGroth16({
-    verification_key: { ...kind, nPublic: 1, ...key },
-    proofs: [["6"], [7n], []].map((inputs) => ({ proof, public: inputs })),
-  });
+  const results = await client.verifyGroth16(
+    {
+      verification_key: { ...kind, nPublic: 1, ...key },
+      proofs: [["6"], [7n], []].map((inputs) => ({ proof, public: inputs })),
+    },
+    each,
+  );
   assert.deepEqual(verdicts(results), [true, false, "bad_encoding"]);
 });
 
@@ -84,7 +91,7 @@ test("search, in a request and in a stored index", async () => {
     tag: (reds.includes(at) ? red : blue).tag,
   }));
   const spoilt = entries.slice(0, 301).with(250, { g2: "00", tag: red.tag });
-  const found = await client.search({ curve, g1: trapdoor, entries: spoilt });
+  const found = await client.search({ curve, g1: trapdoor, entries: spoilt }, each);
   assert.deepEqual([found.matches, found.errors.map(({ index }) => index)], [[0, 299, 300], [250]]);
 
   const { indexes } = client;

@@ -1,10 +1,12 @@
 //! A whole request's failure, as an exception.
 
-use pairingd_pool::Failure;
-use pairingd_wire::RequestError;
 use pyo3::create_exception;
-use pyo3::exceptions::{PyException, PyRuntimeError};
-use pyo3::prelude::*;
+use pyo3::exceptions::PyException;
+#[cfg(feature = "service")]
+use {
+    pairingd_pool::Failure, pairingd_wire::RequestError, pyo3::PyErr,
+    pyo3::exceptions::PyRuntimeError,
+};
 
 create_exception!(
     pairingd._native,
@@ -13,10 +15,12 @@ create_exception!(
     "A whole request failed. The arguments are its code, its message and any seconds to wait."
 );
 
+#[cfg(feature = "service")]
 pub fn failure(error: RequestError) -> Failure {
     Failure::new(error.code.name(), error.message)
 }
 
+#[cfg(feature = "service")]
 pub fn exception(Failure { code, message, retry_after }: Failure) -> PyErr {
     match code {
         Failure::INTERNAL => PyRuntimeError::new_err(message),
@@ -24,6 +28,7 @@ pub fn exception(Failure { code, message, retry_after }: Failure) -> PyErr {
     }
 }
 
+#[cfg(feature = "service")]
 pub fn refused(error: RequestError) -> PyErr {
     exception(failure(error))
 }

@@ -103,12 +103,17 @@ impl Arithmetic {
         detached(py, || group::invert_scalar(self.0.curve, scalar))
     }
 
+    fn reduce_scalar(&self, py: Python<'_>, number: &[u8]) -> Vec<u8> {
+        py.detach(|| pairingd_arithmetic::scalar::reduce(number, &self.0.curve.order()))
+    }
+
     fn pair_all(
         &self,
         py: Python<'_>,
         pairs: Vec<[Option<PyBackedBytes>; 2]>,
         g1: Option<&[u8]>,
         g2: Option<&[u8]>,
+        reject_infinity: bool,
     ) -> PyResult<Vec<Vec<u8>>> {
         /// Enough pairs to share their inversions. It bounds the memory of their Miller values.
         const BLOCK: usize = 512;
@@ -118,7 +123,8 @@ impl Arithmetic {
             refused(Error::new(error.code, format!("{prefix}{point} {}", error.cause)), index)
         };
         py.detach(|| {
-            let context = Context::new(self.0, raw(g1).as_ref(), raw(g2).as_ref());
+            let options = Options { reject_infinity, ..self.0 };
+            let context = Context::new(options, raw(g1).as_ref(), raw(g2).as_ref());
             let context = context.map_err(|error| named(error, "the shared ", None))?;
             let pair = |[g1, g2]: &[Option<PyBackedBytes>; 2]| Pair {
                 g1: raw(g1.as_deref()),

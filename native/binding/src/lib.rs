@@ -1,19 +1,33 @@
 //! `pairingd._native`: the other crates, as Python sees them. It holds no logic of its own.
+//!
+//! The client's package builds it without the feature `service`.
 
 mod allocator;
-mod catalogue;
-mod check_card;
 mod failure;
 mod group;
-mod http2;
-mod index_format;
-mod index_jobs;
 mod kernel;
+
+#[cfg(feature = "service")]
+mod catalogue;
+#[cfg(feature = "service")]
+mod check_card;
+#[cfg(feature = "service")]
+mod http2;
+#[cfg(feature = "service")]
+mod index_format;
+#[cfg(feature = "service")]
+mod index_jobs;
+#[cfg(feature = "service")]
 mod memory;
+#[cfg(feature = "service")]
 mod pool;
+#[cfg(feature = "service")]
 mod reply;
+#[cfg(feature = "service")]
 mod request;
+#[cfg(feature = "service")]
 mod status;
+#[cfg(feature = "service")]
 mod wire;
 
 use pyo3::prelude::*;
@@ -23,27 +37,37 @@ mod _native {
     #[pymodule_export]
     use crate::allocator::{avoid_huge_pages, trim_small_blocks};
     #[pymodule_export]
-    use crate::catalogue::{card_address, curves, discover_cards};
-    #[pymodule_export]
-    use crate::check_card::check_card;
-    #[pymodule_export]
     use crate::failure::Refused;
     #[pymodule_export]
     use crate::group::{Arithmetic, Element, Points};
     #[pymodule_export]
+    use crate::kernel::{choose_kernel, current_kernel, kernels};
+
+    #[cfg(feature = "service")]
+    #[pymodule_export]
+    use crate::catalogue::{card_address, curves, discover_cards};
+    #[cfg(feature = "service")]
+    #[pymodule_export]
+    use crate::check_card::check_card;
+    #[cfg(feature = "service")]
+    #[pymodule_export]
     use crate::http2::Http2;
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::index_format::{IndexFormat, IndexReader, Trapdoor, choose};
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::index_jobs::{PageSearch, PointCheck};
-    #[pymodule_export]
-    use crate::kernel::{choose_kernel, current_kernel, kernels};
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::memory::{Memory, Permit};
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::pool::Pool;
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::reply::Reply;
+    #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::wire::{Limits, Route, Upload, openapi, routes};
 }

@@ -52,7 +52,9 @@ PairLike: TypeAlias = Pair | tuple[Argument, Argument] | PointLike | Message | M
 
 
 def as_bytes(name: str, value: object) -> bytes:
-    if isinstance(value, bytes | bytearray | memoryview) or hasattr(value, "__bytes__"):
+    if isinstance(value, bytes):
+        return value
+    if isinstance(value, bytearray | memoryview) or hasattr(value, "__bytes__"):
         return bytes(value)
     hint = "; bytes.fromhex reads hexadecimal" if isinstance(value, str) else ""
     raise TypeError(f"{name} must be bytes, not {type(value).__name__}{hint}")

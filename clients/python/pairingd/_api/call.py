@@ -173,9 +173,12 @@ class Call:
             return None
         return "g2" if "g1" in self.fields else "g1"
 
-    @property
-    def rejects_infinity(self) -> bool:
-        return str(self.fields.get("infinity")).strip().lower() == "reject"
+    def rejects_infinity(self, items: Iterable[Item]) -> bool:
+        """As the service would for these pairings or products: by default, if one has a message."""
+        if "infinity" in self.fields:
+            return str(self.fields["infinity"]).strip().lower() == "reject"
+        points = (point for item in items for pair in item.pairs for point in pair[:2])
+        return any(isinstance(getattr(point, "point", point), Message) for point in points)
 
     def items(self, given: Iterable[Any]) -> Iterator[Slot]:
         """Reads the caller's pairs, lists of pairs or entries as they are needed."""
@@ -215,6 +218,8 @@ class Call:
                 scalar = getattr(point, "scalar", 0)
                 if isinstance(scalar, int) and scalar < 0:
                     return BadScalarError("scalar is negative")
+                if scalar == b"":
+                    return BadScalarError("scalar is empty")
         return Item(pairs)
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar, Unpack
 
 from pairingd._api import proofs as verifiers
@@ -101,9 +100,9 @@ class Client(_Connected[ThreadDriver], IndexMethods):
     ) -> Results[bytes]:
         """The pairing of each pair.
 
-        `blind="g1"` or `"g2"` hides that point from the service. With `split_with`, a client of
-        another operator's service, it is hidden by sending each service a share of it, which is
-        far cheaper. `verify=True` catches a service that lies, in a call with one shared point.
+        `blind="g1"` or `"g2"` hides that point from the service. With `split_with` too, a client
+        of another operator's service, it is hidden by sending each service a share of it, which is
+        cheaper. `verify=True` catches a service that lies, in a call with one shared point.
         """
         return Results(self._run(_pairs("pairings", curve, pairs, options, split_with), split_with))
 
@@ -308,11 +307,7 @@ def _pairs(
 ) -> _Work:
     call = Call.of(route, curve, options)
     if split_with is not None and call.blind is None:
-        if call.own_side is None:
-            raise BadRequestError(
-                "split_with needs the secret point: the one shared point, or the side in blind"
-            )
-        call = replace(call, blind="g2" if call.own_side == "g1" else "g1")
+        raise BadRequestError('split_with needs to know the secret point: give blind="g1" or "g2"')
     return _Work(call, call.items(items))
 
 

@@ -18,15 +18,15 @@ def split(
 ) -> Script[list[Outcome]]:
     """`theirs` sends over `transport`, which is the second client's."""
     curve, side = curve_of(call), str(call.blind)
-    calls = [call, call]
+    calls, finite = [call, call], call.rejects_infinity(items)
     if side in call.fields:
         try:
-            shares = _shares(curve, side, call.fields[side], call)
+            shares = _shares(curve, side, call.fields[side], finite)
         except ItemError as error:
             raise type(error)(f"the shared {error.message}") from None
         calls = [replace(call, fields={**call.fields, side: share}) for share in shares]
 
-    slots = [_split_item(curve, call, item) for item in items]
+    slots = [_split_item(curve, call, item, finite) for item in items]
     good = [slot for slot in slots if not isinstance(slot, ItemError)]
     outcomes: list[Outcome] = []
     if good:
@@ -37,17 +37,19 @@ def split(
     return [slot if isinstance(slot, ItemError) else next(joined) for slot in slots]
 
 
-def _shares(curve: Curve, side: str, point: bytes, call: Call) -> tuple[bytes, bytes]:
+def _shares(curve: Curve, side: str, point: bytes, finite: bool) -> tuple[bytes, bytes]:
     group: Group = getattr(curve, side)
     secret = group.decode(point)
     # The services see only finite shares, so they cannot apply this option.
-    if call.rejects_infinity and bytes(secret) == group.infinity:
+    if finite and bytes(secret) == group.infinity:
         raise InfinityError(f"{side} is the point at infinity, which this request rejects")
     share = group.decode(group.generator) * curve.random_scalar()
     return bytes(share), bytes(secret - share)
 
 
-def _split_item(curve: Curve, call: Call, item: Item) -> tuple[Item, Item] | ItemError:
+def _split_item(
+    curve: Curve, call: Call, item: Item, finite: bool
+) -> tuple[Item, Item] | ItemError:
     """A secret point that is bad cannot be split, so its item is not sent."""
     side = str(call.blind)
     if all(getattr(pair, side) is None for pair in item.pairs):
@@ -57,7 +59,7 @@ def _split_item(curve: Curve, call: Call, item: Item) -> tuple[Item, Item] | Ite
         if (point := getattr(pair, side)) is None:
             continue
         try:
-            shares = _shares(curve, side, point, call)
+            shares = _shares(curve, side, point, finite)
         except ItemError as error:
             place = f"pairs[{index}]." if call.route == "products" else ""
             return type(error)(place + error.message)

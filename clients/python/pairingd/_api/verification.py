@@ -51,7 +51,7 @@ def _check_point(call: Call, curve: Curve, side: str, point: bytes | None) -> No
     if point is None:
         raise MissingPointError(f"{side} is missing, and the request has no shared {side}")
     group = getattr(curve, side)
-    if group.uncompress(point) == group.infinity and call.rejects_infinity:
+    if group.uncompress(point) == group.infinity and call.rejects_infinity(()):
         raise InfinityError(f"{side} is the point at infinity, which this request rejects")
 
 
@@ -71,7 +71,7 @@ def _send_and_test(
         values.append(outcome.value)
 
     own, shared = _sides(call)
-    coefficients = [secrets.token_bytes(_COEFFICIENT_BYTES) for _ in items]
+    coefficients = [secrets.randbits(8 * _COEFFICIENT_BYTES) for _ in items]
     try:
         # `combine` tests each value for membership in full.
         claimed = curve.gt.combine(zip(values, coefficients, strict=True))

@@ -59,7 +59,7 @@ def connected(flags: dict[str, Any]) -> Iterator["Client"]:
     from pairingd._api.clients import Client
 
     try:
-        client = Client(**{"timeout": None, **flags})
+        client = Client(timeout=None, **flags)
     except CleartextError as error:
         raise click.UsageError(str(error).replace("allow_cleartext", "--allow-cleartext")) from None
     except (ValueError, OSError) as error:

@@ -1,25 +1,34 @@
 """The group operations around a pairing. They run here, in the native module, and send nothing."""
 
+import itertools
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Literal, TypeAlias
 
 from pairingd import _native
 from pairingd._api.arguments import PairLike, PointLike, Scalar, Side, as_bytes, read_pair
 from pairingd._api.call import Call
 from pairingd._api.codes import error_of
-from pairingd.errors import BadRequestError
+from pairingd.errors import BadRequestError, BadScalarError
 
 # With so many bytes more than the order has, a random number's residue is uniform to 2^-128.
 _SPARE_BYTES = 16
+
+Infinity: TypeAlias = Literal["allow", "reject"] | None
+
+
+class _Hashed(bytes):
+    """A message's point or a multiple of it, which a pairing can thus tell from any other."""
+
+    __slots__ = ()
 
 
 class Curve:
     """A curve's three groups, on bytes in the formats given here, which are the service's.
 
-    Every argument is checked in full. A scalar is an `int`, or big-endian `bytes` of any length.
-    Keep a secret one as `bytes`: the time taken then depends only on its length, whereas Python's
-    own arithmetic on an `int` is not constant-time.
+    Every argument is checked in full. A scalar is an `int`, or big-endian `bytes` as long as the
+    order's. Keep a secret one as `bytes`: Python's arithmetic on an `int` is not constant-time.
     """
 
     name: str
@@ -40,44 +49,67 @@ class Curve:
         with _refusals():
             self._native = native = _native.Arithmetic(name, pairing, point_format, gt_format)
         self.name = native.curve
+        self._scalar_bytes = len(native.order)
         self.order = int.from_bytes(native.order)
         self.g1, self.g2, self.gt = Group(self, "g1"), Group(self, "g2"), TargetGroup(self)
 
     def __repr__(self) -> str:
         return f"<Curve {self.name}>"
 
-    def pair(self, g1: PointLike, g2: PointLike) -> bytes:
-        """One pairing, computed here."""
+    def pair(self, g1: PointLike, g2: PointLike, *, infinity: Infinity = None) -> bytes:
+        """One pairing, computed here.
+
+        Infinity pairs to 1, which everyone knows. So it is refused beside a point from `hash` or a
+        multiple of one, as the service refuses it beside a `Message`. `infinity` overrides that.
+        """
+        points = as_bytes("g1", g1), as_bytes("g2", g2)
         with _refusals():
-            return self._native.pair_all([(as_bytes("g1", g1), as_bytes("g2", g2))], None, None)[0]
+            return self._native.pair_all([points], None, None, _rejects(infinity, points))[0]
 
     def pair_all(
-        self, pairs: Iterable[PairLike], *, g1: PointLike | None = None, g2: PointLike | None = None
+        self,
+        pairs: Iterable[PairLike],
+        *,
+        g1: PointLike | None = None,
+        g2: PointLike | None = None,
+        infinity: Infinity = None,
     ) -> list[bytes]:
         """Many pairings, much faster than one at a time. Points are shared as for a `Client`."""
         call = Call.of("pairings", self.name, {"g1": g1, "g2": g2})
-        read = [read_pair(pair, call.own_side) for pair in pairs]
+        side, shared = call.own_side, (_optional("g1", g1), _optional("g2", g2))
+        read = [read_pair(pair, side) for pair in pairs]
         if any(pair.negate for pair in read):
             raise BadRequestError("negate is for the pairs of a product or a check")
         points = [(_optional("g1", pair.g1), _optional("g2", pair.g2)) for pair in read]
+        rejects = _rejects(infinity, itertools.chain(shared, *points))
         with _refusals(indexed=True):
-            return self._native.pair_all(points, call.fields.get("g1"), call.fields.get("g2"))
+            return self._native.pair_all(points, *shared, rejects)
 
     def random_scalar(self) -> bytes:
         """A secret scalar, uniform from 1 to the order less 1."""
-        return self._native.nonzero_scalar(
-            secrets.token_bytes(len(self._native.order) + _SPARE_BYTES)
-        )
+        return self._native.nonzero_scalar(secrets.token_bytes(self._scalar_bytes + _SPARE_BYTES))
 
     def invert_scalar(self, scalar: Scalar) -> bytes:
         """The inverse modulo the order."""
         with _refusals("the scalar "):
             return self._native.invert_scalar(self._scalar(scalar))
 
+    def reduce_scalar(self, digest: bytes) -> bytes:
+        """A hash as a scalar, in constant time. It is uniform if it has 16 bytes to spare."""
+        if len(digest := as_bytes("a digest", digest)) < self._scalar_bytes:
+            raise BadScalarError(f"the digest has fewer bytes than a scalar's {self._scalar_bytes}")
+        return self._native.reduce_scalar(digest)
+
     def _scalar(self, scalar: Scalar) -> bytes:
         if isinstance(scalar, int):
-            return (scalar % self.order).to_bytes(len(self._native.order))
-        return as_bytes("a scalar that is no int", scalar)
+            return (scalar % self.order).to_bytes(self._scalar_bytes)
+        # An empty file, or a key's hexadecimal text, must not pass for some other key.
+        if len(scalar := as_bytes("a scalar that is no int", scalar)) != self._scalar_bytes:
+            raise BadScalarError(
+                f"the scalar has {len(scalar)} bytes, but one on {self.name} has"
+                f" {self._scalar_bytes}; bytes.fromhex reads text, and reduce_scalar a hash"
+            )
+        return scalar
 
 
 class Group:
@@ -114,7 +146,8 @@ class Group:
         """The hash of each message."""
         tag = dst.encode() if isinstance(dst, str) else as_bytes("dst", dst)
         with _refusals():
-            return self._native.hash_all([as_bytes("a message", each) for each in messages], tag)
+            points = self._native.hash_all([as_bytes("a message", each) for each in messages], tag)
+        return list(map(_Hashed, points))
 
     def add(self, a: PointLike, b: PointLike) -> bytes:
         """The sum of two points."""
@@ -130,15 +163,17 @@ class Group:
 
     def multiply(self, point: PointLike, scalar: Scalar) -> bytes:
         """A multiple of a point."""
-        return bytes(self.decode(point) * scalar)
+        return _derived(point, bytes(self.decode(point) * scalar))
 
     def multiply_all(self, points: Iterable[PointLike], scalars: Iterable[Scalar]) -> list[bytes]:
         """Each point times its own scalar."""
-        return self._native.multiply_all(self._terms(points, scalars))
+        given = list(points)
+        return list(map(_derived, given, self._native.multiply_all(self._terms(given, scalars))))
 
     def multiples(self, point: PointLike, scalars: Iterable[Scalar]) -> list[bytes]:
         """One point times each scalar. The generator and a `Point` keep the table that it makes."""
-        return self._native.multiples(self._element(point), list(map(self._curve._scalar, scalars)))
+        element, numbers = self._element(point), list(map(self._curve._scalar, scalars))
+        return [_derived(point, each) for each in self._native.multiples(element, numbers)]
 
     def combine(self, terms: Iterable[tuple[PointLike, Scalar]]) -> bytes:
         """The sum of each point times its scalar, faster than one at a time."""
@@ -148,7 +183,7 @@ class Group:
 
     def compress(self, point: PointLike) -> bytes:
         """The short form, in a format that has one."""
-        return self._encode(self._element(point), compressed=True)
+        return _derived(point, self._encode(self._element(point), compressed=True))
 
     def uncompress(self, point: PointLike) -> bytes:
         """The one form in which equal points have equal bytes. It also serves to check a point."""
@@ -286,6 +321,16 @@ def multiply_answers(curve: Curve, halves: Sequence[tuple[bytes, bytes]]) -> lis
     """The product of each two answers. Each must be canonical and not zero, but need no more."""
     with _refusals("a value "):
         return curve._native.multiply_answers(list(halves))
+
+
+def _derived(source: object, point: bytes) -> bytes:
+    return _Hashed(point) if isinstance(source, _Hashed) else point
+
+
+def _rejects(infinity: Infinity, points: Iterable[bytes | None]) -> bool:
+    if infinity not in ("allow", "reject", None):
+        raise BadRequestError('infinity is "allow" or "reject"')
+    return _Hashed in map(type, points) if infinity is None else infinity == "reject"
 
 
 def _optional(side: Side, point: object) -> bytes | None:
