@@ -3,15 +3,15 @@
     python examples/drand_beacons.py CHAIN < beacons.jsonl
 
 Each line is a beacon as drand's HTTP API gives it: {"round": ..., "signature": ...}, with a
-"previous_signature" on the default chain. The verdicts are the service's word, since the client
-cannot verify a check: use a service that you trust.
+"previous_signature" on the default chain. Its "randomness", if it has one, must be the signature's
+hash. The verdicts on the signatures are the service's word: use a service that you trust.
 """
 
 import argparse
 import hashlib
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pairingd import Client, Curve, Pair, errors
@@ -43,8 +43,10 @@ CHAINS = {
 
 def check(chain: Chain, beacon: dict[str, Any]) -> list[Pair]:
     """A BLS signature holds when e(signature, generator) = e(hashed message, public key)."""
+    if type(beacon["round"]) is not int or not 0 <= beacon["round"] < 2**64:
+        raise ValueError("a round must be a whole number")
     previous = bytes.fromhex(beacon["previous_signature"]) if chain.chained else b""
-    message = hashlib.sha256(previous + int(beacon["round"]).to_bytes(8)).digest()
+    message = hashlib.sha256(previous + beacon["round"].to_bytes(8)).digest()
     signature, key = bytes.fromhex(beacon["signature"]), bytes.fromhex(chain.public_key)
     if chain.signs_in_g1:
         hashed = CURVE.g1.hash(message, b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_")
@@ -53,10 +55,21 @@ def check(chain: Chain, beacon: dict[str, Any]) -> list[Pair]:
     return [Pair(CURVE.g1.generator, signature), Pair(key, hashed, negate=True)]
 
 
-def verify(client: Client, chain: Chain, beacons: Iterable[dict[str, Any]]) -> list[bool]:
+def has_its_randomness(chain: Chain, beacon: dict[str, Any]) -> bool:
+    """Only the compressed signature counts, or its other forms would give other randomness."""
+    signature = bytes.fromhex(beacon["signature"])
+    expected = hashlib.sha256(signature).hexdigest()
+    is_compressed = len(signature) == (48 if chain.signs_in_g1 else 96)
+    return is_compressed and str(beacon.get("randomness", expected)).lower() == expected
+
+
+def verify(client: Client, chain: Chain, beacons: Sequence[dict[str, Any]]) -> list[bool]:
     checks = (check(chain, beacon) for beacon in beacons)
     verdicts = client.checks(CURVE.name, checks, infinity="reject")
-    return [i not in verdicts.errors and verdicts[i] for i in range(len(verdicts))]
+    return [
+        i not in verdicts.errors and verdicts[i] and has_its_randomness(chain, beacon)
+        for i, beacon in enumerate(beacons)
+    ]
 
 
 def main() -> None:
@@ -66,11 +79,13 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         beacons = [json.loads(line) for line in sys.stdin.buffer if line.strip()]
+        if not beacons:
+            raise ValueError("there are no beacons")
         with Client(arguments.url) as client:
             verdicts = verify(client, CHAINS[arguments.chain], beacons)
     except KeyError as field:
         sys.exit(f"a beacon of the {arguments.chain} chain needs the field {field}")
-    except (ValueError, errors.PairingdError) as error:
+    except (TypeError, ValueError, errors.PairingdError) as error:
         sys.exit(f"cannot verify: {error}")
     for beacon, valid in zip(beacons, verdicts, strict=True):
         print(f"round {beacon['round']}: {'valid' if valid else 'INVALID'}")

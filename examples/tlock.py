@@ -2,7 +2,7 @@
 
     python examples/tlock.py FILE SIGNATURE > plaintext
 
-FILE is armoured, as `tle --armor` writes it, for a chain that signs in G1, such as quicknet. The
+FILE is what `tle` writes, armoured or not, for a chain that signs in G1, such as quicknet. The
 signature is the round's identity-based private key. It is public by now, so it needs no blinding.
 """
 
@@ -23,19 +23,20 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pairingd import Client, Curve, errors
 
 CURVE = Curve("bls12-381")
-ARMOUR = re.compile(r"-+BEGIN AGE ENCRYPTED FILE-+(.*?)-+END AGE ENCRYPTED FILE-+", re.DOTALL)
+ARMOUR = re.compile(rb"-BEGIN AGE ENCRYPTED FILE-+([^-]*)-+END AGE ENCRYPTED FILE-")
 AGE_FILE = re.compile(rb"(age-encryption\.org/v1\n.*?\n---) (\S+)\n(.{16})(.+)", re.DOTALL)
 STANZA = re.compile(rb"\n-> tlock (\d+) \w+\n([^-]+)")
 # age seals 64 KiB at a time, and adds a 16-byte tag to each piece.
 CHUNK_BYTES = 65536 + 16
 
 
-def decrypt(client: Client, armoured: str, signature: bytes) -> bytes:
-    armour = ARMOUR.search(armoured)
-    age_file = armour and AGE_FILE.fullmatch(unbase64(armour[1].encode()))
+def decrypt(client: Client, file: bytes, signature: bytes) -> bytes:
+    if not file.startswith(b"age-encryption.org/") and (armour := ARMOUR.search(file)):
+        file = unbase64(armour[1])
+    age_file = AGE_FILE.fullmatch(file)
     stanza = age_file and STANZA.search(age_file[1])
     if not age_file or not stanza:
-        raise ValueError("this is not an armoured age file with a tlock stanza")
+        raise ValueError("this is not a whole age file with a tlock stanza")
     header, mac, nonce, payload = age_file.groups()
     file_key = unlock(client, unbase64(stanza[2]), signature)
     if file_key is None:
@@ -84,7 +85,7 @@ def xor(data: bytes, mask: bytes) -> bytes:
 
 
 def unbase64(text: bytes) -> bytes:
-    """Inside the armour, age leaves out the padding."""
+    """In its header, age leaves out the padding."""
     return base64.b64decode(text + b"==")
 
 
@@ -96,7 +97,7 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         with Client(arguments.url) as client:
-            plaintext = decrypt(client, arguments.file.read_text("utf-8"), arguments.signature)
+            plaintext = decrypt(client, arguments.file.read_bytes(), arguments.signature)
     except (OSError, ValueError, errors.PairingdError) as error:
         sys.exit(f"cannot decrypt: {error}")
     sys.stdout.buffer.write(plaintext)

@@ -42,7 +42,7 @@ def test_tlock_opens_a_real_file(service, tmp_path):
 
 def test_tlock_opens_a_long_file_and_refuses_a_changed_one(service):
     real, tlock = public("ibe/tlock.json"), load("tlock")
-    first, *body, last = real["ciphertext"].splitlines()
+    _, *body, _ = real["ciphertext"].splitlines()
     binary = base64.b64decode("".join(body))
     header = binary[: binary.index(b"\n", binary.index(b"\n---") + 1) + 1]
     nonce, text = bytes(16), random.Random(0).randbytes(70_000)
@@ -52,9 +52,8 @@ def test_tlock_opens_a_long_file_and_refuses_a_changed_one(service):
     chunks = seal(bytes(12), text[:65536], None), seal(bytes(10) + b"\1\1", text[65536:], None)
 
     def decrypt(*parts):
-        armoured = f"{first}\n{base64.encodebytes(b''.join(parts)).decode()}{last}\n"
         with Client(service.url) as client:
-            return tlock.decrypt(client, armoured, bytes.fromhex(real["signature"]))
+            return tlock.decrypt(client, b"".join(parts), bytes.fromhex(real["signature"]))
 
     assert decrypt(header, nonce, *chunks) == text
     for parts, message in [
@@ -90,14 +89,19 @@ def test_drand_beacons(service, chain):
         finished = run("drand_beacons", chain, "--url", service.url, input=lines)
         return finished.returncode, [line.split()[-1] for line in finished.stdout.splitlines()]
 
+    one["randomness"] = hashlib.sha256(bytes.fromhex(one["signature"])).hexdigest()
     assert verify(one, other) == (0, ["valid", "valid"])
+    group = Curve(BLS).g1 if chain == "quicknet" else Curve(BLS).g2
+    longer = group.uncompress(bytes.fromhex(one["signature"]))
     infinity = "c0".ljust(len(one["signature"]), "0")
     forged = [
         {"round": one["round"] + 1},
         {"signature": other["signature"]},
         {"signature": infinity},
+        {"randomness": "00" * 32},
+        {"signature": longer.hex(), "randomness": hashlib.sha256(longer).hexdigest()},
     ]
-    assert verify(*(one | change for change in forged), one) == (1, ["INVALID"] * 3 + ["valid"])
+    assert verify(*(one | change for change in forged), one) == (1, ["INVALID"] * 5 + ["valid"])
 
 
 def test_sakai_kasahara_on_the_card():
