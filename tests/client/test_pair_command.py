@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import hashlib
 import io
 import json
 import subprocess
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pairingd import Curve
 from pairingd._commands import main
 from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.pair_input import read_pairs
@@ -28,8 +30,8 @@ EXPECTED = [{"gt": value.hex(), "device": "cpu"} for value in VALUES]
 
 @pytest.fixture
 def run(service, tmp_path):
-    def run(content, *flags, curve=BLS, url=service.url):
-        path = tmp_path / "pairs"
+    def run(content, *flags, curve=BLS, url=service.url, suffix=""):
+        path = tmp_path / f"pairs{suffix}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         flags = ["--url", url, *(["--curve", curve] if curve else []), *flags]
         return CliRunner().invoke(main, ["pair", str(path), *flags], catch_exceptions=False)
@@ -52,20 +54,31 @@ FORMS = {
     "lines of lists": "\n".join(json.dumps([g1.hex(), Q.hex()]) for g1 in G1S),
     "array of lists": json.dumps([[g1.hex(), Q.hex()] for g1 in G1S]),
     "whole timeout": json.dumps({"pairs": PAIRS, "timeout_ms": 600000}),
+    "objects on several lines": "".join(json.dumps(pair, indent=1) for pair in PAIRS),
+    "joined arrays": json.dumps(PAIRS[:2]) + "\n\ufeff" + json.dumps(PAIRS[2:], indent=1),
+    "lines with commas": ",\n".join(LINES),
     "csv": "g1,g2\n" + "".join(f"{g1.hex()},{Q.hex()}\n" for g1 in G1S),
     "csv with no header": "\n".join(f"{g1.hex()}, {Q.hex()}" for g1 in G1S),
-    "tabs": "G2\tG1\n" + "".join(f"{Q.hex()}\t{g1.hex()}\n" for g1 in G1S),
-    "spreadsheet": 'sep=;\nMy pairs;;\n;;\n" G1 ";"g2";\n'
+    "csv with tabs": "G2\tG1\n" + "".join(f"{Q.hex()}\t{g1.hex()}\n" for g1 in G1S),
+    "csv of a spreadsheet": 'sep=;\nMy pairs;;\n;;\n" G1 ";"g2";\n'
     + "".join(f'\'{g1.hex()};"=""{Q.hex()}""";\n;;\n' for g1 in G1S),
     "joined csv": "".join(f"\ufeffg1,g2\n{g1.hex()},{Q.hex()}\n" for g1 in G1S),
     "folded request": '{"curve": "bn254",\n "pairs": [\n' + ",\n".join(LINES) + "\n]}",
 }
 
 
+def suffix_of(form):
+    return ".CSV" if "csv" in form else ".json"
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_as_each_system_saves_it(run, form):
     for encoding, newline in ("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"):
-        finished = run(FORMS[form].replace("\n", newline).encode(encoding), "--batch-size=5")
+        finished = run(
+            FORMS[form].replace("\n", newline).encode(encoding),
+            "--batch-size=5",
+            suffix=suffix_of(form),
+        )
         assert (finished.exit_code, finished.stderr, results(finished)) == (0, "", EXPECTED)
 
 
@@ -85,7 +98,7 @@ def test_an_id_comes_back_as_it_was_given(run):
     lines = "\n".join(json.dumps({"id": id_, "g1": g1}) for id_, _, g1 in [*rows, [0, "", "zz"]])
     expected = [{"id": id_, **result} for id_, result in zip(ids, EXPECTED, strict=False)]
     for content, last in (table.getvalue(), "bad"), (lines, 0):
-        finished = run(content, "--g2", Q.hex())
+        finished = run(content, "--g2", Q.hex(), "--format", "csv" if last else "jsonl")
         assert results(finished)[:-1] == expected
         assert results(finished)[-1]["id"] == last
         assert ('ignoring the columns "note"' in finished.stderr) == (last == "bad")
@@ -104,7 +117,9 @@ def test_an_id_comes_back_as_it_was_given(run):
     ],
 )
 def test_a_bad_row_says_why_and_the_next_goes_on(run, row, message):
-    finished = run(b"id,g1\n%s\nb,%s\n" % (row, PAIRS[0]["g1"].encode()), "--g2", Q.hex())
+    finished = run(
+        b"id,g1\n%s\nb,%s\n" % (row, PAIRS[0]["g1"].encode()), "--g2", Q.hex(), suffix=".csv"
+    )
     bad, good = results(finished)
     assert (finished.exit_code, bad["line"], good) == (1, 2, {"id": "b", **EXPECTED[0]})
     assert message in bad["error"]["message"]
@@ -113,7 +128,7 @@ def test_a_bad_row_says_why_and_the_next_goes_on(run, row, message):
 @pytest.mark.parametrize("form", ["lines", "array", "indented request", "csv", "lines of lists"])
 def test_a_file_that_was_cut_short_is_called_so(run, form):
     for lost in (3, 40, 401):
-        finished = run(FORMS[form][:-lost])
+        finished = run(FORMS[form][:-lost], suffix=suffix_of(form))
         assert finished.exit_code != 0
         assert "cut short" in finished.stderr
 
@@ -122,15 +137,19 @@ PIECES = st.sampled_from([*'[]{}",;:\n\r\0', "g1", "g2", "id", "pairs", "1", "1e
 
 
 @settings(max_examples=500)
-@given(st.lists(PIECES | st.text(max_size=2)).map("".join), st.binary(max_size=2))
-def test_the_reader_takes_any_bytes(text, tail):
+@given(
+    st.lists(PIECES | st.text(max_size=2)).map("".join),
+    st.binary(max_size=2),
+    st.sampled_from(["json", "csv"]),
+)
+def test_the_reader_takes_any_bytes(text, tail, file_format):
     with suppress(CannotFinishError):
-        source = read_pairs(io.BufferedReader(io.BytesIO(text.encode() + tail)))
-        numbers = [number for number, _ in source.records]
-        assert numbers == sorted(set(numbers))
+        file = read_pairs(io.BufferedReader(io.BytesIO(text.encode() + tail)), file_format, ())
+        lines = [place.line or 0 for place, _ in file.records]
+        assert lines == sorted(lines)
 
 
-@pytest.mark.parametrize("first", ["g1,g2", "{", "[1, 2]", "[log] start", '{"pairs": []}'])
+@pytest.mark.parametrize("first", ["g1,g2", "{", "[1, 2]", "[log] start"])
 def test_a_bad_first_line_does_not_pass_for_a_document(run, first):
     finished = run(f"{first}\n{LINES[0]}\n")
     assert (finished.exit_code, results(finished)[1:]) == (1, EXPECTED[:1])
@@ -179,13 +198,40 @@ def test_a_bad_item_of_a_document_is_reported_by_its_index(run):
     assert finished.stderr.startswith("pairs[1]: a pair must be an object")
 
 
+def test_a_line_that_was_cut_anywhere_spoils_no_other():
+    line = '{"id": 7, "g1": {"x": [1, "2"], "y": [3, 4]}}'
+    for length in range(1, len(line)):
+        text = f"{line}\n{line[:length]}\n{line}\n{line[:length]}\n{line}\n"
+        file = read_pairs(io.BufferedReader(io.BytesIO(text.encode())), "json", ())
+        assert [record.id for _, record in file.records] == [7, None, 7, None, 7]
+
+
+def test_extra_fields_are_named_and_can_be_left_out(run):
+    content = json.dumps(PAIRS[0] | {"note": 1, "negate": True})
+    assert 'unknown fields "note", "negate"' in run(content).stderr
+    assert results(run(content, "--ignore-field=note", "--ignore-field=negate")) == EXPECTED[:1]
+
+
+def test_a_request_may_have_messages_scalars_and_a_hash(run):
+    curve, pairs = Curve(BLS), [{"g1_message": b"word".hex(), "scalar": "5"}]
+    value = curve.pair(curve.g1.multiply(curve.g1.hash(b"word", "D"), 5), Q)
+    finished = run(json.dumps({"pairs": pairs, "g2": Q.hex(), "dst": "D", "hash": "sha256"}))
+    assert results(finished) == [{"tag": hashlib.sha256(value).hexdigest(), "device": "cpu"}]
+
+
+def test_a_later_request_with_other_options_stops_the_run(run):
+    finished = run("\n".join([*LINES[:2], json.dumps({"pairs": PAIRS, "gt_format": "gnark"})]))
+    assert (finished.exit_code, results(finished)) == (2, EXPECTED[:2])
+    assert "line 3 has options of its own" in finished.stderr
+
+
 def test_base64_and_coordinates(run):
     g1, g2, gt = (base64.b64encode(data).decode() for data in (G1S[0], Q, VALUES[0]))
     assert results(run(json.dumps({"g1": g1}), "--g2", g2, "--encoding=base64"))[0]["gt"] == gt
     pair, gt = generators("bn254")
     line = json.dumps({**pair, "g1": {"x": 1, "y": "2"}})
     assert results(run(line, curve="bn254"))[0]["gt"] == gt
-    shared = run(f"g2\n{pair['g2']}\n", "--g1", '{"x": 1, "y": "2"}', curve="bn254")
+    shared = run(f"g2\n{pair['g2']}\n", "--g1", '{"x": 1, "y": "2"}', curve="bn254", suffix=".csv")
     assert results(shared)[0]["gt"] == gt
 
 
@@ -200,9 +246,12 @@ def test_base64_and_coordinates(run):
         ('{"pairs": [{}], "colour": 1}', {}, 'unknown field "colour"'),
         ("", {}, "the file is empty"),
         (" \r\n", {}, "the file is empty"),
-        ("id,g1,g2\n", {}, "a header, and no pairs"),
-        ("g1,G1\n00,00", {}, "two columns called g1"),
-        ("p,q\n00,00", {}, "nor CSV with a header row"),
+        ("id,g1,g2\n", {"suffix": ".csv"}, "a header, and no pairs"),
+        ("g1,G1\n00,00", {"suffix": ".csv"}, "two columns called g1"),
+        ("p,q\n00,00", {"suffix": ".csv"}, "no header row"),
+        ("g1,g2\n00,00", {}, "for CSV, give --format csv"),
+        ('{"gt_format": "gnark" "pairs": [\n{},\n{}]}', {}, "not JSON at line 1, column 23"),
+        ('{"pairs": [], "pairs": [{}]}', {}, "a field twice"),
         ('{"pairs": 3}', {}, "must be an array of pairs"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",

@@ -88,7 +88,7 @@ class Item(NamedTuple):
     pairs: tuple[Pair, ...]
     tag: bytes | None = None
     fields: Mapping[str, Any] | None = None
-    """A verifier's item, which has these in place of pairs."""
+    """In place of pairs: a verifier's item, or a pair as a file has it."""
     weight: int = 1
     """How many pairs the service counts an item as, if it has none."""
 

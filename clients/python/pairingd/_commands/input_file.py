@@ -31,6 +31,35 @@ class Unreadable(NamedTuple):
 class Repeating(list[object]):
     """In place of an object that has a field twice. Being a list, it passes for no object."""
 
+    def __init__(self, fields: Collection[str]) -> None:
+        self.fields = fields
+
+
+class Place(NamedTuple):
+    """Where an item stands: on a line, in an array, or in the array that begins on a line."""
+
+    line: int | None
+    position: int | None = None
+
+    def text(self, array: str) -> str:
+        line = "" if self.line is None else f"line {self.line}"
+        position = "" if self.position is None else f"{array}[{self.position}]"
+        return ", ".join(filter(None, [line, position]))
+
+    def fields(self) -> dict[str, int]:
+        return {
+            name: at for name, at in zip(("line", "index"), self, strict=True) if at is not None
+        }
+
+
+ignore_field_option = click.option(
+    "--ignore-field",
+    "ignored",
+    metavar="NAME",
+    multiple=True,
+    help="Leave out a field of your own, which would be refused as unknown. May be repeated.",
+)
+
 
 def format_option(*others: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Gives the command a `file_format`, for `format_of`."""
@@ -104,6 +133,8 @@ def json_values(
                     advice = "" if count or text[at] in "{[" else hint
                     raise CannotFinishError(_file_fault(error, at, number) + advice) from None
                 value = _unreadable(text[at:end].rstrip())
+        if isinstance(value, Repeating) and any(field in value.fields for field in vital):
+            raise CannotFinishError(f"the object that begins in line {number} has a field twice")
         yield number, value
         at, number, count = end, number + text.count("\n", at, end), count + 1
     if not count:
@@ -121,6 +152,25 @@ def parse(text: str) -> Any:
 def named(fields: Iterable[str]) -> str:
     """The names, for a message. A long one could be a point in the wrong place."""
     return ", ".join(json.dumps(name) if len(name) <= 32 else "(not shown)" for name in fields)
+
+
+def unknown_fields(
+    fields: Iterable[str], known: Collection[str], ignored: Collection[str] = ()
+) -> str | None:
+    """What to say of an object that has any, after its name."""
+    if not (unknown := [name for name in fields if name not in known and name not in ignored]):
+        return None
+    what = "an unknown field" if len(unknown) == 1 else "the unknown fields"
+    return f"has {what} {named(unknown)}; --ignore-field NAME leaves one out"
+
+
+def shallow(value: object, depth: int = 2) -> object:
+    """No point nests deeper than {"x": [c0, c1]}, and a deep one could fail its whole request."""
+    if isinstance(value, dict):
+        return {name: shallow(part, depth - 1) for name, part in value.items()} if depth else []
+    if isinstance(value, list):
+        return [shallow(part, depth - 1) for part in value] if depth else []
+    return value
 
 
 def _skip_blanks(text: str, at: int) -> int:
@@ -176,7 +226,7 @@ def _unreadable(line: str) -> Unreadable:
 
 def _object(fields: list[tuple[str, object]]) -> object:
     unique = dict(fields)
-    return unique if len(unique) == len(fields) else Repeating()
+    return unique if len(unique) == len(fields) else Repeating(unique.keys())
 
 
 def _integer(text: str) -> object:

@@ -6,13 +6,19 @@ from typing import Any
 
 import click
 
-from pairingd._commands.connection import connected, connection_options
+from pairingd._commands.connection import (
+    concurrency_option,
+    connected,
+    connection_options,
+    retries_option,
+)
+from pairingd._commands.input_file import format_of, format_option, ignore_field_option
 from pairingd._commands.progress import progress_option
 from pairingd._transport.endpoint import Endpoint
 
 
 def _point(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
-    from pairingd._commands.pair_json import read_point
+    from pairingd._commands.pair_records import read_point
 
     try:
         return text and read_point(text)
@@ -22,6 +28,8 @@ def _point(_context: click.Context, _flag: click.Parameter, text: str | None) ->
 
 @click.command()
 @click.argument("file", type=click.File("rb"), default="-")
+@format_option("csv")
+@ignore_field_option
 @click.option("--curve", help="Needed, unless FILE is a request that names one.")
 @click.option(
     "--g1",
@@ -30,6 +38,7 @@ def _point(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     help="The point for each pair that leaves out g1: hex, base64, or any JSON that REST takes.",
 )
 @click.option("--g2", metavar="POINT", callback=_point, help="Likewise for g2.")
+@click.option("--dst", help="The domain tag for pairs that have a g1_message or g2_message.")
 @click.option("--pairing", help="On a binary curve: eta_t or tate.")
 @click.option("--backend", help="auto, cpu or fpga.")
 @click.option("--infinity", help="allow or reject.")
@@ -44,27 +53,21 @@ def _point(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     show_default=True,
     help="The most pairs in a request.",
 )
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1),
-    default=Endpoint.concurrency,
-    show_default=True,
-    help="Requests in flight.",
-)
-@click.option(
-    "--retries",
-    type=click.IntRange(0),
-    default=Endpoint.retries,
-    show_default=True,
-    help="More tries for a request that may yet succeed.",
-)
+@concurrency_option
+@retries_option
 @progress_option
-def pair(file: BufferedReader, progress: bool | None, **flags: Any) -> None:
+def pair(
+    file: BufferedReader,
+    file_format: str | None,
+    ignored: tuple[str, ...],
+    progress: bool | None,
+    **flags: Any,
+) -> None:
     """Compute the pairings in FILE, or in standard input, and write one result a line.
 
-    FILE is CSV, with columns g1 and g2; JSON Lines, with {"g1": ..., "g2": ...} or [g1, g2] on each
-    line; or JSON, as an array of those or as a whole request to /v1/pairings, whose options the
-    flags override. A pair's id, if it has one, is copied to its result.
+    FILE is JSON Lines, with {"g1": ..., "g2": ...} or [g1, g2] on each line; or JSON, as an array
+    of those or as a whole request to /v1/pairings, whose options the flags override; or CSV, with
+    columns g1 and g2. A pair's id, if it has one, is copied to its result.
 
     A bad line gets an error in its place, and the rest go on. The exit status is then 1; it is 2
     if the work could not be finished.
@@ -86,6 +89,8 @@ def pair(file: BufferedReader, progress: bool | None, **flags: Any) -> None:
         if driver.requester.endpoint.is_grpc:
             raise click.UsageError("points go as the file has them, in JSON: give the REST URL")
         options = {name: value for name, value in flags.items() if value is not None}
-        bad = run(driver, read_pairs(file), options, progress)
+        bad = run(
+            driver, read_pairs(file, format_of(file, file_format), ignored), options, progress
+        )
     if bad:
         raise SystemExit(1)

@@ -4,11 +4,11 @@ import csv
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pairingd._commands.exit_status import CannotFinishError
-from pairingd._commands.pair_json import FIELDS, SIDES, Record, read_point, read_value, shown
+from pairingd._commands.pair_records import FIELDS, SIDES, Record, read_point, read_record
 from pairingd.errors import BadEncodingError, BadRequestError
 
 _DELIMITERS = ",;\t|"
@@ -16,6 +16,7 @@ _POINT = re.compile(r"[\w+/=-]{28,}")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d{1,3}", re.IGNORECASE)
 # The two ways to tell a spreadsheet that digits are text.
 _TEXT_MARK = re.compile(r"""'(.*)|="(.*)\"""")
+_UNDECODED = re.compile("[\ufffd\udc80-\udcff]")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 
 
@@ -25,16 +26,13 @@ class Header(NamedTuple):
     delimiter: str
     names: list[str]
 
-    def ignored(self) -> list[str]:
-        return [shown(name) for name in self.names if name and name not in FIELDS]
-
 
 def find_header(lines: Sequence[str]) -> Header | None:
     """The first row that names g1 or g2. A title may stand above it."""
     for number, line in enumerate(lines, 1):
         headers = [Header(number, mark, _names(_cells(line, mark))) for mark in _DELIMITERS]
         header = max(headers, key=lambda header: sum(name in FIELDS for name in header.names))
-        if any(side in header.names for side in SIDES):
+        if any(name.removesuffix("_message") in SIDES for name in header.names):
             return header
     first = next((line for line in lines if line.strip()), "")
     for delimiter in _DELIMITERS:
@@ -44,7 +42,9 @@ def find_header(lines: Sequence[str]) -> Header | None:
     return None
 
 
-def read_rows(header: Header, lines: Iterable[str]) -> Iterator[tuple[int, Record]]:
+def read_rows(
+    header: Header, lines: Iterable[str], ignored: Collection[str]
+) -> Iterator[tuple[int, Record]]:
     """Each row below the header, with the line on which it begins."""
     for name in FIELDS:
         if header.names.count(name) > 1:
@@ -64,31 +64,33 @@ def read_rows(header: Header, lines: Iterable[str]) -> Iterator[tuple[int, Recor
             continue
         # Joining two files repeats the header.
         if any(map(_trimmed, cells)) and _names(cells) != header.names:
-            yield number, _row(header.names, cells)
+            yield number, _row(header.names, cells, ignored)
 
 
-def _row(names: list[str], cells: list[str]) -> Record:
+def _row(names: list[str], cells: list[str], ignored: Collection[str]) -> Record:
     row = dict(zip(names, cells, strict=False))
     label = row.get("id")
     if any(map(_trimmed, cells[len(names) :])):
         message = f"the row has {len(cells)} cells, and the header {len(names)}"
         return Record(BadRequestError(f"{message}; put quotes around coordinates"), label)
-    if label and "\ufffd" in label:
+    if label and _UNDECODED.search(label):
         return Record(BadRequestError('the id is not UTF-8; save the file as "CSV UTF-8"'), label)
-    points = {}
-    for side in SIDES:
-        if side in names and side not in row:
-            return Record(BadRequestError(f"the row is cut short before its {side}"), label)
-        text = _TEXT_MARK.sub(r"\1\2", _trimmed(row.get(side, "")))
+    fields = {}
+    for name in FIELDS:
+        if name == "id" or name not in names or name in ignored:
+            continue
+        if name not in row:
+            return Record(BadRequestError(f"the row is cut short before its {name}"), label)
+        text = _TEXT_MARK.sub(r"\1\2", _trimmed(row[name]))
         if _ROUNDED.fullmatch(text):
             cause = "was rounded as a number by a spreadsheet; format its column as text"
-            return Record(BadEncodingError(f"{side} {cause}"), label)
+            return Record(BadEncodingError(f"{name} {cause}"), label)
         try:
             if text:
-                points[side] = read_point(text)
+                fields[name] = read_point(text)
         except json.JSONDecodeError as error:
-            return Record(BadEncodingError(f"{side} begins as JSON, but: {error.msg}"), label)
-    return Record(read_value(points).slot, label)
+            return Record(BadEncodingError(f"{name} begins as JSON, but: {error.msg}"), label)
+    return Record(read_record(fields).slot, label)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

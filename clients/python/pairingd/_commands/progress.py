@@ -1,5 +1,7 @@
 """A command's progress bar."""
 
+import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 import click
@@ -16,3 +18,8 @@ def progress_bar(progress: bool | None, total: int | None, unit: str) -> "tqdm[N
     from tqdm import tqdm
 
     return tqdm(total=total, unit=f" {unit}", disable=None if progress is None else not progress)
+
+
+def line_writer(bar: "tqdm[NoReturn]") -> Callable[[str], None]:
+    """For results, which would tear the bar if both went to one terminal."""
+    return bar.write if sys.stdout.isatty() else print

@@ -97,7 +97,7 @@ def request_fields(
 
     listed: list[Any]
     if name in ("pairs", "points"):
-        listed = [pair_fields(item.pairs[0]) for item in items]
+        listed = [pair_fields(item.pairs[0]) if item.pairs else item.fields for item in items]
     elif name == "entries":
         listed = [{**pair_fields(item.pairs[0]), "tag": item.tag} for item in items]
     elif name in ("products", "checks"):
