@@ -1,18 +1,52 @@
 """`pairingd index`."""
 
 import json
+import os
+import stat
 import sys
-from io import BufferedReader
-from typing import Any, Literal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedReader, UnsupportedOperation
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from pairingd._commands.connection import connected, connection_options, retries_option
-from pairingd._commands.progress import progress_bar, progress_option
-from pairingd._transport.endpoint import Endpoint
+from pairingd._commands.connection import (
+    concurrency_option,
+    connected,
+    connection_options,
+    retries_option,
+)
+from pairingd._commands.exit_status import CannotFinishError
+from pairingd._commands.input_file import format_of, format_option, ignore_field_option
+from pairingd._commands.progress import line_writer, progress_bar, progress_option
+
+if TYPE_CHECKING:
+    from pairingd._api.index_records import Document
 
 # A search moves its bar, and prints what it has found, after about this many pairings.
 _STEP_PAIRS = 16384
+
+
+_encoding_option = click.option(
+    "--encoding",
+    type=click.Choice(["hex", "base64"], case_sensitive=False),
+    help="Of the file's bytes. [default: as the file says, or hex]",
+)
+
+
+def _prefix(_context: click.Context, _flag: click.Parameter, text: str | None) -> bytes | None:
+    from pairingd._commands.index_values import read_bytes
+
+    try:
+        return None if text is None else read_bytes("it", text, "hex")
+    except ValueError:
+        raise click.BadParameter("it is not hexadecimal text") from None
+
+
+def _given(flags: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Takes these out of `flags`, and gives those that were set."""
+    return {name: value for name in names if (value := flags.pop(name)) is not None}
 
 
 @click.group()
@@ -47,18 +81,39 @@ def list_indexes(as_json: bool, **service: Any) -> None:
 def export_index(name: str, file: str, progress: bool | None, **service: Any) -> None:
     """Write the index NAME to FILE, or to standard output, as JSON Lines.
 
-    The first line has its settings, and each other line a document. FILE is replaced only once
-    the export is complete.
+    The first line has its settings, and each other line a document.
+    FILE is replaced only once the export is complete and on the disk.
     """
-    from pairingd._commands.index_file import document_line, replacing, settings_line
+    from pairingd._commands.index_export import export_lines
 
     with connected(service) as client:
         found = client.get_index(name)
-        with replacing(file) as output, progress_bar(progress, found.documents, "documents") as bar:
-            print(settings_line(found), file=output)
-            for document in client.documents(name):
-                print(document_line(document), file=output)
-                bar.update()
+        with (
+            _durable_output(file) as output,
+            progress_bar(progress, found.documents, "documents") as bar,
+        ):
+
+            def documents() -> Iterator["Document"]:
+                for document in client.documents(name):
+                    yield document
+                    bar.update()
+
+            output.writelines(export_lines(found, documents()))
+
+
+@contextmanager
+def _durable_output(file: str) -> Iterator[BinaryIO]:
+    from pairingd._local.files import output_file
+
+    if file != "-":
+        with output_file(file, durable=True) as output:
+            yield output
+        return
+    yield sys.stdout.buffer
+    sys.stdout.flush()
+    with suppress(UnsupportedOperation):
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            os.fsync(sys.stdout)
 
 
 @index.command("import")
@@ -69,33 +124,47 @@ def export_index(name: str, file: str, progress: bool | None, **service: Any) ->
 @click.option("--pairing", help="With --curve, on a binary curve: eta_t or tate.")
 @click.option("--gt-format", help="With --curve: the format of the value that a tag hashes.")
 @click.option("--hash", help="With --curve: sha256 or sha3-256.")
-@click.option("--prefix", metavar="HEX", help="With --curve: bytes hashed before that value.")
+@click.option(
+    "--prefix",
+    metavar="HEX",
+    callback=_prefix,
+    help="With --curve: bytes hashed before that value.",
+)
 @click.option("--tag-bytes", type=int, help="With --curve: the length of a tag.")
 @click.option("--point-format", help="The format of the file's points.")
+@_encoding_option
+@format_option()
+@ignore_field_option
 @progress_option
 @retries_option
 @connection_options
 def import_index(
-    name: str, file: BufferedReader, point_format: str | None, progress: bool | None, **flags: Any
+    name: str,
+    file: BufferedReader,
+    file_format: str | None,
+    ignored: tuple[str, ...],
+    progress: bool | None,
+    **flags: Any,
 ) -> None:
     """Add the documents in FILE, or in standard input, to the index NAME.
 
-    FILE is what `export` writes, or any JSON Lines or JSON array of documents in hexadecimal. If
-    it begins with settings, or --curve and --group are given, the index is made first.
+    FILE is what `export` writes, documents as JSON Lines or a JSON array, or a whole request to
+    add. If it has settings, or --curve and --group are given, the index is made first.
 
     A bad document is reported, and the rest go on. The exit status is then 1; it is 2 if the work
     could not be finished. It is always safe to run the same import again.
     """
-    from pairingd._commands.index_file import SETTINGS, read_documents
-    from pairingd._commands.index_import import run
+    from pairingd._commands.index_export import SETTINGS
+    from pairingd._commands.index_import import Import
 
-    settings = {field: value for field in SETTINGS if (value := flags.pop(field)) is not None}
+    if format_of(file, file_format) != "json":
+        raise CannotFinishError("documents must be JSON or JSON Lines; if they are, give --format")
+    settings, formats = _given(flags, *SETTINGS), _given(flags, "encoding", "point_format")
     with connected(flags) as client:
-        source = read_documents(file)
-        with progress_bar(progress, source.total, "documents") as bar:
-            added, unchanged, bad = run(client, name, source, settings, point_format, bar)
-        print(f"added {added}, unchanged {unchanged}, refused {bad}")
-    if bad:
+        work = Import(client, name, settings, formats, ignored)
+        work.run(file, progress)
+    print(", ".join(f"{what} {count}" for what, count in work.counts.items()))
+    if work.counts["refused"]:
         raise SystemExit(1)
 
 
@@ -105,56 +174,41 @@ def import_index(
 @click.option(
     "--match",
     type=click.Choice(["any", "all"], case_sensitive=False),
-    default="any",
-    show_default=True,
-    help="How many of the trapdoors a document must match.",
+    help="How many of the trapdoors a document must match. [default: any]",
 )
-@click.option("--after", type=click.IntRange(0), default=0, help="Only above this position.")
+@click.option("--after", type=click.IntRange(0), help="Only above this position.")
 @click.option("--until", type=click.IntRange(0), help="Only up to this position.")
 @click.option("--backend", help="auto, cpu or fpga.")
 @click.option("--point-format", help="The format of the trapdoors.")
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1),
-    default=Endpoint.concurrency,
-    show_default=True,
-    help="Requests in flight.",
-)
+@_encoding_option
+@concurrency_option
 @progress_option
 @retries_option
 @connection_options
-def search_index(
-    name: str,
-    file: BufferedReader,
-    match: Literal["any", "all"],
-    after: int,
-    until: int | None,
-    progress: bool | None,
-    **flags: Any,
-) -> None:
+def search_index(name: str, file: BufferedReader, progress: bool | None, **flags: Any) -> None:
     """Search the index NAME, and write one line of JSON for each document that matches.
 
-    FILE, or standard input, has one trapdoor on each line, in hexadecimal. They are secrets, and
-    other users could see them on a command line.
+    FILE, or standard input, has one trapdoor on each line, a JSON array of them, or a whole request
+    to search. They are secrets, and other users could see them on a command line.
     """
-    from pairingd._commands.index_file import read_trapdoors
+    from pairingd._commands.index_input import read_search
+    from pairingd._commands.index_values import require_carried
 
-    options = {option: flags.pop(option) for option in ("backend", "point_format")}
-    trapdoors = read_trapdoors(file)
+    given = _given(flags, "match", "after", "until", "backend", "point_format", "encoding")
     with connected(flags) as client:
         searched = client.get_index(name)
+        trapdoors, options = read_search(file, searched, given)
+        require_carried(client._driver.requester.endpoint, trapdoors)
+        after, until = options.pop("after", 0), options.pop("until", None)
         last = searched.position if until is None else min(until, searched.position)
         pairs = max(1, searched.entries * len(trapdoors))
         step = max(1, _STEP_PAIRS * searched.position // pairs)
         matches = pairings = 0
         with progress_bar(progress, max(0, last - after), "positions") as bar:
-            # Matches would tear the bar if both went to one terminal.
-            write = bar.write if sys.stdout.isatty() else print
+            write = line_writer(bar)
             for start in range(after, max(last, after + 1), step):
                 end = min(start + step, last)
-                found = client.search_index(
-                    name, trapdoors, match=match, after=start, until=end, **options
-                )
+                found = client.search_index(name, trapdoors, after=start, until=end, **options)
                 for id, places in found.matches.items():
                     write(json.dumps({"id": id, "trapdoors": places}))
                 matches, pairings = matches + len(found.matches), pairings + found.pairings
