@@ -147,7 +147,7 @@ def test_the_commands_copy_list_and_search_an_index(service, tmp_path):
     assert done.stderr.endswith("--after 50\n")
 
     done = command(service, "export", "missing", file)
-    assert (done.returncode, len(file.read_text().splitlines())) == (2, 51)
+    assert (done.returncode, len(file.read_text().splitlines())) == (2, 52)
 
 
 def test_an_import_reports_each_bad_line_and_goes_on(service, tmp_path):

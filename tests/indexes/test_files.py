@@ -1,6 +1,7 @@
 """The files of `pairingd index`, as users have them."""
 
 import base64
+import hashlib
 import io
 import itertools
 import json
@@ -200,7 +201,48 @@ def test_a_trapdoor_in_g1_as_coordinates():
         assert len(read_search(opened(json.dumps(value).encode()), index, {})[0]) == count
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.fixture
+def export(run):
+    run("import", BODY)
+    assert run("export").exit_code == 0
+    run.client.delete_index(run.name)
+    return run.file.read_text()
+
+
+def test_an_export_is_sealed_and_on_the_disk(run, export, monkeypatch):
+    *before, last = export.splitlines(keepends=True)
+    digest = hashlib.sha256("".join(before).encode()).hexdigest()
+    assert json.loads(last) == {"end": {"count": 2, "sha256": digest}}
+    reformatted = "\r\n".join(json.dumps(json.loads(line), indent=1) for line in [*before, last])
+    assert run("import", reformatted.encode("utf-16")).exit_code == 0
+    assert run("import", export * 2, piped=True).exit_code == 0
+    assert run.stored() == DOCUMENTS
+    synced = []
+    monkeypatch.setattr(os, "fsync", synced.append)
+    run("export")
+    assert len(synced) == 2  # The file, and its folder.
+
+
+def test_an_export_that_is_not_whole_is_refused(run, export):
+    first, north, south, last = export.splitlines(keepends=True)
+    for content, message in [
+        (first, "cut short after 0 documents"),
+        (first + north, "cut short after 1 documents"),
+        (export[:-9], "cut short"),
+        (first + north + export, "cut short"),
+        (first + south + last, "has 1 documents, and had 2"),
+        (export.replace("north", "nOrth"), "digest does not match"),
+        (export.replace("fbff", "fbfe"), "digest does not match"),
+        (export.replace('"export":2', '"export":3'), "newer kind"),
+    ]:
+        done = run("import", content)
+        assert (done.exit_code, message in done.stderr, run.exists()) == (2, True, False)
+    assert run("import", first + north, piped=True).exit_code == 2
+    assert run("import", first + north, "--partial").exit_code == 0
+    assert run.stored() == DOCUMENTS[:1]
+
+
+@pytest.mark.parametrize("version", [1, 2])
 def test_each_version_of_the_export_still_imports(run, version):
     saved = Path(__file__).with_name(f"export_{version}.jsonl").read_bytes()
     assert run("import", saved).exit_code == 0
@@ -228,7 +270,7 @@ TEXTS = st.lists(PIECES | st.text(max_size=2) | VALUES).map("".join) | VALUES
 @given(TEXTS, st.binary(max_size=2))
 def test_the_readers_take_any_bytes(text, tail):
     with suppress(CannotFinishError):
-        for part in read_documents(text_of(opened(text.encode() + tail)), {}, ()):
+        for part in read_documents(text_of(opened(text.encode() + tail)), {}, (), partial=False):
             with suppress(ValueError):
                 assert not isinstance(part, Given) or read_document(part.value, "hex", ())
     with suppress(CannotFinishError):
@@ -239,5 +281,5 @@ def test_the_readers_take_any_bytes(text, tail):
 def test_any_id_comes_back_from_an_export(ids, encoding):
     documents = [Document(id, DOCUMENTS[1].entries) for id in ids]
     text = b"".join(export_lines(INDEX, documents)).decode().replace("\n", "\r\n")
-    _, *parts = read_documents(text_of(opened(text.encode(encoding))), {}, ())
+    _, *parts = read_documents(text_of(opened(text.encode(encoding))), {}, (), partial=False)
     assert [read_document(part.value, "hex", ()) for part in parts] == documents

@@ -81,7 +81,7 @@ def list_indexes(as_json: bool, **service: Any) -> None:
 def export_index(name: str, file: str, progress: bool | None, **service: Any) -> None:
     """Write the index NAME to FILE, or to standard output, as JSON Lines.
 
-    The first line has its settings, and each other line a document.
+    The first line has its settings, the last a count and a digest, and each other line a document.
     FILE is replaced only once the export is complete and on the disk.
     """
     from pairingd._commands.index_export import export_lines
@@ -135,6 +135,7 @@ def _durable_output(file: str) -> Iterator[BinaryIO]:
 @_encoding_option
 @format_option()
 @ignore_field_option
+@click.option("--partial", is_flag=True, help="Take an export that was cut short or changed.")
 @progress_option
 @retries_option
 @connection_options
@@ -143,6 +144,7 @@ def import_index(
     file: BufferedReader,
     file_format: str | None,
     ignored: tuple[str, ...],
+    partial: bool,
     progress: bool | None,
     **flags: Any,
 ) -> None:
@@ -162,7 +164,7 @@ def import_index(
     settings, formats = _given(flags, *SETTINGS), _given(flags, "encoding", "point_format")
     with connected(flags) as client:
         work = Import(client, name, settings, formats, ignored)
-        work.run(file, progress)
+        work.run(file, partial, progress)
     print(", ".join(f"{what} {count}" for what, count in work.counts.items()))
     if work.counts["refused"]:
         raise SystemExit(1)

@@ -39,11 +39,11 @@ class Import:
         self._formats: dict[str, Any] = {"encoding": "hex", "point_format": None} | formats
         self._made: list[dict[str, Any]] = []
 
-    def run(self, file: io.BufferedReader, progress: bool | None) -> None:
+    def run(self, file: io.BufferedReader, partial: bool, progress: bool | None) -> None:
         text, total = text_of(file), None
 
         def parts() -> Iterator[Header | Given]:
-            return read_documents(text, self._flags, self._ignored)
+            return read_documents(text, self._flags, self._ignored, partial)
 
         if text.seekable():
             start = text.tell()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pairingd._api.index_records import Index
 from pairingd._commands.exit_status import CannotFinishError
-from pairingd._commands.index_export import SETTINGS
+from pairingd._commands.index_export import SETTINGS, unsealed
 from pairingd._commands.index_values import read_bytes, read_encoding, read_point
 from pairingd._commands.input_file import (
     Place,
@@ -42,11 +42,11 @@ class Given(NamedTuple):
 
 
 def read_documents(
-    lines: Iterable[str], flags: dict[str, Any], ignored: Collection[str]
+    lines: Iterable[str], flags: dict[str, Any], ignored: Collection[str], partial: bool
 ) -> Iterator[Header | Given]:
     """`flags` override the file's formats."""
     values = json_values(lines, vital=["documents", "index", "curve", *_FORMATS])
-    for count, (line, value) in enumerate(values):
+    for count, (line, value) in enumerate(unsealed(values, partial)):
         if _is_header(value):
             try:
                 yield _header(value, flags, ignored)
