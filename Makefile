@@ -25,7 +25,7 @@ test: $(TO_TEST) ## Run the tests
 	python -m pairingd_server.emulator
 	$(PYTEST) $(ARGS)
 
-test-install: $(TO_RUN) ## Serve from the wheel, outside the checkout
+test-install: $(TO_RUN) ## Install both packages from their wheels, outside the checkout
 	python -m pytest -m slow tests/test_install.py -k wheel $(ARGS)
 
 test-aarch64: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER := aarch64-linux-gnu-gcc
