@@ -7,8 +7,8 @@ raised to 1/r, or a part of small order would let the service learn r by watchin
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pairingd._api.arguments import Pair
 from pairingd._api.call import Answer, Call, Item, Outcome, Slot
+from pairingd._api.own_points import decode_own, decode_shared, with_own
 from pairingd._api.script import Script, Stage, forward
 from pairingd._local.groups import Curve, Group, curve_of
 from pairingd.errors import ItemError, VerificationError
@@ -19,25 +19,30 @@ def blinded(send: Stage, call: Call, items: Sequence[Item]) -> Script[list[Outco
     group: Group = getattr(curve, side)
     shared = _mask(curve)
     if side in call.fields:
-        try:
-            point = group.multiply(call.fields[side], shared[0])
-        except ItemError as error:
-            raise type(error)(f"the shared {error.message}") from None
-        call = replace(call, fields={**call.fields, side: point})
+        # Infinity stays infinity, so the service can judge it.
+        point = decode_shared(call, group, side, finite=False) * shared[0]
+        call = replace(call, fields={**call.fields, side: bytes(point)})
 
     # All the pairs of a product need one scalar. Only those that use the shared point share its.
     masks = [
         shared if any(getattr(pair, side) is None for pair in item.pairs) else _mask(curve)
         for item in items
     ]
-    slots = [
-        _hide(call, group, item, scalar) for item, (scalar, _) in zip(items, masks, strict=True)
+    own = decode_own(call, group, side, items, finite=False)
+    terms = [
+        (point, scalar)
+        for points, (scalar, _) in zip(own, masks, strict=True)
+        if not isinstance(points, ItemError)
+        for point in points
+    ]
+    hidden = iter(group.multiply_all([point for point, _ in terms], [k for _, k in terms]))
+    # A secret point that is bad cannot be blinded, so its item is not sent.
+    slots: list[Slot] = [
+        points if isinstance(points, ItemError) else with_own(item, side, hidden)
+        for item, points in zip(items, own, strict=True)
     ]
     outcomes = yield from forward(send, call, slots)
-    return [
-        _reveal(curve, outcome, inverse)
-        for outcome, (_, inverse) in zip(outcomes, masks, strict=True)
-    ]
+    return _reveal(curve, outcomes, [inverse for _, inverse in masks])
 
 
 def _mask(curve: Curve) -> tuple[bytes, bytes]:
@@ -45,25 +50,11 @@ def _mask(curve: Curve) -> tuple[bytes, bytes]:
     return scalar, curve.invert_scalar(scalar)
 
 
-def _hide(call: Call, group: Group, item: Item, scalar: bytes) -> Slot:
-    """A secret point that is bad cannot be blinded, so its item is not sent."""
-    pairs: list[Pair] = []
-    for index, pair in enumerate(item.pairs):
-        point = getattr(pair, str(call.blind))
-        try:
-            hidden = None if point is None else group.multiply(point, scalar)
-        except ItemError as error:
-            place = f"pairs[{index}]." if call.route == "products" else ""
-            return type(error)(place + error.message)
-        pairs.append(pair._replace(g1=hidden) if call.blind == "g1" else pair._replace(g2=hidden))
-    return Item(tuple(pairs))
-
-
-def _reveal(curve: Curve, outcome: Outcome, inverse: bytes) -> Outcome:
-    if not isinstance(outcome, Answer):
-        return outcome
+def _reveal(curve: Curve, outcomes: list[Outcome], inverses: list[bytes]) -> list[Outcome]:
+    terms = [(o.value, k) for o, k in zip(outcomes, inverses, strict=True) if isinstance(o, Answer)]
     try:
-        # `power` tests for membership in full before it touches the scalar.
-        return outcome._replace(value=curve.gt.power(outcome.value, inverse))
+        # `power_all` tests for membership in full before it touches the scalars.
+        values = iter(curve.gt.power_all([value for value, _ in terms], [k for _, k in terms]))
     except ItemError as error:
         raise VerificationError(f"the service's answer is wrong: {error.message}") from None
+    return [Answer(next(values), o.devices) if isinstance(o, Answer) else o for o in outcomes]

@@ -173,12 +173,11 @@ class Call:
             return None
         return "g2" if "g1" in self.fields else "g1"
 
-    def rejects_infinity(self, items: Iterable[Item]) -> bool:
-        """As the service would for these pairings or products: by default, if one has a message."""
-        if "infinity" in self.fields:
-            return str(self.fields["infinity"]).strip().lower() == "reject"
-        points = (point for item in items for pair in item.pairs for point in pair[:2])
-        return any(isinstance(getattr(point, "point", point), Message) for point in points)
+    @property
+    def rejects_infinity(self) -> bool:
+        """As the service does for pairings and products: by default, where there is a `dst`."""
+        default = "reject" if "dst" in self.fields else "allow"
+        return str(self.fields.get("infinity", default)).strip().lower() == "reject"
 
     def items(self, given: Iterable[Any]) -> Iterator[Slot]:
         """Reads the caller's pairs, lists of pairs or entries as they are needed."""

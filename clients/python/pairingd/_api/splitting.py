@@ -4,13 +4,15 @@ Each share alone is a uniform point, whatever K is, and e(R, Q) e(K - R, Q) is e
 touches an answer, so the answers need no test for membership in GT, as blinded ones do.
 """
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pairingd._api.call import Answer, Call, Item, Outcome
+from pairingd._api.own_points import decode_own, decode_shared, with_own
 from pairingd._api.script import Both, Script, Stage
-from pairingd._local.groups import Curve, Group, curve_of, multiply_answers
-from pairingd.errors import InfinityError, ItemError, VerificationError
+from pairingd._local.groups import Curve, Group, Point, curve_of, multiply_answers
+from pairingd.errors import ItemError, VerificationError
 
 
 def split(
@@ -18,55 +20,31 @@ def split(
 ) -> Script[list[Outcome]]:
     """`theirs` sends over `transport`, which is the second client's."""
     curve, side = curve_of(call), str(call.blind)
-    calls, finite = [call, call], call.rejects_infinity(items)
+    group: Group = getattr(curve, side)
+    # The services see only finite shares, so they cannot reject infinity themselves.
+    calls, finite = [call, call], call.rejects_infinity
     if side in call.fields:
-        try:
-            shares = _shares(curve, side, call.fields[side], finite)
-        except ItemError as error:
-            raise type(error)(f"the shared {error.message}") from None
-        calls = [replace(call, fields={**call.fields, side: share}) for share in shares]
+        shares = _shares(curve, group, [decode_shared(call, group, side, finite)])
+        calls = [replace(call, fields={**call.fields, side: next(share)}) for share in shares]
 
-    slots = [_split_item(curve, call, item, finite) for item in items]
-    good = [slot for slot in slots if not isinstance(slot, ItemError)]
+    # A secret point that is bad cannot be split, so its item is not sent.
+    own = decode_own(call, group, side, items, finite)
+    good = [item for item, points in zip(items, own, strict=True) if isinstance(points, list)]
     outcomes: list[Outcome] = []
     if good:
-        first, second = zip(*good, strict=True)
+        shares = _shares(curve, group, [p for each in own if isinstance(each, list) for p in each])
+        first, second = ([with_own(item, side, share) for item in good] for share in shares)
         halves = yield Both(mine(calls[0], first), theirs(calls[1], second), transport)
         outcomes = _join(curve, *halves)
     joined = iter(outcomes)
-    return [slot if isinstance(slot, ItemError) else next(joined) for slot in slots]
+    return [points if isinstance(points, ItemError) else next(joined) for points in own]
 
 
-def _shares(curve: Curve, side: str, point: bytes, finite: bool) -> tuple[bytes, bytes]:
-    group: Group = getattr(curve, side)
-    secret = group.decode(point)
-    # The services see only finite shares, so they cannot apply this option.
-    if finite and bytes(secret) == group.infinity:
-        raise InfinityError(f"{side} is the point at infinity, which this request rejects")
-    share = group.decode(group.generator) * curve.random_scalar()
-    return bytes(share), bytes(secret - share)
-
-
-def _split_item(
-    curve: Curve, call: Call, item: Item, finite: bool
-) -> tuple[Item, Item] | ItemError:
-    """A secret point that is bad cannot be split, so its item is not sent."""
-    side = str(call.blind)
-    if all(getattr(pair, side) is None for pair in item.pairs):
-        return item, item
-    first, second = list(item.pairs), list(item.pairs)
-    for index, pair in enumerate(item.pairs):
-        if (point := getattr(pair, side)) is None:
-            continue
-        try:
-            shares = _shares(curve, side, point, finite)
-        except ItemError as error:
-            place = f"pairs[{index}]." if call.route == "products" else ""
-            return type(error)(place + error.message)
-        first[index], second[index] = (
-            pair._replace(g1=share) if side == "g1" else pair._replace(g2=share) for share in shares
-        )
-    return Item(tuple(first)), Item(tuple(second))
+def _shares(
+    curve: Curve, group: Group, secrets: Sequence[Point]
+) -> tuple[Iterator[bytes], Iterator[bytes]]:
+    masks = group.multiples(group.generator, [curve.random_scalar() for _ in secrets])
+    return iter(masks), map(bytes, map(operator.sub, secrets, group.decode_all(masks)))
 
 
 def _join(curve: Curve, first: list[Outcome], second: list[Outcome]) -> list[Outcome]:

@@ -1,5 +1,6 @@
 """The group operations around a pairing. They run here, in the native module, and send nothing."""
 
+import functools
 import itertools
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ from pairingd import _native
 from pairingd._api.arguments import PairLike, PointLike, Scalar, Side, as_bytes, read_pair
 from pairingd._api.call import Call
 from pairingd._api.codes import error_of
-from pairingd.errors import BadRequestError, BadScalarError
+from pairingd.errors import BadRequestError, BadScalarError, ItemError
 
 # With so many bytes more than the order has, a random number's residue is uniform to 2^-128.
 _SPARE_BYTES = 16
@@ -311,10 +312,37 @@ class TargetGroup:
             )
 
 
+# A curve's generators keep their tables of multiples.
+_kept_curve = functools.lru_cache(maxsize=16)(Curve)
+
+
 def curve_of(call: Call) -> Curve:
     """The groups, in the formats that a call has asked of the service."""
     formats = {name: call.fields.get(name) for name in ("pairing", "point_format", "gt_format")}
-    return Curve(call.fields["curve"], **formats)
+    return _kept_curve(call.fields["curve"], **formats)
+
+
+def decode_each(group: Group, points: Sequence[PointLike]) -> list[Point | ItemError]:
+    """Like `decode_all`, with a bad point's error in its place."""
+    try:
+        return list(group.decode_all(points))
+    except ItemError as error:
+        if len(points) == 1:
+            return [error]
+    # Parts of this size still fill the vector lanes.
+    size = 16 if len(points) > 16 else 1
+    parts = (points[at : at + size] for at in range(0, len(points), size))
+    return [each for part in parts for each in decode_each(group, part)]
+
+
+def combine_both(
+    group: Group, points: Sequence[Point], values: Sequence[bytes], weights: Sequence[bytes]
+) -> tuple[bytes, bytes]:
+    """`combine` in `group` and in GT, with weights that may be short, which halves the work."""
+    with _refusals("a value "):
+        product = group._curve._native.gt_combine(list(zip(values, weights, strict=True)))
+    terms = [(point._element, weight) for point, weight in zip(points, weights, strict=True)]
+    return group._encode(group._native.combine(terms)), product
 
 
 def multiply_answers(curve: Curve, halves: Sequence[tuple[bytes, bytes]]) -> list[bytes]:
