@@ -1,5 +1,6 @@
 import pytest
 
+from pairingd import Client
 from support.clients import KINDS, connect
 
 
@@ -11,4 +12,11 @@ def kind(request):
 @pytest.fixture
 def client(kind, service):
     with connect(kind, service) as connected:
+        yield connected
+
+
+@pytest.fixture
+def rest(service):
+    """For what does not depend on the protocol."""
+    with Client(service.url) as connected:
         yield connected

@@ -1,11 +1,11 @@
-"""The three verifiers through both clients and protocols: published cases, and forgeries."""
+"""The verifiers through both clients and protocols: published cases, and forgeries."""
 
-import json
+import re
 
 import pytest
 
-from pairingd import Client, Curve, errors
-from support.data import public, public_path
+from pairingd import Client, errors
+from support.data import public
 from support.schemes import (
     BLS,
     CURVE,
@@ -15,25 +15,15 @@ from support.schemes import (
     opening,
     outcomes,
     outside,
-    snarkjs_form,
-    snarkjs_point,
     tau_g2,
 )
 from support.service import Service
 
 BAD_POINT = {"bad_encoding", "not_on_curve", "not_in_subgroup"}
-BN254 = Curve("bn254")
 
 
 def unhex(text):
     return bytes.fromhex(text.removeprefix("0x"))
-
-
-@pytest.fixture
-def rest(service):
-    """For what does not depend on the protocol."""
-    with Client(service.url) as connected:
-        yield connected
 
 
 def test_ethereums_signatures_get_their_published_verdicts(client):
@@ -67,7 +57,7 @@ def test_drands_beacons_are_valid_and_their_forgeries_are_not(client):
 
 
 @pytest.mark.parametrize("group", ["g1", "g2"])
-@pytest.mark.parametrize("scheme", ["basic", "pop"])
+@pytest.mark.parametrize("scheme", ["basic", "aug", "pop"])
 def test_aggregates_follow_the_scheme(client, scheme, group):
     signer = Signer(scheme, group)
     a, b, minus_a, nobody = map(signer.key, [3, 4, -3, 0])
@@ -78,7 +68,17 @@ def test_aggregates_follow_the_scheme(client, scheme, group):
         ((distinct, [a, b], [b"x", b""]), True),
         ((distinct, [b, a], [b"x", b""]), False),
         ((distinct, [a], [b"x"]), False),
-        ((same, [a, b], [b"x", b"x"]), pop),
+        ((same, [a, b], [b"x", b"x"]), scheme != "basic"),
+        ((infinity, [a, minus_a], [b"x", b"x"]), False),
+        ((signer.sign((4, b"y")), [a, b, minus_a], [b"x", b"y", b"x"]), False),
+        (
+            (
+                signer.sign((3, b"x"), (4, b"y"), (-3, b"x"), (4, b"x")),
+                [a, b, minus_a, b],
+                [b"x", b"y", b"x", b"x"],
+            ),
+            scheme != "basic",
+        ),
         ((same, [a, b], b"x"), one_message(True)),
         ((same, [a, b, b], b"x"), one_message(False)),
         ((same, [a, b, nobody], b"x"), one_message(False)),
@@ -118,6 +118,38 @@ def test_aggregates_that_are_cut_into_pieces(rest):
     assert results.errors[4].message.startswith("public_keys[600] has 4 bytes")
 
 
+def test_keys_that_cancel_on_one_message_are_found_across_pieces(rest):
+    signer = Signer("pop")
+    cancelling = [signer.key(3)] * 400 + [signer.key(-3)] * 400
+    keys, messages = [signer.key(4), *cancelling], [b"y"] + [b"x"] * 800
+    items = [
+        (signer.sign((4, b"y")), keys, messages),
+        (signer.sign((4, b"y"), (5, b"x")), [*keys, signer.key(5)], [*messages, b"x"]),
+        (signer.signatures.infinity, cancelling, b"x"),
+    ]
+    assert rest.verify_bls(items, scheme="pop") == [False, True, False]
+
+
+@pytest.mark.parametrize("group", ["g1", "g2"])
+def test_aug_signs_the_compressed_key_however_it_is_given(rest, group):
+    signer = Signer("aug", group)
+    whole = signer.keys.uncompress(signer.key(3))
+    good, plain = signer.sign((3, b"x")), Signer("pop", group).sign((3, b"x"))
+    items = [(good, None, b"x"), (good, whole, b"x"), (plain, None, b"x"), (good, None, b"y")]
+    assert rest.verify_bls(items, public_key=whole, **signer.options) == [True, True, False, False]
+
+
+def test_a_key_in_der_is_named(rest):
+    """The Internet Computer's root key has this header."""
+    header = "308182301d060d2b0601040182dc7c0503010201060c2b0601040182dc7c05030201036100"
+    signer = Signer("basic", "g1")
+    items = [(signer.sign((3, b"x")), bytes.fromhex(header) + signer.key(3), b"x")]
+    hint = "wrapped in DER; send only its last 96 bytes"
+    assert rest.verify_bls(items, **signer.options).errors[0].message.endswith(hint)
+    with pytest.raises(errors.BadEncodingError, match=f"{hint}; then .* signature_group to g1"):
+        rest.verify_bls(items, scheme="basic", public_key=items[0][1])
+
+
 def test_errors_that_cancel_in_a_plain_sum_are_found(rest):
     signer, g2 = Signer("basic"), CURVE.g2
     items = [(signer.sign((5, bytes([i]))), None, bytes([i])) for i in range(40)]
@@ -135,7 +167,7 @@ def test_what_refuses_a_whole_request_of_signatures(client):
         (errors.NotInSubgroupError, "public_key", {"public_key": outside(BLS, "g1")}),
         (errors.BadRequestError, "dst", {"dst": ""}),
         (errors.BadRequestError, "bls12-381", {"curve": "bn254"}),
-        (errors.BadRequestError, "scheme", {"scheme": "aug"}),
+        (errors.BadRequestError, "scheme", {"scheme": "short"}),
     ]:
         with pytest.raises(error, match=cause):
             client.verify_bls(items, **{"scheme": "pop", **options})
@@ -155,86 +187,6 @@ def test_an_item_may_not_give_a_field_in_both_forms(service):
     first, *bad = service.results("verify/bls", scheme="pop", public_key=key, signatures=items)
     assert first == {"ok": True, "device": "cpu"}
     assert [result["error"]["code"] for result in bad] == ["bad_encoding"] * 4
-
-
-def snarkjs_files():
-    names = ("verification_key", "proof", "public")
-    return [public_path(f"groth16/{name}.json").read_text() for name in names]
-
-
-def test_snarkjs_files_are_taken_as_text_or_parsed(client):
-    key, proof, inputs = snarkjs_files()
-    forms = [
-        (proof, inputs),
-        (proof.encode("utf-8-sig"), [int(json.loads(inputs)[0])]),
-        ("{", inputs),
-    ]
-    assert outcomes(client.verify_groth16(key, forms)) == [True, True, "bad_encoding"]
-
-
-def test_forgeries_of_the_published_proof_are_refused(client):
-    key, proof, [x] = map(json.loads, snarkjs_files())
-    x, r = int(x), BN254.order
-    outsider = snarkjs_form("bn254", "g2", outside("bn254", "g2"))
-    infinity = snarkjs_point("bn254", "g1", 0)
-    cases = [
-        ({}, [x], True),
-        ({}, [x + 1], False),
-        ({}, [r - 1], False),
-        ({}, [x + r], "bad_scalar"),
-        ({}, [r], "bad_scalar"),
-        ({}, [x + 2**256], "bad_scalar"),
-        ({}, [x - r], "bad_scalar"),
-        ({}, ["1.5"], "bad_encoding"),
-        ({}, [], "bad_encoding"),
-        ({}, [x, 0], "bad_encoding"),
-        ({"pi_a": proof["pi_c"], "pi_c": proof["pi_a"]}, [x], False),
-        ({"pi_b": key["vk_delta_2"]}, [x], False),
-        ({"pi_a": infinity, "pi_c": infinity}, [x], False),
-        ({"pi_a": [proof["pi_a"][0], "2", "1"]}, [x], "not_on_curve"),
-        ({"pi_b": outsider}, [x], "not_in_subgroup"),
-        ({"pi_a": infinity, "pi_b": outsider}, [x], "not_in_subgroup"),
-        ({"curve": "bls12381"}, [x], "bad_encoding"),
-    ]
-    key["vk_alphabeta_12"] = "ignored"
-    results = client.verify_groth16(key, [(proof | change, given) for change, given, _ in cases])
-    assert outcomes(results) == [expected for *_, expected in cases]
-
-
-@pytest.mark.parametrize("inputs", [0, 1, 20])
-@pytest.mark.parametrize("curve", [BLS, "bn254"])
-def test_proofs_on_both_curves(rest, curve, inputs):
-    order = Curve(curve).order
-    publics = [[(-seed) ** (3 * i) % order for i in range(1, inputs + 1)] for seed in range(10)]
-    proofs = [groth16_proof(curve, given, a=50 + i) for i, given in enumerate(publics)]
-    proofs[4]["pi_c"] = proofs[5]["pi_c"]
-    results = rest.verify_groth16(groth16_key(curve, inputs), zip(proofs, publics, strict=True))
-    assert results == [index != 4 for index in range(10)]
-
-
-def test_every_point_on_bls12_381_is_checked_for_its_subgroup(rest):
-    key, proof = groth16_key(BLS, 1), groth16_proof(BLS, [8])
-    g1, g2 = (snarkjs_form(BLS, group, outside(BLS, group)) for group in ("g1", "g2"))
-    proofs = [(proof | change, [8]) for change in ({"pi_a": g1}, {"pi_b": g2}, {"pi_c": g1})]
-    assert outcomes(rest.verify_groth16(key, proofs)) == ["not_in_subgroup"] * 3
-    in_g2 = dict.fromkeys(["vk_beta_2", "vk_gamma_2", "vk_delta_2"], g2)
-    for name, point in {"vk_alpha_1": g1, "IC": [key["IC"][0], g1], **in_g2}.items():
-        with pytest.raises(errors.NotInSubgroupError, match=name):
-            rest.verify_groth16(key | {name: point}, [(proof, [8])])
-
-
-def test_a_bad_key_refuses_the_request(client):
-    key, infinity = groth16_key("bn254", 1), snarkjs_point("bn254", "g2", 0)
-    for error, cause, change in [
-        (errors.InfinityError, "vk_gamma_2", {"vk_gamma_2": infinity}),
-        (errors.InfinityError, "vk_delta_2", {"vk_delta_2": infinity}),
-        (errors.BadRequestError, "nPublic", {"nPublic": 2}),
-        (errors.BadRequestError, "IC", {"IC": []}),
-        (errors.BadRequestError, "8192", {"IC": key["IC"] * 4097, "nPublic": 8193}),
-        (errors.BadRequestError, "groth16", {"protocol": "plonk"}),
-    ]:
-        with pytest.raises(error, match=cause):
-            client.verify_groth16(key | change, [(groth16_proof("bn254", [8]), [8])])
 
 
 def test_kzg_cases_get_their_published_verdicts_and_forgeries_are_refused(client):
@@ -274,6 +226,44 @@ def test_openings_under_a_known_setup(client):
     assert outcomes(results) == [expected for _, expected in cases]
     with pytest.raises(errors.InfinityError, match="tau_g2"):
         client.verify_kzg(CURVE.g2.infinity, [cases[0][0]])
+    for known in CURVE.g2.generator, CURVE.g2.negate(CURVE.g2.generator):
+        with pytest.raises(errors.BadRequestError, match="tau_g2 is the generator"):
+            client.verify_kzg(known, [cases[0][0]])
+
+
+def test_the_files_of_users_reports_get_their_verdicts(service):
+    reports = [each for each in public("reports.json") if "/verify/" in each.get("route", "")]
+    assert len(reports) >= 5
+    for report in reports:
+        reply = service.post(report["route"].removeprefix("POST /v1/"), **report["request"])
+        if says := report["expect"].get("says"):
+            assert reply.status_code == 422
+            assert re.search(says, reply.text)
+        else:
+            assert reply.json()["results"] == [{"ok": True, "device": "cpu"}], report["name"]
+
+
+@pytest.mark.parametrize(
+    ("route", "options", "pair"),
+    [
+        ("pairings", {"hash": "sha256"}, {"g2": "G2"}),
+        ("products", {"hash": "sha256"}, {"g2": "G2"}),
+        ("pairings", {"dst": "TAG"}, {"g2_message": "00"}),
+        ("products", {"dst": "TAG"}, {"g2_message": "00"}),
+        ("checks", {"dst": "TAG"}, {"g2_message": "00"}),
+    ],
+)
+def test_infinity_is_refused_by_default_beside_a_hash(service, route, options, pair):
+    pair = {"g2": CURVE.g2.generator.hex()} if "g2" in pair else pair
+    pairs = [
+        pair | {"g1": CURVE.g1.infinity.hex()},
+        pair | {"g1": CURVE.g1.generator.hex(), "scalar": "0"},
+    ]
+    items = {"pairs": pairs} if route == "pairings" else {route: [{"pairs": [p]} for p in pairs]}
+    refused = service.results(route, curve=BLS, **options, **items)
+    assert [result["error"]["code"] for result in refused] == ["infinity"] * 2
+    allowed = service.results(route, curve=BLS, infinity="allow", **options, **items)
+    assert ["error" in result for result in allowed] == [False] * 2
 
 
 def test_the_client_cuts_a_call_by_what_each_item_counts_as():

@@ -48,6 +48,16 @@ def test_a_valid_proof(verify, encoding):
     assert verify(KEY, ["4"], PROOF, encoding=encoding) == (0, "valid\n")
 
 
+def test_rapidsnarks_files_and_soliditys_numbers(verify):
+    status, output = verify(KEY, '["4"]\0\0', json.dumps(PROOF) + "\0" * 40)
+    assert (status, output.splitlines()[-1]) == (0, "valid")
+    assert "proof.json ends in NUL bytes" in output
+    key = KEY | {"nPublic": 0, "IC": [g1(9)]}
+    assert verify(key, "null", PROOF) == (0, "valid\n")
+    [x, y, _], a, c = PROOF["pi_b"], PROOF["pi_a"][:2], PROOF["pi_c"][:2]
+    assert verify(KEY, ["4"], [*a, *x[::-1], *y[::-1], *c]) == (0, "valid\n")
+
+
 @pytest.mark.parametrize(
     ("documents", "status", "message"),
     [
@@ -59,6 +69,7 @@ def test_a_valid_proof(verify, encoding):
         ((KEY, "", PROOF), 2, "public.json is empty"),
         ((KEY, ["4"], json.dumps(PROOF)[:-9]), 2, "cut short"),
         (({**KEY, "protocol": "plonk"}, ["4"], PROOF), 2, "another protocol"),
+        (({**KEY, "vk_delta_2": g2(5)}, ["4"], PROOF), 2, "zkey contribute"),
         (
             ({**KEY, "vk_delta_2": [["0", "0"], ["1", "0"], ["0", "0"]]}, ["4"], PROOF),
             2,

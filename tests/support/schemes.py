@@ -23,7 +23,7 @@ class Signer:
 
     def __init__(self, scheme, group="g2"):
         self.options = {"scheme": scheme, "signature_group": group}
-        tag = {"basic": "NUL", "pop": "POP"}[scheme]
+        tag = {"basic": "NUL", "aug": "AUG", "pop": "POP"}[scheme]
         self.dst = f"BLS_SIG_BLS12381{group.upper()}_XMD:SHA-256_SSWU_RO_{tag}_"
         self.signatures = getattr(CURVE, group)
         self.keys = CURVE.g1 if group == "g2" else CURVE.g2
@@ -33,6 +33,8 @@ class Signer:
 
     def sign(self, *signed):
         """The aggregate signature of each (secret, message)."""
+        if self.options["scheme"] == "aug":
+            signed = [(secret, self.key(secret) + message) for secret, message in signed]
         terms = [(self.signatures.hash(message, self.dst), secret) for secret, message in signed]
         return self.signatures.compress(self.signatures.combine(terms))
 

@@ -169,7 +169,7 @@ export class Client {
   verifyBls(
     request: Options &
       MessageOptions & {
-        scheme: "basic" | "pop";
+        scheme: "basic" | "aug" | "pop";
         signature_group?: "g1" | "g2";
         public_key?: Point;
         signatures: BlsSignature[];
@@ -177,9 +177,13 @@ export class Client {
     options?: RejectOptions,
   ): Promise<Verdict[]>;
 
-  /** Takes what `JSON.parse` makes of snarkjs's three files. */
+  /** Takes snarkjs's or gnark's JSON. A proof may also be Solidity's eight numbers, or their bytes. */
   verifyGroth16(
-    request: Options & { verification_key: object; proofs: { proof: object; public: Scalar[] }[] },
+    request: Options & {
+      curve?: string;
+      verification_key: object;
+      proofs: { proof: object | Bytes; public: Scalar[] | null }[];
+    },
     options?: RejectOptions,
   ): Promise<Verdict[]>;
 

@@ -56,19 +56,22 @@ test("KZG openings of x + 2, with a setup whose secret is 5", async () => {
   assert.deepEqual(verdicts(await client.verifyKzg({ tau_g2, openings }, each)), [true, false]);
 });
 
-test("a Groth16 proof, whose exponents say 9 = 1 + (1 + 6) + 1", async () => {
+test("a Groth16 proof, whose exponents say 24 * 2 = 2 * 3 + (1 + 6) * 5 + 1 * 7", async () => {
   const numbers = (point) => point.match(/.{96}/g).map((digits) => `${BigInt(`0x${digits}`)}`);
-  const [nine] = await points([{ g1: P, scalar: 9n }], { compress: false });
-  const [x1, x0, y1, y0] = numbers(Q);
-  const g1 = [...numbers(P), "1"];
-  const g2 = [
+  const multiples = async (side, generator, scalars) => {
+    const items = scalars.map((scalar) => ({ [side]: generator, scalar }));
+    return (await points(items, { compress: false })).map((point) => numbers(toHex(point)));
+  };
+  const [one, vk_alpha_1, pi_a] = await multiples("g1", P, [1n, 2n, 24n]);
+  const [pi_b, vk_beta_2, vk_gamma_2, vk_delta_2] = (
+    await multiples("g2", Q, [2n, 3n, 5n, 7n])
+  ).map(([x1, x0, y1, y0]) => [
     [x0, x1],
     [y0, y1],
-    ["1", "0"],
-  ];
+  ]);
   const kind = { protocol: "groth16", curve: "bls12381" };
-  const key = { vk_alpha_1: g1, vk_beta_2: g2, vk_gamma_2: g2, vk_delta_2: g2, IC: [g1, g1] };
-  const proof = { ...kind, pi_a: [...numbers(toHex(nine)), "1"], pi_b: g2, pi_c: g1 };
+  const key = { vk_alpha_1, vk_beta_2, vk_gamma_2, vk_delta_2, IC: [one, one] };
+  const proof = { ...kind, pi_a, pi_b, pi_c: one };
   const results = await client.verifyGroth16(
     {
       verification_key: { ...kind, nPublic: 1, ...key },

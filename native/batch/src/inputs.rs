@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use pairingd_arithmetic::{Group, hash::Dst, scalar};
+use pairingd_arithmetic::{Group, field::Field, hash::Dst, scalar};
 use pairingd_encoding::{Code, Options, PointCodec, PointError, RawPoint, RawScalar, read};
 
 use crate::ItemError;
@@ -128,6 +128,11 @@ pub fn finite_point<P: PointCodec>(
 ) -> Result<P, ItemError> {
     let infinity = || refusal(Code::Infinity, format!("{name} is the point at infinity"));
     checked_point(name, raw, group, options)?.ok_or_else(infinity)
+}
+
+/// Whether two points of a prime curve are equal or opposite. Both must be public.
+pub fn differ_only_in_sign<P: PointCodec>(a: &P, b: &P) -> bool {
+    a.xy()[0].equals(&b.xy()[0]).reveal()
 }
 
 /// About how much memory a point holds.

@@ -76,6 +76,9 @@ impl Destination {
     }
 
     fn text(self, encoding: Encoding, text: &[u8]) -> Option<String> {
+        if text.trim_ascii_start().starts_with(b"-----BEGIN") {
+            return Some("it is PEM; send only the point that ends the DER inside it".into());
+        }
         let bytes = encoding.decode(text).ok();
         let in_other_encoding = || {
             let other = if encoding == Encoding::Hex { Encoding::Base64 } else { Encoding::Hex };
@@ -99,6 +102,7 @@ impl Destination {
             Self::reversed_numbers,
             Self::leading_byte,
             Self::whole_pair,
+            Self::der,
         ];
         // Half of all x have a point in BN254's G1, so a fit there may be chance: name every one.
         let found: Vec<_> = mistakes.iter().filter_map(|mistake| mistake(self, bytes)).collect();
@@ -116,20 +120,15 @@ impl Destination {
                 "so set signature_group to {}, unless the signature and the key are exchanged",
                 other(group)
             ),
-            PointFields::Fixed | PointFields::Snarkjs => {
+            PointFields::Fixed => {
                 format!("but a {} point belongs here", self.group)
             }
         };
         format!("it reads as a {} point, {fix}", other(self.group))
     }
 
-    /// The format, as the field that chooses it, if the request has that field.
     fn format_name(self) -> String {
-        let format = self.options.point_format;
-        match self.options.point_fields {
-            PointFields::Snarkjs => format!("{format}'s form"),
-            _ => format!("point_format {format}"),
-        }
+        format!("point_format {}", self.options.point_format)
     }
 
     fn swapped_halves(self, bytes: &[u8]) -> Option<String> {
@@ -158,10 +157,6 @@ impl Destination {
         }
         match &names[..] {
             [] => None,
-            _ if self.options.point_fields == PointFields::Snarkjs => Some(format!(
-                "it reads as {}; send its coordinates instead, as snarkjs saves them",
-                names.join(" and as ")
-            )),
             [name] => Some(format!("it reads as {name}")),
             _ => Some(format!(
                 "it reads as {}; these can give different points, so choose by the library that \
@@ -230,6 +225,22 @@ impl Destination {
                 (_, Group::G2) => format!("only the last {} bytes here", second.len()),
             };
             format!("it holds a g1 and a g2 point; send {fix}")
+        })
+    }
+
+    /// A public key in DER, as the Internet Computer and GmSSL save them: a SEQUENCE that ends in a
+    /// BIT STRING, whose length and count of unused bits come just before the point.
+    fn der(self, bytes: &[u8]) -> Option<String> {
+        (bytes.first() == Some(&0x30)).then_some(())?;
+        let is_bit_string =
+            |&at: &usize| bytes[at - 1] == 0 && usize::from(bytes[at - 2]) == bytes.len() - at + 1;
+        (4..bytes.len()).filter(is_bit_string).find_map(|at| {
+            let point = &bytes[at..];
+            let fix = format!("it is wrapped in DER; send only its last {} bytes", point.len());
+            match self.takes_bytes(point) {
+                true => Some(fix),
+                false => Some(format!("{fix}; then {}", self.exchanged(point)?)),
+            }
         })
     }
 

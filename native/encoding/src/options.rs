@@ -90,8 +90,6 @@ pub enum PointFields {
     Signatures(Group),
     /// Each has a group that the request cannot change, as in KZG or an index.
     Fixed,
-    /// Those of snarkjs's files, which are fixed too, and have no `point_format` beside them.
-    Snarkjs,
 }
 
 /// The choices that hold for a whole request.

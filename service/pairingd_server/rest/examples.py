@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pairingd import _native
+from pairingd import Curve, _native
 
 # The first 16 bytes of SHA-256 over the pairing of BLS12-381's generators.
 _GENERATORS_TAG = "06fa588b89fdfb034dbc1c163ecb3dfa"
@@ -11,7 +11,11 @@ _HELLO_SIGNATURE = (
     "f2309d2fd6831018c83de0c27b6a10c810946937ad15674b2f3976d10f50ae5a"
     "66a07f5da23a4f177870702d0dbf8463225a493a8c221032e15d445afeac748a"
 )
-_BN254_MODULUS = 0x30644E72E131A029B85045B68181585D97816A916871CA8D3C208C16D87CFD47
+
+
+def _multiple(curve: str, side: str, scalar: int) -> str:
+    group = Curve(curve).g1 if side == "g1" else Curve(curve).g2
+    return group.multiply(group.generator, scalar).hex()
 
 
 def examples() -> dict[str, dict[str, Any]]:
@@ -20,8 +24,6 @@ def examples() -> dict[str, dict[str, Any]]:
     g1, g2 = curves["bls12-381"]["g1"].hex(), curves["bls12-381"]["g2"].hex()
     binary = curves["ss1223"]["g1"].hex()
     bls = {"curve": "bls12-381", "g2": g2}
-    bn254_g2 = curves["bn254"]["g2"].hex()
-    one, minus = ["1", "2", "1"], ["1", str(_BN254_MODULUS - 2), "1"]
     return {
         "pairings": {
             "BLS12-381, with a shared point": {**bls, "pairs": [{"g1": g1}]},
@@ -56,20 +58,32 @@ def examples() -> dict[str, dict[str, Any]]:
             }
         },
         "verify_groth16": {
-            "A toy key with no public inputs": {
+            "A toy key, whose secrets are known, with no public inputs": {
                 "verification_key": {
                     "protocol": "groth16",
                     "curve": "bn128",
-                    "vk_alpha_1": one,
-                    **dict.fromkeys(["vk_beta_2", "vk_gamma_2", "vk_delta_2"], bn254_g2),
-                    "IC": [one],
+                    "vk_alpha_1": _multiple("bn254", "g1", 2),
+                    "vk_beta_2": _multiple("bn254", "g2", 3),
+                    "vk_gamma_2": _multiple("bn254", "g2", 5),
+                    "vk_delta_2": _multiple("bn254", "g2", 7),
+                    "IC": [_multiple("bn254", "g1", 1)],
                 },
-                "proofs": [{"proof": {"pi_a": one, "pi_b": bn254_g2, "pi_c": minus}, "public": []}],
+                # 9 * 2 = 2 * 3 + 1 * 5 + 1 * 7
+                "proofs": [
+                    {
+                        "proof": {
+                            "pi_a": _multiple("bn254", "g1", 9),
+                            "pi_b": _multiple("bn254", "g2", 2),
+                            "pi_c": _multiple("bn254", "g1", 1),
+                        },
+                        "public": [],
+                    }
+                ],
             }
         },
         "verify_kzg": {
             "The constant 1, under a toy setup": {
-                "tau_g2": g2,
+                "tau_g2": _multiple("bls12-381", "g2", 1234567),
                 "openings": [
                     {
                         "commitment": g1,

@@ -113,7 +113,7 @@ _OPTIONS: dict[Route, frozenset[str]] = {
     "product_tags": TagOptions.__optional_keys__,
     "points": PointOptions.__optional_keys__,
     "verify_bls": BlsOptions.__optional_keys__ | {"scheme"},
-    "verify_groth16": BackendOptions.__optional_keys__ | {"verification_key"},
+    "verify_groth16": VerifierOptions.__optional_keys__ | {"verification_key"},
     "verify_kzg": VerifierOptions.__optional_keys__ | {"tau_g2"},
 }
 _REFUSALS = {

@@ -7,7 +7,6 @@ from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar, Unpack
 from pairingd._api import proofs as verifiers
 from pairingd._api.arguments import Argument, PairLike, PointLike, Side
 from pairingd._api.call import (
-    BackendOptions,
     BlsOptions,
     Call,
     CheckOptions,
@@ -156,7 +155,7 @@ class Client(_Connected[ThreadDriver], IndexMethods):
         self,
         signatures: Iterable[Signature],
         *,
-        scheme: Literal["basic", "pop"],
+        scheme: Literal["basic", "aug", "pop"],
         **options: Unpack[BlsOptions],
     ) -> Results[bool]:
         """Whether each `(signature, public_key, message)` is valid by the IETF's BLS draft.
@@ -170,9 +169,13 @@ class Client(_Connected[ThreadDriver], IndexMethods):
         self,
         verification_key: JsonObject,
         proofs: Iterable[Proof],
-        **options: Unpack[BackendOptions],
+        **options: Unpack[VerifierOptions],
     ) -> Results[bool]:
-        """Whether each `(proof, public)` is valid. All three are snarkjs's JSON, parsed or not."""
+        """Whether each `(proof, public)` is valid. All three are JSON, parsed or not.
+
+        The key and the proofs are snarkjs's or gnark's. A proof on BN254 may also be Solidity's
+        eight numbers, or their 256 bytes.
+        """
         return Results(self._run(_proofs(verification_key, proofs, options)))
 
     def verify_kzg(
@@ -263,7 +266,7 @@ class AsyncClient(_Connected[LoopDriver], AsyncIndexMethods):
         self,
         signatures: Iterable[Signature],
         *,
-        scheme: Literal["basic", "pop"],
+        scheme: Literal["basic", "aug", "pop"],
         **options: Unpack[BlsOptions],
     ) -> Results[bool]:
         """See `Client.verify_bls`."""
@@ -273,7 +276,7 @@ class AsyncClient(_Connected[LoopDriver], AsyncIndexMethods):
         self,
         verification_key: JsonObject,
         proofs: Iterable[Proof],
-        **options: Unpack[BackendOptions],
+        **options: Unpack[VerifierOptions],
     ) -> Results[bool]:
         """See `Client.verify_groth16`."""
         return Results(await self._run(_proofs(verification_key, proofs, options)))
@@ -324,7 +327,7 @@ def _signatures(signatures: Iterable[Signature], scheme: str, options: Mapping[s
 def _proofs(key: JsonObject, proofs: Iterable[Proof], options: Mapping[str, Any]) -> _Work:
     parsed = verifiers.parsed("verification_key", key)
     if not isinstance(parsed, dict):
-        raise BadRequestError("verification_key is not an object, as snarkjs saves it")
+        raise BadRequestError("verification_key is not an object, as snarkjs or gnark saves it")
     call = Call.of("verify_groth16", None, {**options, "verification_key": parsed})
     return _Work(call, map(verifiers.proof_slot, proofs))
 

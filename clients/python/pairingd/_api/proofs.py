@@ -1,6 +1,7 @@
 """The items of the three verifiers, from the forms in which callers have them."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -8,15 +9,17 @@ from pairingd._api.arguments import PointLike, Scalar, as_bytes
 from pairingd._api.call import Item, Slot
 from pairingd.errors import BadEncodingError, BadScalarError, EmptyError
 
-# The contents of one of snarkjs's files, as its text or as `json.load` gives them.
+# The contents of one of snarkjs's or gnark's files, as its text or as `json.load` gives them.
 JsonObject: TypeAlias = Mapping[str, Any] | str | bytes
 Signature: TypeAlias = tuple[
     PointLike, PointLike | Sequence[PointLike] | None, bytes | Sequence[bytes]
 ]
-Proof: TypeAlias = tuple[JsonObject, Sequence[str | int] | str | bytes]
+Proof: TypeAlias = tuple[JsonObject | Sequence[Any], Sequence[str | int] | str | bytes | None]
 Opening: TypeAlias = tuple[PointLike, Scalar, Scalar, PointLike]
 
 _FIELD_ELEMENT_BYTES = 32
+_SOLIDITY_PROOF_BYTES = 256
+_HEX = re.compile(r"\s*(0[xX])?[0-9a-fA-F]+\s*")
 
 
 def signature_slot(given: Signature) -> Slot:
@@ -38,9 +41,14 @@ def signature_slot(given: Signature) -> Slot:
 def proof_slot(given: Proof) -> Slot:
     proof, public = _unpack(given, "(proof, public)")
     try:
-        proof, public = parsed("proof", proof), parsed("public", public)
+        proof, public = parsed_proof(proof), parsed("public", public)
     except BadEncodingError as error:
         return error
+    # rapidsnark writes `null` where there are no inputs.
+    public = [] if public is None else public
+    if isinstance(public, dict):
+        order = "list its values in the order of the circuit's fields"
+        return BadEncodingError(f"public is an object; {order}")
     if not isinstance(public, list | tuple):
         return BadEncodingError("public is not a list of numbers")
     # Few readers of JSON keep a bare number of 77 digits whole.
@@ -61,14 +69,29 @@ def opening_slot(given: Opening) -> Slot:
     return Item((), fields=fields, weight=2)
 
 
+def parsed_proof(given: object) -> Any:
+    """As `parsed`, but Solidity's bytes, and their hex, become a JSON string."""
+    text = given.decode("latin-1") if isinstance(given, bytes) else given
+    if isinstance(text, str) and _HEX.fullmatch(text):
+        return text.strip()
+    try:
+        return parsed("proof", given)
+    except BadEncodingError:
+        if isinstance(given, bytes) and len(given) == _SOLIDITY_PROOF_BYTES:
+            return given.hex()
+        raise
+
+
 def parsed(name: str, given: object) -> Any:
     """What JSON text holds. Anything else is taken to have been parsed already."""
     if not isinstance(given, str | bytes):
         return dict(given) if isinstance(given, Mapping) else given
     try:
-        return json.loads(given.removeprefix("\ufeff") if isinstance(given, str) else given)
+        text = given if isinstance(given, str) else given.decode(json.detect_encoding(given))
+        # rapidsnark saves its whole buffer, with the NUL bytes that follow the text.
+        return json.loads(text.removeprefix("\ufeff").rstrip("\0 \r\n"))
     except (ValueError, RecursionError) as error:
-        raise BadEncodingError(f"{name} is not JSON: {error}") from None
+        raise BadEncodingError(f"{name} is not JSON, or is cut short: {error}") from None
 
 
 def _unpack(given: Iterable[Any], shape: str) -> Sequence[Any]:

@@ -406,10 +406,11 @@ class Groth16Proof(_message.Message):
     def __init__(self, proof: _Optional[str] = ..., public: _Optional[str] = ...) -> None: ...
 
 class VerifyGroth16Request(_message.Message):
-    __slots__ = ("curve", "pairing", "backend", "gt_format", "proofs", "timeout_ms", "encoding", "verification_key")
+    __slots__ = ("curve", "pairing", "backend", "point_format", "gt_format", "proofs", "timeout_ms", "encoding", "verification_key")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
+    POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
     GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
     PROOFS_FIELD_NUMBER: _ClassVar[int]
     TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
@@ -418,12 +419,13 @@ class VerifyGroth16Request(_message.Message):
     curve: str
     pairing: str
     backend: str
+    point_format: str
     gt_format: str
     proofs: _containers.RepeatedCompositeFieldContainer[Groth16Proof]
     timeout_ms: int
     encoding: str
     verification_key: str
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., gt_format: _Optional[str] = ..., proofs: _Optional[_Iterable[_Union[Groth16Proof, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., verification_key: _Optional[str] = ...) -> None: ...
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., proofs: _Optional[_Iterable[_Union[Groth16Proof, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., verification_key: _Optional[str] = ...) -> None: ...
 
 class KzgOpening(_message.Message):
     __slots__ = ("commitment", "z", "y", "proof")

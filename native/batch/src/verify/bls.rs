@@ -1,7 +1,7 @@
 //! BLS signatures on BLS12-381, by draft-irtf-cfrg-bls-signature: `Verify`, `AggregateVerify` and
 //! `FastAggregateVerify`. Each is e(signature, generator) = Π e(hash of a message, its key).
 
-use std::{collections::HashMap, marker::PhantomData, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range, sync::OnceLock};
 
 use pairingd_arithmetic::{
     Curve, Group,
@@ -11,10 +11,10 @@ use pairingd_arithmetic::{
     pairing::Point,
     prime::{self, Affine, Ate, Bls12_381},
 };
-use pairingd_encoding::{Options, PointCodec, PointFields, RawPoint};
+use pairingd_encoding::{Options, PointCodec, PointFields, PointFormat, RawPoint};
 
 use super::{
-    bls_units::{self, BlsItem, BlsScheme, Claim},
+    bls_units::{self, BlsItem, BlsScheme, Claim, Portion},
     equation::{Anchors, ClearCofactor, Equation, Term},
     verification::{Stated, Statements, Unit, Verification},
 };
@@ -110,7 +110,7 @@ fn work<P: Signature>(
     items: Vec<BlsItem>,
 ) -> Result<Box<dyn Work>, SetupError> {
     let group = P::GROUP.name().to_ascii_uppercase();
-    let tag = if setup.scheme == BlsScheme::Pop { "POP" } else { "NUL" };
+    let (scheme, tag) = (setup.scheme, setup.scheme.ciphersuite_tag());
     let ciphersuite = format!("BLS_SIG_BLS12381{group}_XMD:SHA-256_SSWU_RO_{tag}_");
     let dst = inputs::dst(setup.dst.as_deref().unwrap_or(ciphersuite.as_bytes()))?;
 
@@ -118,37 +118,44 @@ fn work<P: Signature>(
     let generator = P::add_anchor(&mut key, P::PublicKey::generator().neg(), None);
     let read = |raw| inputs::finite_point("public_key", raw, P::KEY_GROUP, options);
     let shared = setup.public_key.as_ref().map(read).transpose()?;
-    let shared = shared.map(|point| P::add_anchor(&mut key, point, Some(P::clear_cofactor)));
+    let shared =
+        shared.map(|point| (P::add_anchor(&mut key, point, Some(P::clear_cofactor)), point));
 
-    let claim = |item| Claim::new(item, setup.scheme, shared.is_some());
+    let claim = |item| Claim::new(item, scheme, shared.is_some());
     let claims: Vec<_> = items.into_iter().map(claim).collect();
-    let (units, group) = (bls_units::cut(&claims), PhantomData::<P>);
-    Ok(Verification::work(
-        key,
-        Signatures { options, dst, claims, units, generator, shared, group },
-    ))
+    let portions = bls_units::cut(&claims);
+    let partial_sums = (portions.iter().enumerate())
+        .filter(|(_, portion)| portion.some_signers.is_some())
+        .map(|(unit, _)| (unit, OnceLock::new()))
+        .collect();
+    let signatures =
+        Signatures::<P> { options, scheme, dst, claims, portions, partial_sums, generator, shared };
+    Ok(Verification::work(key, signatures))
 }
 
-struct Signatures<P> {
+struct Signatures<P: Signature> {
     options: Options,
+    scheme: BlsScheme,
     dst: Dst,
     claims: Vec<Result<Claim, ItemError>>,
-    units: Vec<(Unit, Range<usize>)>,
-    /// The anchors: the generator's negative, and the shared key.
+    portions: Vec<Portion>,
+    /// For each unit that has only some of a message's signers, their sum, once it has been stated.
+    partial_sums: HashMap<usize, OnceLock<Option<P::PublicKey>>>,
+    /// The anchor of the generator's negative.
     generator: usize,
-    shared: Option<usize>,
-    group: PhantomData<P>,
+    /// The shared key's anchor, and that key.
+    shared: Option<(usize, P::PublicKey)>,
 }
 
 /// A unit whose points are valid, and whose messages have yet to be hashed.
 struct Validated<'a, P: Signature> {
     signature: Option<P>,
     /// Each message with its key, which is `None` for the shared one.
-    signed: Vec<(Option<P::PublicKey>, &'a [u8])>,
+    signed: Vec<(Option<P::PublicKey>, Cow<'a, [u8]>)>,
 }
 
 impl<P: Signature> Signatures<P> {
-    fn validate(&self, units: &[(Unit, Range<usize>)]) -> Vec<Result<Validated<'_, P>, Outcome>> {
+    fn validate(&self, units: Range<usize>) -> Vec<Result<Validated<'_, P>, Outcome>> {
         let (mut signatures, mut keys, mut places) = (Vec::new(), Vec::new(), HashMap::new());
         // A key that is repeated, as a committee's are, is validated once.
         let mut place = |raw| {
@@ -157,58 +164,74 @@ impl<P: Signature> Signatures<P> {
                 keys.len() - 1
             })
         };
-        let mut list = |(unit, signers): &(Unit, Range<usize>)| {
-            let claim = self.claims[unit.item].as_ref().map_err(|error| Err(error.clone()))?;
-            let signature = (signers.start == 0).then(|| {
+        let mut list = |portion: &Portion| {
+            let claim = self.claims[portion.unit.item].as_ref().map_err(|e| Err(e.clone()))?;
+            let signature = portion.has_signature.then(|| {
                 signatures.push(&claim.signature);
                 signatures.len() - 1
             });
-            let own = claim.keys.get(signers.clone()).unwrap_or_default();
-            Ok((claim, signature, own.iter().map(&mut place).collect::<Vec<_>>()))
+            let signers = portion.signed(claim).flat_map(|(_, signers)| signers);
+            let own = signers.map(|&signer| (signer, place(&claim.keys[signer])));
+            Ok((claim, signature, own.collect::<Vec<_>>()))
         };
-        let listed: Vec<Result<_, Outcome>> = units.iter().map(&mut list).collect();
+        let listed: Vec<Result<_, Outcome>> =
+            self.portions[units.clone()].iter().map(&mut list).collect();
         let signatures = PointList::<P>::checked(signatures, P::GROUP, self.options);
         let keys = PointList::<P::PublicKey>::checked(keys, P::KEY_GROUP, self.options);
 
-        let validated = listed.into_iter().zip(units).map(|(listed, (_, signers))| {
+        let validated = listed.into_iter().zip(units).map(|(listed, unit)| {
             let (claim, signature, places) = listed?;
             let signature = signature.map(|place| signatures.named(place, "signature"));
-            let signature = signature.transpose().map_err(Err)?;
+            let signature = signature.transpose().map_err(Err)?.flatten();
             let key = |(signer, place)| match claim.listed {
                 true => keys.named(place, format_args!("public_keys[{signer}]")),
                 false => keys.named(place, "public_key"),
             };
-            let own = signers.clone().zip(places).map(key).collect::<Result<Vec<_>, _>>();
+            let own = places.into_iter().map(key).collect::<Result<Vec<_>, _>>();
             // KeyValidate finds infinity invalid.
             let own: Option<Vec<_>> = own.map_err(Err)?.into_iter().collect();
-            // Infinity could sign one message only for keys that add up to infinity, and their sum
-            // must pass KeyValidate too. This test of it needs no other piece's keys.
-            let is_degenerate = claim.messages.len() == 1 && matches!(signature, Some(None));
-            let own = own.filter(|_| !claim.repeats && !is_degenerate).ok_or(INVALID)?;
-            Ok(Validated { signature: signature.flatten(), signed: signed(claim, signers, &own) })
+            let own = own.filter(|_| !claim.repeats).ok_or(INVALID)?;
+            Ok(Validated { signature, signed: self.signed(claim, unit, &own).ok_or(INVALID)? })
         });
         validated.collect()
     }
+
+    /// Each message as it is hashed, with the sum of its keys. `None` if a message's keys cancel,
+    /// since their sum must pass KeyValidate too.
+    #[expect(clippy::type_complexity, reason = "it is `Validated::signed`")]
+    fn signed<'a>(
+        &self,
+        claim: &'a Claim,
+        unit: usize,
+        mut keys: &[P::PublicKey],
+    ) -> Option<Vec<(Option<P::PublicKey>, Cow<'a, [u8]>)>> {
+        let mut signed = Vec::new();
+        for (message, signers) in self.portions[unit].signed(claim) {
+            let key = sum(keys.split_off(..signers.len()).expect("a key for each signer"));
+            if let Some(partial_sum) = self.partial_sums.get(&unit) {
+                signed.extend(partial_sum.get_or_init(|| key).map(|_| (key, message.into())));
+            } else if key.is_none() && !signers.is_empty() {
+                return None;
+            } else if self.scheme == BlsScheme::Aug {
+                let signer = key.or(self.shared.map(|(_, key)| key));
+                let prefix = PointCodec::encode(signer.as_ref(), PointFormat::Standard, true);
+                let prefix = prefix.expect("BLS12-381 has a compressed form");
+                signed.push((key, [&prefix, message].concat().into()));
+            } else {
+                signed.push((key, message.into()));
+            }
+        }
+        Some(signed)
+    }
 }
 
-/// Pairs the keys with their messages. Keys that signed one message count as their sum.
-fn signed<'a, K: Multiply>(
-    claim: &'a Claim,
-    signers: &Range<usize>,
-    keys: &[K],
-) -> Vec<(Option<K>, &'a [u8])> {
-    match (&claim.messages[..], keys) {
-        ([message], [] | [_]) => vec![(keys.first().copied(), message)],
-        ([message], _) => {
-            let add = |sum: K::Projective, key: &K| sum.add(&key.to_projective());
-            let sum = K::from_projective(&keys.iter().fold(Abelian::IDENTITY, add));
-            sum.map(|sum| (Some(sum), &message[..])).into_iter().collect()
-        }
-        (messages, _) => {
-            let own = messages[signers.clone()].iter().map(Vec::as_slice);
-            keys.iter().copied().map(Some).zip(own).collect()
-        }
+/// `None` is infinity.
+fn sum<K: Point>(keys: &[K]) -> Option<K> {
+    if let [] | [_] = keys {
+        return keys.first().copied();
     }
+    let add = |sum: K::Projective, key: &K| sum.add(&key.to_projective());
+    K::from_projective(&keys.iter().fold(Abelian::IDENTITY, add))
 }
 
 impl<P: Signature> Statements<S> for Signatures<P> {
@@ -222,7 +245,7 @@ impl<P: Signature> Statements<S> for Signatures<P> {
     }
 
     fn units(&self) -> Vec<Unit> {
-        self.units.iter().map(|unit| unit.0).collect()
+        self.portions.iter().map(|portion| portion.unit).collect()
     }
 
     fn memory_bytes(&self) -> usize {
@@ -230,10 +253,13 @@ impl<P: Signature> Statements<S> for Signatures<P> {
     }
 
     fn equations(&self, units: Range<usize>) -> Vec<Stated<S>> {
-        let validated = self.validate(&self.units[units]);
+        let validated = self.validate(units);
         let messages = |own_key: bool| {
             let signed = validated.iter().flatten().flat_map(|unit| &unit.signed);
-            signed.filter(|each| each.0.is_some() == own_key).map(|each| each.1).collect::<Vec<_>>()
+            signed
+                .filter(|each| each.0.is_some() == own_key)
+                .map(|each| &*each.1)
+                .collect::<Vec<_>>()
         };
         let mut hashes = P::hash(&messages(true), &self.dst).into_iter();
         let mut uncleared = P::hash_with_cofactor(&messages(false), &self.dst).into_iter();
@@ -244,7 +270,8 @@ impl<P: Signature> Statements<S> for Signatures<P> {
                 match key {
                     Some(key) => own.extend(hashes.next().flatten().map(|hash| (key, hash))),
                     None => {
-                        let anchor = self.shared.expect("a claim with no key has the shared one");
+                        let (anchor, _) =
+                            self.shared.expect("a claim with no key has the shared one");
                         terms.extend(uncleared.next().flatten().map(|h| Term::new(anchor, h)));
                     }
                 }
@@ -252,5 +279,17 @@ impl<P: Signature> Statements<S> for Signatures<P> {
             P::equation(own, terms)
         };
         validated.into_iter().map(|unit| unit.map(&mut equation)).collect()
+    }
+
+    /// The keys of a message that was cut must not cancel either.
+    fn holds_across(&self, units: Range<usize>) -> bool {
+        let cut: Vec<_> = units.filter(|unit| self.partial_sums.contains_key(unit)).collect();
+        let same_message =
+            |&a: &usize, &b: &usize| self.portions[a].messages == self.portions[b].messages;
+        cut.chunk_by(same_message).all(|units| {
+            let sums =
+                units.iter().map(|unit| self.partial_sums[unit].get().expect("it was stated"));
+            sum(&sums.flatten().copied().collect::<Vec<_>>()).is_some()
+        })
     }
 }

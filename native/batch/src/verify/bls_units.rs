@@ -1,6 +1,6 @@
 //! The shapes of a BLS item, and how a long aggregate is cut. No point is read here.
 
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashMap, ops::Range};
 
 use pairingd_arithmetic::named_enum;
 use pairingd_encoding::{Code, RawPoint};
@@ -11,7 +11,7 @@ use crate::{
     inputs::{self, MISSING, RawBytes, refusal},
 };
 
-/// The most signers in a unit, if each has a message, and if they only need adding up.
+/// The most messages in a unit, and the most keys, which only need adding up.
 const MOST_MESSAGES: usize = 63;
 const MOST_KEYS: usize = 512;
 
@@ -20,8 +20,21 @@ named_enum! {
     BlsScheme as "scheme" {
         /// An aggregate's messages must differ.
         Basic = "basic",
+        /// Each key signs itself, compressed, followed by the message.
+        Aug = "aug",
         /// The caller has verified each key's proof of possession.
         Pop = "pop",
+    }
+}
+
+impl BlsScheme {
+    /// Its part of a ciphersuite's name.
+    pub(super) fn ciphersuite_tag(self) -> &'static str {
+        match self {
+            Self::Basic => "NUL",
+            Self::Aug => "AUG",
+            Self::Pop => "POP",
+        }
     }
 }
 
@@ -47,10 +60,35 @@ pub struct Claim {
     pub keys: Vec<RawPoint>,
     /// Whether they came as `public_keys`.
     pub listed: bool,
-    /// One, or one for each key.
-    pub messages: Vec<Vec<u8>>,
+    pub messages: Vec<SignedMessage>,
     /// Whether the messages break the scheme's rule, which makes the signature invalid.
     pub repeats: bool,
+}
+
+/// A message, with the keys that signed it. They count as their sum.
+pub struct SignedMessage {
+    pub bytes: Vec<u8>,
+    /// Places in [`Claim::keys`].
+    pub signers: Vec<usize>,
+}
+
+/// What one unit covers of its claim.
+#[derive(Clone)]
+pub struct Portion {
+    pub unit: Unit,
+    pub has_signature: bool,
+    pub messages: Range<usize>,
+    /// Some of the one message's signers, if they are too many for a unit.
+    pub some_signers: Option<Range<usize>>,
+}
+
+impl Portion {
+    /// Each of its messages, with those of the signers that it covers.
+    pub fn signed<'a>(&self, claim: &'a Claim) -> impl Iterator<Item = (&'a [u8], &'a [usize])> {
+        claim.messages[self.messages.clone()].iter().map(|SignedMessage { bytes, signers }| {
+            (&bytes[..], &signers[self.some_signers.clone().unwrap_or(0..signers.len())])
+        })
+    }
 }
 
 impl Claim {
@@ -75,10 +113,10 @@ impl Claim {
         let messages = match (item.message, item.messages) {
             (Some(_), Some(_)) => return malformed("message and messages are both given"),
             (None, None) => return malformed("message is missing"),
-            (Some(_), None) if signers > 1 && scheme == BlsScheme::Basic => {
+            (Some(_), None) if signers > 1 && scheme != BlsScheme::Pop => {
                 return malformed(&format!(
                     "message is one for {signers} keys, which needs the pop scheme; \
-                     under basic, give a message for each key in messages"
+                     under {scheme}, give a message for each key in messages"
                 ));
             }
             (Some(message), None) => vec![decoded(&"message", message)?],
@@ -90,34 +128,78 @@ impl Claim {
                 .map(|(i, raw)| decoded(&format_args!("messages[{i}]"), raw))
                 .collect::<Result<_, _>>()?,
         };
-        let repeats = scheme == BlsScheme::Basic
-            && messages.len() > 1
-            && messages.iter().collect::<HashSet<_>>().len() < messages.len();
+        let given = messages.len();
+        let messages = with_signers(messages, keys.len(), scheme);
+        let repeats = scheme == BlsScheme::Basic && messages.len() < given;
         let signature = item.signature.unwrap_or_else(|| MISSING.clone());
         Ok(Self { signature, keys, listed, messages, repeats })
     }
 
     pub fn memory_bytes(&self) -> usize {
         let points = self.keys.iter().chain([&self.signature]).map(inputs::point_bytes);
-        points.chain(self.messages.iter().map(|message| size_of_val(message) + message.len())).sum()
+        let size = |message: &SignedMessage| {
+            size_of_val(message) + message.bytes.len() + size_of_val(&message.signers[..])
+        };
+        points.chain(self.messages.iter().map(size)).sum()
     }
 }
 
-/// Each unit, with the signers that it covers. An item's first unit has the signature too.
-pub fn cut(claims: &[Result<Claim, ItemError>]) -> Vec<(Unit, Range<usize>)> {
-    let mut units = Vec::with_capacity(claims.len());
-    for (item, claim) in claims.iter().enumerate() {
-        let (signers, most) = match claim {
-            Ok(claim) if claim.messages.len() > 1 => (claim.keys.len(), MOST_MESSAGES),
-            Ok(claim) => (claim.keys.len().max(1), MOST_KEYS),
-            Err(_) => (1, 1),
-        };
-        let count = signers.div_ceil(most);
-        units.extend((0..count).map(|piece| {
-            let range = signers * piece / count..signers * (piece + 1) / count;
-            let pairs = range.len() + usize::from(piece == 0);
-            (Unit { item, pairs, is_piece: count > 1 }, range)
-        }));
+/// There is one message for all the keys, or one for each. Equal ones merge, as in the draft's
+/// `CoreAggregateVerify`, unless augmenting will make them differ.
+fn with_signers(mut messages: Vec<Vec<u8>>, keys: usize, scheme: BlsScheme) -> Vec<SignedMessage> {
+    if messages.len() == 1 {
+        return vec![SignedMessage { bytes: messages.remove(0), signers: (0..keys).collect() }];
     }
-    units
+    let (mut places, mut lists) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    for (signer, message) in messages.iter().enumerate() {
+        let next = lists.len();
+        let place =
+            if scheme == BlsScheme::Aug { next } else { *places.entry(message).or_insert(next) };
+        lists.resize(next.max(place + 1), Vec::new());
+        lists[place].push(signer);
+    }
+    let signed = |signers: Vec<usize>| SignedMessage {
+        bytes: std::mem::take(&mut messages[signers[0]]),
+        signers,
+    };
+    lists.into_iter().map(signed).collect()
+}
+
+/// Cuts each claim into units. Its first has the signature too.
+pub fn cut(claims: &[Result<Claim, ItemError>]) -> Vec<Portion> {
+    let mut portions = Vec::<Portion>::with_capacity(claims.len());
+    for (item, claim) in claims.iter().enumerate() {
+        let first = portions.len();
+        let portion = |pairs, messages, some_signers| Portion {
+            unit: Unit::whole(item, pairs),
+            has_signature: false,
+            messages,
+            some_signers,
+        };
+        for (at, message) in claim.iter().flat_map(|claim| &claim.messages).enumerate() {
+            let keys = message.signers.len().max(1);
+            let has_room = |last: &&mut Portion| {
+                let is_few = last.messages.len() < MOST_MESSAGES;
+                is_few && last.some_signers.is_none() && last.unit.pairs + keys <= MOST_KEYS
+            };
+            if let Some(last) = portions[first..].last_mut().filter(has_room) {
+                (last.unit.pairs, last.messages.end) = (last.unit.pairs + keys, at + 1);
+                continue;
+            }
+            let count = keys.div_ceil(MOST_KEYS);
+            portions.extend((0..count).map(|piece| {
+                let signers = keys * piece / count..keys * (piece + 1) / count;
+                portion(signers.len(), at..at + 1, (count > 1).then_some(signers))
+            }));
+        }
+        if claim.is_err() {
+            portions.push(portion(1, 0..0, None));
+        }
+        let own = &mut portions[first..];
+        let is_piece = own.len() > 1;
+        own.iter_mut().for_each(|portion| portion.unit.is_piece = is_piece);
+        own[0].has_signature = true;
+        own[0].unit.pairs += 1;
+    }
+    portions
 }

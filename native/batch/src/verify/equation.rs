@@ -20,6 +20,9 @@ pub trait VerifierCurve:
 
 impl<S: PairingCurve<G1: Endomorphism, G2: Endomorphism, Prepared: 'static>> VerifierCurve for S {}
 
+/// So many multiples in one sum fill the lanes, and can share their doublings.
+const LONG_SUM: usize = 64;
+
 /// Multiplies points into the subgroup.
 pub type ClearCofactor<P> = fn(&[P]) -> Vec<Option<P>>;
 
@@ -160,20 +163,29 @@ fn plain_sums<'a, P: Multiply>(
     lists: impl ExactSizeIterator<Item = &'a [Term<P>]>,
 ) -> Vec<P::Projective> {
     let mut sums = vec![P::Projective::IDENTITY; anchors * lists.len()];
-    let mut add = |place: usize, point: P| sums[place] = sums[place].add(&point.to_projective());
+    let mut add = |place: usize, point: P::Projective| sums[place] = sums[place].add(&point);
     let mut scaled = Vec::new();
     for (index, terms) in lists.enumerate() {
         for term in terms {
             let place = index * anchors + term.anchor;
             match &term.scalar {
-                None => add(place, term.point),
+                None => add(place, term.point.to_projective()),
                 Some(scalar) => scaled.push((place, term.point, multiplier::<P>(scalar))),
             }
         }
     }
-    let terms: Vec<_> = scaled.iter().map(|(_, point, by)| (*point, by)).collect();
-    for ((place, ..), multiple) in scaled.iter().zip(P::multiples(&terms)) {
-        multiple.into_iter().for_each(|multiple| add(*place, multiple));
+    let (mut places, mut short) = (Vec::new(), Vec::new());
+    for run in scaled.chunk_by(|a, b| a.0 == b.0) {
+        let terms = run.iter().map(|(_, point, by)| (*point, by));
+        if run.len() >= LONG_SUM {
+            add(run[0].0, P::sum_of_multiples(&terms.collect::<Vec<_>>()));
+        } else {
+            places.extend(run.iter().map(|term| term.0));
+            short.extend(terms);
+        }
+    }
+    for (place, multiple) in places.into_iter().zip(P::multiples(&short)) {
+        multiple.into_iter().for_each(|multiple| add(place, multiple.to_projective()));
     }
     sums
 }

@@ -34,7 +34,7 @@ pub struct KzgItem {
 /// The work of verifying openings under the setup whose second G2 point is `tau_g2`.
 ///
 /// # Errors
-/// If that point is bad or at infinity, or the curve is neither BLS12-381 nor BN254.
+/// If that point is bad or gives τ away, or the curve is neither BLS12-381 nor BN254.
 pub fn kzg(
     options: Options,
     tau_g2: RawPoint,
@@ -54,6 +54,13 @@ fn work<S: VerifierCurve + GtCodec>(
 ) -> Result<Box<dyn Work>, SetupError> {
     let options = Options { reject_infinity: false, point_fields: PointFields::Fixed, ..options };
     let tau: S::G2 = inputs::finite_point("tau_g2", tau_g2, Group::G2, options)?;
+    if inputs::differ_only_in_sign(&tau, &Point::generator()) {
+        return Err(SetupError::bad_request(
+            "tau_g2 is the generator, up to its sign, so anyone could forge openings; the \
+             generator is a setup's first G2 point, and tau_g2 is its second, once someone has \
+             contributed to it",
+        ));
+    }
     let mut key = Anchors::<S>::new();
     let (generator, tau) = (key.add_g2(Point::generator(), None), key.add_g2(tau.neg(), None));
     Ok(Verification::work(key, Openings { options, items, generator, tau }))

@@ -8,10 +8,12 @@ mod bls_units;
 mod combination;
 mod equation;
 mod groth16;
+mod groth16_key;
 mod kzg;
 mod verification;
 
 pub use bls::{BlsSetup, bls};
 pub use bls_units::{BlsItem, BlsScheme};
-pub use groth16::{Groth16Item, Groth16Key, MAX_PUBLIC_INPUTS, groth16};
+pub use groth16::{Groth16Item, groth16};
+pub use groth16_key::{Groth16Key, MAX_PUBLIC_INPUTS};
 pub use kzg::{KzgItem, kzg};

@@ -53,8 +53,13 @@ pub trait Statements<S: VerifierCurve>: Send + Sync {
 
     /// The error if the G2 point of an equation's own pair is outside the subgroup, where the
     /// scheme leaves that check to the Miller loop.
-    fn outside_subgroup(&self) -> Option<ItemError> {
+    fn outside_subgroup(&self, _item: usize) -> Option<ItemError> {
         None
+    }
+
+    /// Whether an item that was cut meets the rules that span its pieces, which all had equations.
+    fn holds_across(&self, _units: Range<usize>) -> bool {
+        true
     }
 }
 
@@ -72,23 +77,23 @@ impl<S: VerifierCurve> Verification<S> {
         Box::new(Self { key, units: statements.units(), statements: Box::new(statements), context })
     }
 
-    /// The outcomes of these equations one by one. With each comes whether it is a piece.
-    fn separately(&self, open: &[(&Equation<S>, bool)]) -> Vec<Outcome> {
+    /// The outcomes of these equations one by one. With each comes its unit.
+    fn separately(&self, open: &[(&Equation<S>, &Unit)]) -> Vec<Outcome> {
         let equations: Vec<_> = open.iter().map(|open| open.0).collect();
         let values = self.key.miller_values(&self.key.separate(&equations));
-        let whole = values.iter().zip(open).filter_map(|(value, open)| value.filter(|_| !open.1));
+        let whole =
+            values.iter().zip(open).filter_map(|(value, open)| value.filter(|_| !open.1.is_piece));
         let mut powers = S::final_exponentiations(&whole.collect::<Vec<_>>()).into_iter();
-        let outcome =
-            |(value, &(_, is_piece)): (&Option<Miller<S::Target>>, &(_, bool))| match value {
-                None => Err(self.statements.outside_subgroup().expect("other points were checked")),
-                Some(f) if is_piece => {
-                    Ok(Answer::Piece(Piece { in_gt: false, coefficients: f.0.to_bytes() }))
-                }
-                Some(_) => {
-                    let power = powers.next().expect("one for each whole item");
-                    Ok(Answer::Verdict(power.is_identity().reveal()))
-                }
-            };
+        let outcome = |(value, &(_, unit)): (&Option<Miller<S::Target>>, &(_, &Unit))| match value {
+            None => Err(self.statements.outside_subgroup(unit.item).expect("others were checked")),
+            Some(f) if unit.is_piece => {
+                Ok(Answer::Piece(Piece { in_gt: false, coefficients: f.0.to_bytes() }))
+            }
+            Some(_) => {
+                let power = powers.next().expect("one for each whole item");
+                Ok(Answer::Verdict(power.is_identity().reveal()))
+            }
+        };
         values.iter().zip(open).map(outcome).collect()
     }
 
@@ -126,11 +131,14 @@ impl<S: VerifierCurve> Work for Verification<S> {
         let stated = self.statements.equations(units.clone());
         let units = &self.units[units];
         let equations = (stated.iter().zip(units))
-            .filter_map(|(stated, unit)| Some((stated.as_ref().ok()?, unit.is_piece)));
-        let whole: Vec<_> = equations.clone().filter(|each| !each.1).map(|each| each.0).collect();
+            .filter_map(|(stated, unit)| Some((stated.as_ref().ok()?, unit)));
+        let whole: Vec<_> =
+            equations.clone().filter(|each| !each.1.is_piece).map(|each| each.0).collect();
         let mut verdicts = combination::proven(&self.key, &whole).into_iter();
-        let proven: Vec<bool> =
-            equations.clone().map(|(_, piece)| !piece && verdicts.next() == Some(true)).collect();
+        let proven: Vec<bool> = equations
+            .clone()
+            .map(|(_, unit)| !unit.is_piece && verdicts.next() == Some(true))
+            .collect();
         let open = equations.zip(&proven).filter(|(_, proven)| !**proven).map(|each| each.0);
         let mut separate = self.separately(&open.collect::<Vec<_>>()).into_iter();
         let mut proven = proven.into_iter();
@@ -155,7 +163,7 @@ impl<S: VerifierCurve> Work for Verification<S> {
     fn raise(&self, readings: Vec<(usize, Reading)>) -> Option<Vec<Outcome>> {
         let outcome = |(unit, reading): (usize, Reading)| match reading {
             Reading::OutsideSubgroup { pair: 0, group: Group::G2 } => {
-                self.statements.outside_subgroup().map(Err)
+                self.statements.outside_subgroup(self.units[unit].item).map(Err)
             }
             Reading::Value(_) | Reading::Verdict(_) => {
                 let want = if self.units[unit].is_piece { Want::Piece } else { Want::Verdict };
@@ -171,12 +179,14 @@ impl<S: VerifierCurve> Work for Verification<S> {
     }
 
     /// An error comes before a verdict, as it does in an item that was not cut.
-    fn join(&self, _: Range<usize>, outcomes: Vec<Outcome>) -> Outcome {
+    fn join(&self, units: Range<usize>, outcomes: Vec<Outcome>) -> Outcome {
         let piece = |answer| if let Answer::Piece(piece) = answer { Some(piece) } else { None };
         let answers: Vec<Answer> = outcomes.into_iter().collect::<Result<_, _>>()?;
         Ok(match answers.into_iter().map(piece).collect::<Option<Vec<_>>>() {
-            Some(pieces) => self.context.join(&pieces, Want::Verdict),
-            None => Answer::Verdict(false),
+            Some(pieces) if self.statements.holds_across(units) => {
+                self.context.join(&pieces, Want::Verdict)
+            }
+            _ => Answer::Verdict(false),
         })
     }
 }

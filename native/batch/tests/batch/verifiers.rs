@@ -81,15 +81,15 @@ fn groth16_finds_each_false_proof_and_each_point_outside_g2() {
                 alpha_1: g1(2),
                 beta_2: g2(3),
                 gamma_2: g2(5),
-                delta_2: g2(1),
+                delta_2: g2(2),
                 ic: vec![g1(7), g1(0), g1(11)],
-                n_public: Some(2),
+                names: ["alpha", "beta", "gamma", "delta", "IC"],
             };
             let proof = |i: usize| {
-                let (a, b, x) = (100 + i as u64, 200 + i as u64, i as u64);
-                let c = shifted(a * b - 2 * 3 - 5 * (7 + 11 * x), i, is_false(i));
+                let (a, b, x) = (100 + 2 * i as u64, 200 + i as u64, 1 + 2 * i as u64);
+                let c = shifted((a * b - 2 * 3 - 5 * (7 + 11 * x)) / 2, i, is_false(i));
                 let public = [9, x].map(|input| RawScalar::Number(input.to_string())).into();
-                Groth16Item { a: g1(a), b: g2(b), c: g1(c), public }
+                Groth16Item { a: g1(a), b: g2(b), c: g1(c), names: ["A", "B", "C"], public }
             };
             let (mut items, mut expected): (Vec<_>, _) =
                 ((0..COUNT).map(proof).collect(), expected(is_false));
@@ -97,7 +97,10 @@ fn groth16_finds_each_false_proof_and_each_point_outside_g2() {
             for place in [3, 5, 60] {
                 (items[place].b, expected[place]) = (outsider.clone(), Err(Code::NotInSubgroup));
             }
-            check(&*groth16(curve, key, items.into_iter().map(Ok).collect()).unwrap(), &expected);
+            check(
+                &*groth16(Options::new(curve), key, items.into_iter().map(Ok).collect()).unwrap(),
+                &expected,
+            );
         }
     }
 }
@@ -157,10 +160,11 @@ fn a_long_aggregate_is_cut_and_keeps_its_verdict() {
         assert_eq!(cpu, card);
         cpu
     };
-    let (one, many) = (vec![vec![0]], [vec![vec![0]; 40], vec![vec![1]; 30]].concat());
-    let both = group::add(BLS, Group::G2, &sign(Group::G2, &[0], 120), &sign(Group::G2, &[1], 90));
-    assert_eq!(verdict(both.unwrap(), vec![key.clone(); 70], many.clone()), Ok(true));
-    assert_eq!(verdict(sign(Group::G2, &[0], 120), vec![key.clone(); 70], many), Ok(false));
+    let (one, many) = (vec![vec![0]], (0..70).map(|i| vec![i]).collect::<Vec<_>>());
+    let add = |sum: Vec<u8>, next: Vec<u8>| group::add(BLS, Group::G2, &sum, &next).unwrap();
+    let all = many.iter().map(|message| sign(Group::G2, message, 3)).reduce(add).unwrap();
+    assert_eq!(verdict(all, vec![key.clone(); 70], many.clone()), Ok(true));
+    assert_eq!(verdict(sign(Group::G2, &[0], 3), vec![key.clone(); 70], many), Ok(false));
 
     let with_last = |last: RawPoint| [vec![key.clone(); 600], vec![last]].concat();
     let signature = sign(Group::G2, &[0], 1800);

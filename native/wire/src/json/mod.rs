@@ -1,8 +1,8 @@
 //! JSON bodies, read into and written from the gRPC messages.
 
+pub mod groth16;
 mod leaves;
 mod read;
-pub mod snarkjs;
 mod upload;
 mod value;
 mod write;

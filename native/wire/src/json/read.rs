@@ -96,6 +96,9 @@ impl Writer<'_> {
             _ if text.trim().is_empty() => {
                 not_json("the body is empty; it should be a JSON object".into())
             }
+            (_, Err(error)) if text.contains('\0') => not_json(format!(
+                "the body is not JSON: {error}; it has NUL bytes, such as end rapidsnark's files"
+            )),
             (_, Err(error)) => not_json(format!("the body is not JSON: {error}")),
             (None, Ok(_)) => unreachable!("each container explains why it stopped"),
         })

@@ -1,4 +1,4 @@
-//! The schemas of the values that are not messages: points, numbers and snarkjs's files.
+//! The schemas of the values that are not messages: points, numbers and Groth16's files.
 
 use pairingd_encoding::Encoding;
 use serde_json::{Map, Value, json};
@@ -16,7 +16,7 @@ pub fn name() -> Value {
 
 /// Lets a plain type be `null` too. A `null` in place of any other fails its item.
 pub fn nullable(mut schema: Value) -> Value {
-    if let Some(kind) = schema.get_mut("type").filter(|kind| *kind != "array") {
+    if let Some(kind) = schema.get_mut("type").filter(|kind| kind.is_string() && *kind != "array") {
         *kind = json!([kind, "null"]);
     }
     schema
@@ -76,35 +76,61 @@ pub fn schemas() -> Map<String, Value> {
             json!({"type": "array", "items": byte, "minItems": 4}),
         ],
     );
-    let mut key =
-        snarkjs("verification_key", &["vk_alpha_1", "vk_beta_2", "vk_gamma_2", "vk_delta_2"]);
-    let rules = &mut key["dependentSchemas"]["vk_alpha_1"];
-    rules["properties"]["nPublic"] = json!({"type": "integer", "minimum": 0});
-    rules["properties"]["IC"] =
-        json!({"type": "array", "items": reference("Point"), "minItems": 1});
-    rules["required"].as_array_mut().expect("a list").extend(["curve".into(), "IC".into()]);
     let schemas = [
         ("Number", number),
         ("Coordinate", coordinate),
         ("Point", point),
-        ("SnarkjsKey", key),
-        ("SnarkjsProof", snarkjs("proof", &["pi_a", "pi_b", "pi_c"])),
+        ("SnarkjsKey", groth16_key()),
+        ("SnarkjsProof", groth16_proof()),
     ];
     schemas.into_iter().map(|(name, schema)| (name.into(), schema)).collect()
 }
 
-/// Its fields are under a condition too, so that a generated client takes the file as it was parsed.
-fn snarkjs(file: &str, points: &[&str]) -> Value {
-    let mut properties: Map<_, _> =
-        points.iter().map(|&name| (name.into(), reference("Point"))).collect();
+/// An object that has all these points.
+fn with_points(names: &[&str]) -> Value {
+    let properties: Map<_, _> =
+        names.iter().map(|&name| (name.into(), reference("Point"))).collect();
+    json!({"type": "object", "properties": properties, "required": names})
+}
+
+fn with_point_list(mut object: Value, name: &str) -> Value {
+    object["properties"][name] =
+        json!({"type": "array", "items": reference("Point"), "minItems": 1});
+    object["required"].as_array_mut().expect("a list").push(name.into());
+    object
+}
+
+/// Either of two files. The rules are under a condition, so that a generated client takes the file
+/// as it was parsed.
+fn snarkjs_or_gnark(description: &str, mut snarkjs: Value, gnark: Value) -> Value {
     let curves = patterns::choice("curve", &["bn254", "bls12-381"]);
-    properties.insert("protocol".into(), json!({"const": "groth16"}));
-    properties.insert("curve".into(), json!({"type": "string", "pattern": curves}));
-    json!({
-        "description": format!("What snarkjs saves as `{file}.json`. Other fields are ignored."),
-        "type": "object",
-        "additionalProperties": true,
-        "required": [points[0]],
-        "dependentSchemas": {points[0]: {"properties": properties, "required": points}},
-    })
+    snarkjs["properties"]["protocol"] = json!({"const": "groth16"});
+    snarkjs["properties"]["curve"] = json!({"type": "string", "pattern": curves});
+    let telling = snarkjs["required"][0].clone();
+    json!({"description": description, "if": {"required": [telling]}, "then": snarkjs, "else": gnark})
+}
+
+fn groth16_key() -> Value {
+    let points = with_points(&["vk_alpha_1", "vk_beta_2", "vk_gamma_2", "vk_delta_2"]);
+    let mut snarkjs = with_point_list(points, "IC");
+    snarkjs["properties"]["nPublic"] = json!({"type": "integer", "minimum": 0});
+    let g1 = with_point_list(with_points(&["Alpha"]), "K");
+    let g2 = with_points(&["Beta", "Gamma", "Delta"]);
+    let gnark = json!({"properties": {"G1": g1, "G2": g2}, "required": ["G1", "G2"]});
+    let description = "A verification key as snarkjs or gnark saves it. Other fields are ignored.";
+    let mut key = snarkjs_or_gnark(description, snarkjs, gnark);
+    key["type"] = "object".into();
+    key["additionalProperties"] = true.into();
+    key
+}
+
+fn groth16_proof() -> Value {
+    let [snarkjs, gnark] = [["pi_a", "pi_b", "pi_c"], ["Ar", "Bs", "Krs"]].map(|n| with_points(&n));
+    let named = snarkjs_or_gnark("Other fields are ignored.", snarkjs, gnark);
+    string_or(
+        "A proof as snarkjs or gnark saves it. On BN254, also Solidity's eight numbers, or their \
+         256 bytes.",
+        patterns::bytes(&Encoding::ALL),
+        vec![named, json!({"type": "array", "minItems": 3, "maxItems": 256})],
+    )
 }

@@ -126,7 +126,9 @@ fn value_schema(field: &Field, in_request: bool, schemas: &mut Map<String, Value
         Kind::Scalar => forms::reference("Number"),
         Kind::SnarkjsKey => forms::reference("SnarkjsKey"),
         Kind::SnarkjsProof => forms::reference("SnarkjsProof"),
-        Kind::SnarkjsPublic => json!({"type": "array", "items": forms::reference("Number")}),
+        Kind::SnarkjsPublic => {
+            json!({"type": ["array", "null"], "items": forms::reference("Number")})
+        }
     }
 }
 

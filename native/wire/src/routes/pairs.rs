@@ -15,8 +15,11 @@ use crate::request::{CommonFields, Input, Request};
 use crate::source::Source;
 
 /// Starts a [`Builder`] from the fields that the four messages have in common.
+///
+/// A pairing with infinity is 1, whatever the other point. So infinity is refused by default where
+/// the request `hashes`: its tag would match every trapdoor, and a message would count for nothing.
 macro_rules! builder {
-    ($input:ident, $request:ident) => {{
+    ($input:ident, $request:ident, $hashes:expr) => {{
         let settings =
             $input.settings(&$request.encoding, &$request.backend, $request.timeout_ms)?;
         let curve = choices::curve(&$request.curve)?;
@@ -26,7 +29,10 @@ macro_rules! builder {
             &$request.point_format,
             &$request.gt_format,
         )?;
-        let reject_infinity = choose("infinity", &$request.infinity, INFINITY_RULES)?;
+        let reject_infinity = match $request.infinity.as_str() {
+            "" => $hashes,
+            given => choose("infinity", given, INFINITY_RULES)?,
+        };
         Builder {
             settings,
             options: Options { reject_infinity, ..options },
@@ -40,7 +46,7 @@ macro_rules! builder {
 
 pub fn pairings(mut input: Input) -> Result<Request, RequestError> {
     let request: m::PairRequest = input.decode()?;
-    let mut builder = builder!(input, request);
+    let mut builder = builder!(input, request, !request.hash.is_empty() || request.dst.is_some());
     let goal = builder.values_or_tags(&request.hash, request.prefix, request.tag_bytes)?;
     builder.reserve(request.pairs.len());
     for m::PointPair { g1, g2, g1_message, g2_message, scalar } in request.pairs {
@@ -52,21 +58,20 @@ pub fn pairings(mut input: Input) -> Result<Request, RequestError> {
 
 pub fn products(mut input: Input) -> Result<Request, RequestError> {
     let request: m::ProductRequest = input.decode()?;
-    let builder = builder!(input, request);
+    let builder = builder!(input, request, !request.hash.is_empty() || request.dst.is_some());
     let goal = builder.values_or_tags(&request.hash, request.prefix, request.tag_bytes)?;
     builder.finish_lists(request.products, goal, request.dst)
 }
 
 pub fn checks(mut input: Input) -> Result<Request, RequestError> {
     let request: m::CheckRequest = input.decode()?;
-    builder!(input, request).finish_lists(request.checks, Goal::Verdicts, request.dst)
+    let builder = builder!(input, request, request.dst.is_some());
+    builder.finish_lists(request.checks, Goal::Verdicts, request.dst)
 }
 
 pub fn search(mut input: Input) -> Result<Request, RequestError> {
     let request: m::SearchRequest = input.decode()?;
-    let mut builder = builder!(input, request);
-    // An entry at infinity would match every trapdoor.
-    builder.options.reject_infinity |= request.infinity.is_empty();
+    let mut builder = builder!(input, request, true);
     let [has_g1, has_g2] = builder.shared.each_ref().map(Option::is_some);
     if has_g1 == has_g2 {
         let message = "search needs the trapdoor as its one shared point: g1 or g2, not both";
