@@ -5,7 +5,9 @@
 mod allocator;
 mod failure;
 mod group;
+mod ibe;
 mod kernel;
+mod streams;
 
 #[cfg(feature = "service")]
 mod catalogue;
@@ -40,6 +42,12 @@ mod _native {
     use crate::failure::Refused;
     #[pymodule_export]
     use crate::group::{Arithmetic, Element, Points};
+    #[pymodule_export]
+    use crate::ibe::files::{IbeFile, ibe_decrypt_all, ibe_unwrap, ibe_wrap};
+    #[pymodule_export]
+    use crate::ibe::keys::{IbeAuthority, IbePrivateKey, IbeShare, ibe_name};
+    #[pymodule_export]
+    use crate::ibe::one_time_key::{OneTimeKey, OneTimePublicKey};
     #[pymodule_export]
     use crate::kernel::{choose_kernel, current_kernel, kernels};
 

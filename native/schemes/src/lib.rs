@@ -3,6 +3,9 @@
 //! There are no threads, files or clocks here, so the same code builds for WebAssembly.
 
 pub mod bls;
+pub mod fixed_base;
+pub mod ibe;
+pub mod one_time_key;
 pub mod points;
 pub mod random;
 mod scalar;
