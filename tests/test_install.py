@@ -114,6 +114,6 @@ def test_the_client_package_needs_nothing_of_the_service(install, service):
     assert output("venv/bin/python", "-c", USE, *urls) == "True\nTrue\n"
     listed = output("venv/bin/pairingd", "--help").partition("Commands:")[2].splitlines()
     commands = {line.split()[0] for line in listed if line}
-    assert {"pair", "index", "verify"} <= commands
+    assert {"pair", "index", "verify", "encrypt", "decrypt", "authority"} <= commands
     assert "serve" not in commands
     assert "documents" in output("venv/bin/pairingd", "index", "list", "--url", service.url)

@@ -51,10 +51,10 @@ def test_the_names(service):
         "Results",
         "TargetGroup",
     ]
-    assert public(pairingd) == pairingd.__all__ == [*classes, "errors"]
+    assert public(pairingd) == pairingd.__all__ == [*classes, "errors", "ibe"]
     assert [getattr(pairingd, name).__name__ for name in classes] == classes
     modules = [module.name for module in pkgutil.iter_modules(pairingd.__path__)]
-    assert [name for name in modules if not name.startswith("_")] == ["errors"]
+    assert [name for name in modules if not name.startswith("_")] == ["errors", "ibe"]
     assert public(Client) == sorted([*ROUTES, *INDEX_METHODS, "close"])
     assert public(AsyncClient) == sorted([*ROUTES, *INDEX_METHODS, "aclose"])
     assert Pair._fields == ("g1", "g2", "negate")

@@ -9,6 +9,7 @@ import typing as _typing
 from pairingd import errors
 
 if _typing.TYPE_CHECKING:
+    from pairingd import ibe
     from pairingd._api.arguments import Message, Multiple, Pair
     from pairingd._api.clients import AsyncClient, Client
     from pairingd._api.index_records import Added, Document, Entry, Found, Index
@@ -33,6 +34,7 @@ __all__ = [
     "Results",
     "TargetGroup",
     "errors",
+    "ibe",
 ]
 
 _HOMES = {
@@ -58,6 +60,8 @@ _HOMES = {
 if not _typing.TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name not in _HOMES and name in __all__:
+            return _importlib.import_module(f"pairingd.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(_importlib.import_module(f"pairingd.{_HOMES[name]}"), name)

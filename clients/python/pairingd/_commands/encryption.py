@@ -1,0 +1,140 @@
+"""`pairingd encrypt`, `pairingd decrypt` and `pairingd recipient`."""
+
+import signal
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from pairingd._commands import ibe_options as options
+from pairingd._commands.exit_status import CannotFinishError
+
+if TYPE_CHECKING:
+    from pairingd._native import IbePrivateKey
+    from pairingd.ibe import Authority
+
+# An honest file names one epoch, or two if it was written as one ended.
+_MOST_EPOCHS_FETCHED = 16
+
+_source_argument = click.argument("source", metavar="[IN]", type=click.File("rb"), default="-")
+_output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    help="The file to write, which appears only if all goes well.  [default: standard output]",
+)
+
+
+@click.command()
+@options.authority_option()
+@click.option("-r", "--recipient", "names", multiple=True, metavar="NAME", help="Whom it is for.")
+@click.option(
+    "-R", "--recipients-file", type=options.FILE, multiple=True, help="A name on each line."
+)
+@click.option("-a", "--armor", is_flag=True, help="Write text, which can be pasted.")
+@_output_option
+@_source_argument
+def encrypt(
+    authority: "Authority",
+    names: tuple[str, ...],
+    recipients_file: tuple[Path, ...],
+    armor: bool,
+    output: str,
+    source: BinaryIO,
+) -> None:
+    """Encrypt a file to names, such as e-mail addresses. It calls no server."""
+    from pairingd.ibe._keys import read_text
+
+    lines = [line.strip() for path in recipients_file for line in read_text(path).splitlines()]
+    everyone = [*names, *(line for line in lines if line and not line.startswith("#"))]
+    if not everyone:
+        raise click.UsageError("say whom the file is for, with -r NAME")
+    if output == "-" and not armor and sys.stdout.isatty():
+        raise click.UsageError("this would write binary to the terminal; give -o FILE, or -a")
+    with _sink(output, source, private=False) as sink:
+        authority.encrypt_stream(source, sink, everyone, armor=armor)
+
+
+@click.command()
+@click.option(
+    "-i",
+    "--identity",
+    "key_files",
+    type=options.FILE,
+    multiple=True,
+    help="A private key's file. Without one, keys are fetched under `pairingd login`.",
+)
+@_output_option
+@_source_argument
+def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
+    """Decrypt a file that is for your name."""
+    from pairingd import _native
+    from pairingd.ibe._errors import translated
+    from pairingd.ibe._keys import load_all
+
+    keys = [key for path in key_files for key in load_all(path)]
+    if Path(output).exists() and any(path.samefile(output) for path in key_files):
+        raise click.UsageError("the output would replace the key")
+    with translated():
+        file = _native.IbeFile(source)
+        keys = keys or _keys_under_login(file.needs)
+        with _sink(output, source, private=True) as sink:
+            file.decrypt(keys, sink)
+
+
+@click.command()
+@options.authority_option()
+@click.argument("name")
+def recipient(authority: "Authority", name: str) -> None:
+    """Print what `age -r` takes to encrypt to NAME. `age -d -i` takes a private key's file."""
+    click.echo(authority.recipient(name))
+
+
+@contextmanager
+def _sink(output: str, source: BinaryIO, private: bool) -> Iterator[BinaryIO]:
+    from pairingd._local.files import output_file
+
+    if output == "-":
+        yield sys.stdout.buffer
+        return
+    # Like Ctrl-C, these must leave no part of the file behind.
+    for number in signal.SIGTERM, signal.SIGHUP:
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    in_place = False
+    with suppress(OSError):
+        in_place = Path(output).samefile(source.name)
+    with output_file(output, private=private, durable=in_place) as file:
+        yield file
+
+
+def _keys_under_login(needs: Iterable[tuple[str, int]]) -> list["IbePrivateKey"]:
+    from pairingd.ibe import LoginError, _saved_logins
+
+    by_authority = defaultdict[str, set[int]](set)
+    for fingerprint, epoch in needs:
+        by_authority[fingerprint].add(epoch)
+    keys, problem = [], None
+    for fingerprint, epochs in by_authority.items():
+        kept = [key for key in _saved_logins.kept(fingerprint) if epochs.intersection(key.epochs)]
+        missing = sorted(epochs.difference(*(key.epochs for key in kept)))[:_MOST_EPOCHS_FETCHED]
+        keys += kept
+        try:
+            if missing and (login := _saved_logins.load(fingerprint)):
+                fetched = login.fetch_key(missing)
+                _saved_logins.keep(fetched)
+                keys.append(fetched._native)
+        except LoginError as error:
+            problem = f"{error}\nIf the login has expired, run `pairingd login` again."
+    if by_authority and not keys:
+        raise CannotFinishError(
+            problem
+            or f"you are not logged in at this file's authority, {min(by_authority)}; "
+            "run `pairingd login --authority FILE`, or give a key with -i"
+        )
+    return keys
