@@ -28,7 +28,8 @@ def wheel(project, folder):
 
 
 def sdist(project, folder):
-    maturin(project, "sdist", "--out", folder)
+    # As `python -m build` does. `maturin sdist` leaves out optional crates, which cargo must find.
+    maturin(project, "pep517", "write-sdist", "--sdist-directory", folder)
     [built] = folder.glob("*.tar.gz")
     with tarfile.open(built) as archive:
         assert not [name for name in archive.getnames() if name.endswith(".so")]
