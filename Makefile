@@ -85,8 +85,9 @@ bench-link: $(TO_RUN) ## Model the values a second that each board's link carrie
 bench-host: $(TO_RUN) ## Measure the host's CPU time for a pair that a card computes
 	python bench/host.py $(ARGS)
 
-bench-client: native ## Measure what the client's blinding and verifying cost
+bench-client: native ## Measure what each way of calling costs the client
 	python bench/client_cost.py $(ARGS)
+	python bench/client_interfaces.py
 
 bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite and PostgreSQL
 	python bench/search.py $(ARGS)

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from pairingd import AsyncClient, Client, errors
 from pairingd._commands import main
-from pairingd._transport.cleartext import httpx_options, may_proxy
+from pairingd._transport.cleartext import httpx_options
 from pairingd._transport.endpoint import Endpoint
 from support.clients import BLS, connect, multiples
 from support.go_between import GoBetween
@@ -42,10 +42,15 @@ def test_loopback_is_never_proxied(kind, service, secure, proxy):
     assert proxy.requests == []
 
 
-def test_only_tls_to_another_machine_may_be_proxied():
-    assert may_proxy("service.invalid", secure=True)
-    assert httpx_options("https://service.invalid")["trust_env"]
-    assert not httpx_options("http://service.invalid", allow_cleartext=True)["trust_env"]
+def test_only_tls_to_another_machine_is_proxied(proxy, monkeypatch):
+    url = "https://service.invalid"
+    assert httpx_options(url)["proxy"] == f"http://{proxy.address}"
+    assert httpx_options("http://service.invalid", allow_cleartext=True)["proxy"] is None
+    with Client(url, retries=0) as client, pytest.raises(errors.UnreachableError):
+        client.list_indexes()
+    assert proxy.requests == ["CONNECT service.invalid:443 HTTP/1.1"]
+    monkeypatch.setenv("no_proxy", "other.example,.invalid")
+    assert httpx_options(url)["proxy"] is None
 
 
 @pytest.mark.parametrize("host", ["192.0.2.1", "service.invalid", "127.0.0.1.invalid"])

@@ -37,7 +37,7 @@ def may_proxy(host: str, secure: bool) -> bool:
 def httpx_options(
     url: str, ca_file: str | os.PathLike[str] | None = None, allow_cleartext: bool = False
 ) -> dict[str, Any]:
-    """Both rules, as keywords for an httpx client that calls only the origin of `url`."""
+    """Both rules, as keywords for an httpx client or transport that calls only `url`'s origin."""
     import ssl
 
     import httpx
@@ -52,4 +52,13 @@ def httpx_options(
         trusted = httpx.create_ssl_context()
     else:
         trusted = ssl.create_default_context(cafile=ca_file)
-    return {"verify": trusted, "trust_env": may_proxy(host, secure)}
+    proxy = _proxy_for(parts.netloc) if may_proxy(host, secure) else None
+    return {"verify": trusted, "proxy": proxy, "trust_env": False}
+
+
+def _proxy_for(address: str) -> str | None:
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies = {} if proxy_bypass(address) else getproxies()
+    proxy = proxies.get("https") or proxies.get("all")
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy

@@ -6,8 +6,9 @@ import math
 import operator
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import aclosing, closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from typing import Any
 
 import httpx
@@ -25,8 +26,11 @@ from pairingd._transport.protocol import (
     request_fields,
     search_outcomes,
 )
+from pairingd._version import VERSION
 from pairingd.errors import DeadlineExceededError, PairingdError
 
+_HEADERS = {"content-type": "application/json", "user-agent": f"pairingd/{VERSION}"}
+_KEPT_URLS = 32
 _CONNECT_SECONDS = 10.0
 # The service keeps the time, so the client waits a little longer to hear it say so.
 _GRACE_SECONDS = 2.0
@@ -81,14 +85,43 @@ class Rest:
         return _AsyncTransport(self._endpoint)
 
 
+class _Requests:
+    """These go straight to httpx's transport, since its client doubles a small call's cost."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.address = endpoint.address
+        self.transport_options = {
+            "limits": httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            **httpx_options(endpoint.url, endpoint.ca_file, endpoint.allow_cleartext),
+        }
+        patience = None if endpoint.timeout is None else endpoint.timeout + _GRACE_SECONDS
+        self._extensions = {"timeout": httpx.Timeout(patience, connect=_CONNECT_SECONDS).as_dict()}
+        self._headers = httpx.Headers({**_HEADERS, **endpoint.credentials})
+        self._url = lru_cache(_KEPT_URLS)(lambda path: httpx.URL(endpoint.url.rstrip("/") + path))
+
+    def of(self, request: Send) -> httpx.Request:
+        method = "GET" if request.route == "limits" else "POST"
+        method, path = (request.target or f"{method} /v1/{ROUTES[request.route].path}").split()
+        return httpx.Request(
+            method,
+            self._url(path),
+            headers=self._headers,
+            content=request.body,
+            extensions=self._extensions,
+        )
+
+
 class _Transport:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._address = endpoint.address
-        self._http = httpx.Client(**_settings(endpoint))
+        self._requests = _Requests(endpoint)
+        self._http = httpx.HTTPTransport(**self._requests.transport_options)
 
     def send(self, request: Send) -> bytes:
-        with _failures(self._address):
-            return _body(self._http.request(**_arguments(request)))
+        with _failures(self._requests.address):
+            response = self._http.handle_request(self._requests.of(request))
+            with closing(response):
+                response.read()
+        return _body(self._requests.address, response)
 
     def close(self) -> None:
         self._http.close()
@@ -96,12 +129,15 @@ class _Transport:
 
 class _AsyncTransport:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._address = endpoint.address
-        self._http = httpx.AsyncClient(**_settings(endpoint))
+        self._requests = _Requests(endpoint)
+        self._http = httpx.AsyncHTTPTransport(**self._requests.transport_options)
 
     async def send(self, request: Send) -> bytes:
-        with _failures(self._address):
-            return _body(await self._http.request(**_arguments(request)))
+        with _failures(self._requests.address):
+            response = await self._http.handle_async_request(self._requests.of(request))
+            async with aclosing(response):
+                await response.aread()
+        return _body(self._requests.address, response)
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -122,23 +158,6 @@ def _error(fields: Any, retry_after: float | None = None) -> PairingdError:
     return error_of(fields["error"]["code"], str(fields["error"]["message"]), retry_after)
 
 
-def _settings(endpoint: Endpoint) -> dict[str, Any]:
-    patience = None if endpoint.timeout is None else endpoint.timeout + _GRACE_SECONDS
-    return {
-        "base_url": endpoint.url,
-        "headers": {"content-type": "application/json", **endpoint.credentials},
-        "timeout": httpx.Timeout(patience, connect=_CONNECT_SECONDS),
-        "limits": httpx.Limits(max_connections=None, max_keepalive_connections=None),
-        **httpx_options(endpoint.url, endpoint.ca_file, endpoint.allow_cleartext),
-    }
-
-
-def _arguments(request: Send) -> dict[str, Any]:
-    method = "GET" if request.route == "limits" else "POST"
-    method, url = (request.target or f"{method} /v1/{ROUTES[request.route].path}").split()
-    return {"method": method, "url": url, "content": request.body}
-
-
 @contextmanager
 def _failures(address: str) -> Iterator[None]:
     # httpx's exceptions hold the request, and so its points and key: they are not chained.
@@ -150,15 +169,15 @@ def _failures(address: str) -> Iterator[None]:
         raise unreachable(address, str(error) or type(error).__name__) from None
 
 
-def _body(response: httpx.Response) -> bytes:
+def _body(address: str, response: httpx.Response) -> bytes:
     if response.status_code == httpx.codes.OK:
         return response.content
     retry_after = _seconds(response.headers.get("retry-after", ""))
     try:
         error = _error(json.loads(response.content), retry_after)
     except MALFORMED:
-        status, host = response.status_code, response.url.netloc.decode()
-        message = f"{host} answered with HTTP status {status}, and not as pairingd does"
+        status = response.status_code
+        message = f"{address} answered with HTTP status {status}, and not as pairingd does"
         error = error_of(_BARE_STATUSES.get(status, "bad_reply"), message, retry_after)
     raise error
 
