@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 import psutil
 
 from pairingd import Curve
+from pairingd_server.indexes import catalog, writing
+from pairingd_server.indexes.records import Document, IndexSettings
 from pairingd_server.store.database import Database
 from pairingd_server.store.location import locate
-from pairingd_server.store.records import Document, IndexSettings
-from pairingd_server.store.store import Store
 from running import Running, post, running
 
 CURVE = Curve("bls12-381")
@@ -61,10 +61,12 @@ def fill(url: str, name: str, group: str, entries: int) -> None:
     settings = IndexSettings(CURVE.name, group, "optimal_ate", "standard", "sha256", b"", len(TAG))
     numbered = zip(range(entries), itertools.cycle(points(group, False)))
     documents = (Document.of(b"%08d" % n, [point], [[TAG]]) for n, point in numbered)
-    with closing(Store(Database(location), sys.maxsize)) as store:
-        index = store.create(TENANT, name, settings)
+    with closing(Database(location)) as database:
+        create = partial(catalog.create, name=name, settings=settings, may_be_new=True)
+        index = database.write(TENANT, create)
         while some := list(itertools.islice(documents, 16384)):
-            store.add(TENANT, index, some, may_replace=True)
+            add = partial(writing.add, checked_for=index, given=some, may_replace=True)
+            database.write(TENANT, add)
 
 
 class Bench:

@@ -64,8 +64,7 @@ class Account:
             id = secrets.token_hex(8)
             (self.folder / "inbox" / id).write_text(json.dumps(message, default=bytes.hex))
             documents.append(Document(id, list(itertools.islice(entries, len(letter.keywords)))))
-        for error in client.add_documents(self.index, documents).errors.values():
-            raise error
+        client.add_documents(self.index, documents)
         return [document.id for document in documents]
 
     def public_key(self, use: str) -> bytes:

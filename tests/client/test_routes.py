@@ -79,7 +79,11 @@ def test_search_counts_entries_across_requests(kind, service):
     options = {"hash": "sha3-256", "prefix": b"tag", "tag_bytes": 8}
     with connect(kind, service, batch_size=5) as client:
         found = client.search(BLS, entries, g2=Q, **options)
-        assert (found.indices, list(found.errors), found.devices) == ([1, 7, 11], [9], ["cpu"])
+        assert (list(found.errors), found.devices) == ([9], ["cpu"])
+        for read in lambda: found.indices, lambda: bool(found):
+            with pytest.raises(errors.BadEncodingError, match="item 9") as caught:
+                read()
+            assert caught.value.result == [1, 7, 11]
         assert found.errors[9].index == 9
         assert client.search(BLS, [(Q, tags[0]), (Q, tags[1])], g1=G1S[1], **options).indices == [1]
         assert not client.search(BLS, entries[:1], g2=Q, **options)

@@ -61,7 +61,9 @@ def test_an_index_from_start_to_end(kind, service):
         given = list(DOCUMENTS)
         for place, (_, document) in bad.items():
             given.insert(place, document)
-        result = client.add_documents(kind, iter(given))
+        with pytest.raises(errors.BadEncodingError, match="item 0") as caught:
+            client.add_documents(kind, iter(given))
+        result = caught.value.result
         assert (result.added, result.unchanged, result.position) == (50, 0, 50)
         assert {n: type(e) for n, e in result.errors.items()} == {n: e for n, (e, _) in bad.items()}
         assert client.add_documents(kind, DOCUMENTS).unchanged == 50
@@ -74,7 +76,9 @@ def test_an_index_from_start_to_end(kind, service):
         assert "é" not in repr(found)
         found = client.search_index(kind, trapdoors, after=7, until=43)
         assert (list(found.matches), found.position) == (ids[7:43], 43)
-        assert client.search_index(kind, trapdoors, after=99).position == 50
+        assert list(client.search_index(kind, trapdoors, cursor=found.cursor).matches) == ids[43:]
+        with pytest.raises(errors.StaleCursorError, match="past the end"):
+            client.search_index(kind, trapdoors, after=99)
         assert not client.search_index(kind, trapdoors, after=50)
 
         assert client.remove_documents(kind, [*ids[10:], "none", "\ud800"]) == 40
@@ -94,8 +98,10 @@ def test_a_search_goes_out_as_ranges_that_replicas_can_share(service, monkeypatc
             transport, "send", lambda request: sent.append(request) or send(request)
         )
         assert len(client.search_index("spread", [WORDS.trapdoor("w")]).matches) == 40
-    ranges = sorted((b["after"], b["until"]) for r in sent if r.body and (b := json.loads(r.body)))
-    assert ranges == [(after + step, after + 10) for after in range(0, 40, 10) for step in (0, 8)]
+    bodies = [json.loads(request.body) for request in sent if request.body]
+    ranges = sorted((body["after"], body.get("until")) for body in bodies)
+    shared = [(after + step, after + 10) for after in range(0, 40, 10) for step in (0, 8)]
+    assert ranges == [(0, 0), *shared, (40, None)]
 
 
 def test_mistakes_are_named_before_anything_is_sent(kind, service):
@@ -159,6 +165,9 @@ def test_an_import_reports_each_bad_line_and_goes_on(service, tmp_path):
     done = command(service, "import", "mixed", file)
     assert (done.returncode, "--curve and --group" in done.stderr) == (2, True)
     settings = "--curve=ss163", "--group=g2", "--tag-bytes=8"
+    assert "ss163 is broken" in command(service, "import", "mixed", file, *settings).stderr
+    with Client(service.url) as client:
+        client.create_index("mixed", "ss163", "g2", tag_bytes=8, allow_broken_curve=True)
     done = command(service, "import", "mixed", file, *settings)
     assert (done.returncode, done.stdout) == (1, "added 2, unchanged 0, refused 4\n")
     assert [line.partition(":")[0] for line in done.stderr.splitlines()] == [

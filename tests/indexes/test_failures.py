@@ -12,14 +12,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import psycopg
 import pytest
 
 from pairingd import Client
-from pairingd_server.indexes import access
+from pairingd_server.indexes.stored import StoredIndexes
 from pairingd_server.requests.errors import RequestError
+from pairingd_server.store import access
 from pairingd_server.store.location import locate
 from support.indexes import Keywords, Routes, failure
+from support.postgres import Postgres
 from support.service import Service, pairingd, wait_for
+from support.stores import Store, document, refused
 
 WORDS = Keywords()
 UNAVAILABLE = 503, "store_unavailable"
@@ -125,6 +129,41 @@ def test_a_full_disk_under_postgresql(small_disk, postgres):
         postgres.execute("DROP TABLESPACE small")
 
 
+def fill(path):
+    """Takes the last byte of a file system."""
+    with suppress(OSError), path.open("ab", buffering=0) as file:
+        while True:
+            file.write(bytes(1 << 16))
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+def test_on_a_full_disk_sqlite_can_still_remove_and_delete(small_disk, is_restarted):
+    """The index takes most of the disk, so there is no room for a copy of it in the log."""
+    url, ballast = f"sqlite:///{small_disk}/i.db", small_disk / "ballast"
+    large = [document(str(n), 4, tags=1000) for n in range(240)]
+
+    async def remove_and_delete():
+        stored = StoredIndexes(access.StoreAccess(locate(url), lambda _: 1 << 40))
+        assert await stored.remove("t", "i", [each.id for each in large[::2]]) == 120
+        fill(ballast)
+        await stored.delete("t", "i")
+        stored.access.close()
+
+    with Store(url) as store:
+        index = store.create()
+        for start in range(0, len(large), 10):
+            store.add(index, large[start : start + 10])
+        if is_restarted:
+            store.database.close()
+        fill(ballast)
+        if not is_restarted:
+            with refused("store_unavailable", "disk is full"):
+                store.add(index, [document("more", 4, tags=1000)])
+        asyncio.run(remove_and_delete())
+    with Store(url) as store:
+        assert store.add(store.create(), large[:10]).added == 10
+
+
 def test_a_file_that_may_not_grow(tmp_path):
     """The nearest to a full disk that needs no privilege."""
     with serve(f"sqlite:///{tmp_path}/i.db") as service:
@@ -133,6 +172,33 @@ def test_a_file_that_may_not_grow(tmp_path):
         Routes(service, "i", WORDS).create()
         resource.prlimit(pid, kind, (1 << 20, before[1]))
         fill_up_and_recover(service, lambda: resource.prlimit(pid, kind, before))
+
+
+def test_a_standby_in_the_url_is_never_used_until_it_is_promoted():
+    with Postgres() as primary, Postgres(primary) as standby:
+        url = f"postgresql://test@127.0.0.1:{primary.port},127.0.0.1:{standby.port}/postgres"
+        with serve(url) as service:
+            index = Routes(service, "i", WORDS).create()
+            standby.execute("SELECT pg_wal_replay_pause()")
+            index.add({"a": "w"})
+            primary.stop()
+            assert (
+                failure(index.request("POST", "/search", json=index.search_body())) == UNAVAILABLE
+            )
+            assert service.metric("pairingd_store_up") == 0
+            primary.start()
+            assert index.add({"b": "w"})["added"] == 1
+            assert index.ids() == ["a", "b"]
+            standby.execute("SELECT pg_wal_replay_resume()")
+            with psycopg.connect(standby.url(), autocommit=True) as connection:
+                query = "SELECT 1 FROM pg_tables WHERE tablename = 'pairingd_indexes'"
+                wait_for(lambda: connection.execute(query).fetchone(), "the tables", 60)
+                query = "SELECT 1 FROM pairingd_indexes WHERE documents = 2"
+                wait_for(lambda: connection.execute(query).fetchone(), "the documents", 60)
+            primary.stop()
+            standby.execute("SELECT pg_promote()")
+            assert index.add({"c": "w"})["added"] == 1
+            assert index.ids() == ["a", "b", "c"]
 
 
 def test_the_service_outlives_its_database(postgres):
@@ -165,7 +231,7 @@ def test_the_service_outlives_its_database(postgres):
 def test_without_a_usable_store_only_the_index_routes_fail(store):
     with serve(store) as service:
         index = Routes(service, "i", WORDS)
-        create = "PUT", "", {"json": {"curve": "ss163", "group": "g1"}}
+        create = "PUT", "", {"json": {"curve": "bn254", "group": "g1"}}
         for method, path, body in [create, *index.every_request()]:
             assert failure(index.request(method, path, **body)) == UNAVAILABLE
         assert failure(service.http.get("/v1/indexes")) == UNAVAILABLE
@@ -173,11 +239,11 @@ def test_without_a_usable_store_only_the_index_routes_fail(store):
 
 
 def test_a_database_that_never_answers_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(access, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(access, "PATIENCE_SECONDS", 0.5)
 
     async def ask(port):
-        store = access.StoreAccess(locate(f"postgresql://test@127.0.0.1:{port}/test"), 1)
-        await store.read(None, lambda opened: opened.find_all("tenant"))
+        store = access.StoreAccess(locate(f"postgresql://test@127.0.0.1:{port}/test"), lambda _: 1)
+        await store.read("tenant", lambda _: None)
 
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,

@@ -1,16 +1,15 @@
 """The index routes over REST, on both databases."""
 
 import base64
-from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 
 from pairingd_server.store import schema
-from pairingd_server.store.database import Database
-from pairingd_server.store.location import locate
 from support.data import vectors
 from support.indexes import Keywords, Routes, as_json, failure
 from support.service import Service
+from support.stores import Store
 
 WORDS = Keywords()
 LIMITS = ["--max-pairs=40", "--max-id-bytes=12", "--max-document-entries=30"]
@@ -54,6 +53,16 @@ def test_an_index_is_made_once_and_described(service, name):
         assert failure(index.request(method, suffix, **options)) == (404, "not_found")
 
 
+def test_a_new_index_refuses_a_broken_curve_unless_told(service, name):
+    index, settings = Routes(service, name, WORDS), {"curve": "ss163", "group": "g1"}
+    for curve in "ss163", "ss283", "ss1223":
+        response = index.request("PUT", json=settings | {"curve": curve})
+        assert failure(response) == (422, "bad_request")
+        assert f"{curve} is broken" in response.text
+    made = index.answer("PUT", json=settings | {"allow_broken_curve": True})
+    assert index.answer("PUT", json=settings) == made
+
+
 def test_bad_settings_are_refused(service):
     good = {"curve": "bn254", "group": "g1"}
     for name in "a" * 65, "a.b", "é", "a%20b", "a%0A":
@@ -88,6 +97,7 @@ def test_any_and_all_and_what_they_compute(index):
     answer = index.search("a b")
     found = {match["id"]: match["trapdoors"] for match in answer.pop("matches")}
     assert list(found.items()) == [("x", [0, 1]), ("y", [0, 1]), ("z", [1]), ("u", [0])]
+    assert answer.pop("cursor")
     assert answer == {"position": 5, "more": False, "pairings": 2 * 9, "devices": ["cpu"]}
     answer = index.search("a b c", match="all")
     assert answer["matches"] == [{"id": "x", "trapdoors": [0, 1, 2]}]
@@ -97,6 +107,7 @@ def test_any_and_all_and_what_they_compute(index):
 
 def test_positions_and_ranges(index):
     assert index.search() == {
+        "cursor": ANY,
         "matches": [],
         "position": 0,
         "more": False,
@@ -123,7 +134,7 @@ def test_positions_and_ranges(index):
         ({"until": 0}, "", 0),
         ({"after": 4, "until": 2**64 - 1}, "b", 5),
         ({"after": 4, "until": 2}, "", 4),
-        ({"after": 2**64 - 1}, "", 5),
+        ({"after": 5}, "", 5),
     ]:
         answer = index.search(**options)
         assert ("".join(index.ids(**options)), answer["position"], answer["more"]) == (
@@ -131,6 +142,10 @@ def test_positions_and_ranges(index):
             position,
             False,
         )
+    for after in 6, 2**64 - 1:
+        response = index.request("POST", "/search", json=index.search_body(after=after))
+        assert failure(response) == (409, "stale_cursor")
+        assert failure(index.request("GET", f"/documents?after={after}")) == (409, "stale_cursor")
     assert [index.answer("GET")[field] for field in ("documents", "entries")] == [3, 4]
     index.answer("DELETE")
     assert index.create().add({"a": "w"})["position"] == 6
@@ -282,11 +297,11 @@ def test_pages_of_documents_restore_an_index(service, name, index):
 def test_damage_is_noticed_and_can_be_mended(url, name, index, damage):
     index.add({"a": "w", "b": "w w", "c": "w"})
     table, owners = schema.documents, schema.indexes
-    with closing(Database(locate(url))) as database, database.writing("test") as connection:
-        owner = connection.execute(owners.select().where(owners.c.name == name)).one()
+    with Store(url) as store:
+        [owner] = store.execute(owners.select().where(owners.c.name == name))
         where = table.c.index_id == owner.id, table.c.position == 2
-        points = connection.execute(table.select().where(*where)).one().points
-        connection.execute(table.update().where(*where).values(points=damage(points)))
+        [row] = store.execute(table.select().where(*where))
+        store.execute(table.update().where(*where).values(points=damage(row.points)))
     response = index.request("POST", "/search", json=index.search_body())
     assert failure(response) == (500, "store_damaged")
     assert '"b", at position 2' in response.json()["error"]["message"]

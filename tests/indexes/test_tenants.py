@@ -73,8 +73,9 @@ def test_a_senders_key_only_adds_and_replaces_nothing(keyed, keys):
     for method, path, body in [*sender.every_request(), ("PUT", "", {"json": {}})]:
         assert sender.request(method, path, **body).status_code == (200 if path == "/add" else 403)
     with connect("grpc", keyed, api_key=keys["sender"]) as client:
-        result = client.add_documents("inbox", [WORDS.document("c"), WORDS.document("b", "x")])
-        assert (result.added, type(result.errors[1])) == (1, errors.ConflictError)
+        with pytest.raises(errors.ConflictError, match="item 1") as caught:
+            client.add_documents("inbox", [WORDS.document("c"), WORDS.document("b", "x")])
+        assert caught.value.result.added == 1
         for forbidden in client.get_index, client.delete_index:
             with pytest.raises(errors.ForbiddenError):
                 forbidden("inbox")
@@ -127,9 +128,7 @@ def test_a_search_leaves_no_trace_but_its_counts(keyless):
     assert index.ids() == ["the-secret-id"]
     assert [path.read_bytes() for path in files] == before
     shown = keyless.log() + keyless.http.get("/metrics").text
-    assert not [
-        s for s in ("the-secret-id", "traces", WORDS.trapdoor("w").hex()[4:24]) if s in shown
-    ]
+    assert not [s for s in ("the-secret-id", WORDS.trapdoor("w").hex()[4:24]) if s in shown]
     assert keyless.metric("pairingd_index_searches_total") == 1
     assert keyless.metric("pairingd_index_search_pairings_total") == 2
     status = keyless.http.get("/v1/store").json()

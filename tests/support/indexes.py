@@ -14,6 +14,7 @@ class Keywords:
     ):
         self.curve, self.group = Curve(curve, **formats), group
         self.options = {"hash": hash, "prefix": prefix, "tag_bytes": tag_bytes, **formats}
+        self.options["allow_broken_curve"] = True  # The smallest curve is the quickest.
         self.own = getattr(self.curve, group)
         self.other = self.curve.g2 if group == "g1" else self.curve.g1
         self.tag, self.point = cache(self._tag), cache(self._point)

@@ -18,9 +18,10 @@ from support.service import ROOT, wait_for
 
 
 class Postgres:
-    """A context manager. A test may stop it and start it again."""
+    """A context manager. A test may stop it and start it again. With `primary`, it is a standby."""
 
-    def __init__(self):
+    def __init__(self, primary=None, settings=()):
+        self.settings = list(settings)
         bindir = subprocess.check_output([program("pg_config"), "--bindir"], text=True)
         self._bin = Path(bindir.strip())
         self.folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-"))
@@ -30,8 +31,12 @@ class Postgres:
             self._leave_root()
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        options = ["--username=test", "--auth=trust", "--no-locale", "--encoding=UTF8", "--no-sync"]
-        subprocess.check_output([self._bin / "initdb", *options, "data"], **self._as_user)
+        if primary:
+            command = ["pg_basebackup", "-d", primary.url(), "-R", "--checkpoint=fast"]
+        else:
+            command = ["initdb", "--username=test", "--auth=trust", "--no-locale", "-E", "UTF8"]
+        command[0] = self._bin / command[0]
+        subprocess.check_output([*command, "--no-sync", "-D", "data"], **self._as_user)
         self.start()
 
     def _leave_root(self):
@@ -61,6 +66,7 @@ class Postgres:
             "--dynamic_shared_memory_type=mmap",
             "--timezone=GMT",
             "--log_timezone=GMT",
+            *self.settings,
         ]
         with log.open("a") as output:
             self.process = subprocess.Popen(

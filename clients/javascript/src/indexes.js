@@ -2,7 +2,7 @@
 
 import { gatherDevices, gatherErrors, mapConcurrently } from "./batches.js";
 import { writeRequest } from "./bytes.js";
-import { PairingdError } from "./errors.js";
+import { PairingdError, rejectBadItems } from "./errors.js";
 
 /** @typedef {import("./types.js").Indexes} Api */
 
@@ -47,58 +47,91 @@ export class Indexes {
   }
 
   /** @type {Api["add"]} */
-  async add(name, request, { signal } = {}) {
+  async add(name, request, options = {}) {
     // One request at a time, so that of two documents with one id the later stays.
+    const { signal } = options;
     const parts = await this.#batcher.post(`${path(name)}/add`, request, "documents", 1, signal);
-    return {
+    const result = {
       added: sum(parts.map(({ reply }) => reply?.added ?? 0)),
+      unchanged: sum(parts.map(({ reply }) => reply?.unchanged ?? 0)),
       errors: gatherErrors(parts),
       position: parts.findLast(({ reply }) => reply)?.reply.position ?? 0,
     };
+    return rejectBadItems(result, result.errors, options);
   }
 
   /** @type {Api["remove"]} */
-  async remove(name, ids, { signal } = {}) {
-    const parts = await this.#batcher.post(`${path(name)}/remove`, { ids }, "ids", 1, signal);
-    return sum(parts.map(({ reply }) => reply?.removed ?? 0));
+  async remove(name, ids, { position, signal } = {}) {
+    const request = { ids, position };
+    const parts = await this.#batcher.post(`${path(name)}/remove`, request, "ids", 1, signal);
+    const errors = gatherErrors(parts.filter(({ error }) => error));
+    return rejectBadItems(sum(parts.map(({ reply }) => reply?.removed ?? 0)), errors, {});
   }
 
   /** @type {Api["search"]} */
   async search(name, request, { signal } = {}) {
     const { position } = await this.get(name, { signal });
-    const ranges = spread(
-      request.after ?? 0,
-      Math.min(request.until ?? position, position),
-      this.#concurrency,
-    );
-    const follow = async (
-      /** @type {[number, number]} */ [after, until],
-      /** @type {AbortSignal} */ signal,
-    ) => {
-      const pages = [];
-      do {
-        const body = writeRequest({ ...request, after: pages.at(-1)?.position ?? after, until });
-        pages.push(await this.#transport.send("POST", `${path(name)}/search`, body, signal));
-      } while (pages.at(-1).more);
-      return pages;
-    };
-    const pages = (await mapConcurrently(ranges, this.#concurrency, signal, follow)).flat();
+    const last = Math.min(request.until ?? position, position);
+    const pages = [];
+    if (spread(request.after ?? 0, last, this.#concurrency).length > 1) {
+      // This searches nothing. It gives the cursor's position, and a cursor by which every range
+      // makes sure that it is in the same index.
+      const [start] = await this.#follow(name, { ...request, until: 0 }, signal);
+      const ranges = spread(start.position, last, this.#concurrency);
+      const found = await mapConcurrently(
+        ranges.length > 1 ? ranges : [],
+        this.#concurrency,
+        signal,
+        ([after, until], signal) =>
+          this.#follow(name, { ...request, cursor: start.cursor, after, until }, signal),
+      );
+      pages.push(start, ...found.flat());
+    }
+    // A document that was replaced before its range came to it is now beyond them all.
+    const cursor = pages.at(-1)?.cursor ?? request.cursor;
+    pages.push(...(await this.#follow(name, { ...request, cursor }, signal)));
+    const matches = new Map();
+    for (const match of pages.flatMap((page) => page.matches)) {
+      matches.delete(match.id);
+      matches.set(match.id, match);
+    }
     return {
-      matches: pages.flatMap((page) => page.matches),
+      matches: [...matches.values()],
       position: pages.at(-1).position,
+      cursor: pages.at(-1).cursor,
       pairings: sum(pages.map((page) => page.pairings)),
       devices: gatherDevices(pages),
     };
   }
 
   /** @type {Api["documents"]} */
-  async *documents(name, { after = 0, signal } = {}) {
-    let page = { documents: [], position: after, more: true };
+  async *documents(name, { cursor = "", after = 0, signal } = {}) {
+    let page = { documents: [], cursor, more: true };
     while (page.more) {
-      const query = `${path(name)}/documents?after=${page.position}`;
-      page = await this.#transport.send("GET", query, undefined, signal);
+      const query = new URLSearchParams({ after: `${after}`, cursor: page.cursor });
+      page = await this.#transport.send(
+        "GET",
+        `${path(name)}/documents?${query}`,
+        undefined,
+        signal,
+      );
       yield* page.documents;
     }
+  }
+
+  /**
+   * The replies to one search, which goes on for as long as there is more.
+   * @param {string} name
+   * @param {Record<string, any>} request
+   * @param {AbortSignal | undefined} signal
+   */
+  async #follow(name, request, signal) {
+    const pages = [];
+    do {
+      const body = writeRequest({ ...request, cursor: pages.at(-1)?.cursor ?? request.cursor });
+      pages.push(await this.#transport.send("POST", `${path(name)}/search`, body, signal));
+    } while (pages.at(-1).more);
+    return pages;
   }
 }
 

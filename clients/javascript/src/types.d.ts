@@ -222,27 +222,39 @@ export interface IndexDocument<P = Point, B = Bytes> {
 /** Your tenant's stored indexes. */
 export interface Indexes {
   /** Makes an index, unless it is there with the same settings. */
-  create(name: string, settings: IndexSettings, options?: CallOptions): Promise<Index>;
+  create(
+    name: string,
+    settings: IndexSettings & { allow_broken_curve?: boolean },
+    options?: CallOptions,
+  ): Promise<Index>;
   get(name: string, options?: CallOptions): Promise<Index>;
   list(options?: CallOptions): Promise<Index[]>;
   delete(name: string, options?: CallOptions): Promise<void>;
 
-  /** Stores documents, each in place of any with its id. */
+  /**
+   * Stores documents, each in place of any with its id. If some are refused, the rest are stored,
+   * and an `ItemsError` carries the result.
+   */
   add(
     name: string,
     request: Omit<Options, "backend"> & { documents: IndexDocument[] },
-    options?: CallOptions,
-  ): Promise<{ added: number; errors: IndexedError[]; position: number }>;
+    options?: CallOptions & RejectOptions,
+  ): Promise<{ added: number; unchanged: number; errors: IndexedError[]; position: number }>;
 
-  /** Gives how many of the documents were there. */
-  remove(name: string, ids: string[], options?: CallOptions): Promise<number>;
+  /** Gives how many of the documents were there. `position` is for one whose id is damaged. */
+  remove(
+    name: string,
+    ids: string[],
+    options?: CallOptions & { position?: number },
+  ): Promise<number>;
 
-  /** Searches to the end. Pass `position` as the next `after`, to search only what is new. */
+  /** Searches to the end. Pass the `cursor` to a later search, to cover only what is new. */
   search(
     name: string,
     request: Options & {
       trapdoors: Point[];
       match?: "any" | "all";
+      cursor?: string;
       after?: number;
       until?: number;
     },
@@ -250,6 +262,7 @@ export interface Indexes {
   ): Promise<{
     matches: { id: string; trapdoors: number[] }[];
     position: number;
+    cursor: string;
     pairings: number;
     devices: string[];
   }>;
@@ -257,7 +270,7 @@ export interface Indexes {
   /** Every document above `after`, as `add` takes it. */
   documents(
     name: string,
-    options?: CallOptions & { after?: number },
+    options?: CallOptions & { cursor?: string; after?: number },
   ): AsyncGenerator<IndexDocument<Uint8Array, Uint8Array>>;
 }
 

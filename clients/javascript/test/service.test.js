@@ -101,7 +101,9 @@ test("search, in a request and in a stored index", async () => {
   assert.equal((await indexes.create("mail", { curve, group: "g2" })).documents, 0);
   const documents = entries.map((entry, at) => ({ id: `é\0${at}`, entries: [entry] }));
   const bad = { id: "bad", entries: [spoilt[250]] };
-  const added = await indexes.add("mail", { documents: [...documents, bad] });
+  const refusal = await indexes.add("mail", { documents: [...documents, bad] }).catch((e) => e);
+  assert.equal(refusal.code, "bad_encoding");
+  const added = refusal.result;
   assert.deepEqual([added.added, added.position, added.errors[0].index], [600, 600, 600]);
   const ids = async (request) =>
     (await indexes.search("mail", { trapdoors: [trapdoor], ...request })).matches.map(({ id }) =>
@@ -110,6 +112,9 @@ test("search, in a request and in a stored index", async () => {
   assert.deepEqual(await ids(), reds);
   assert.deepEqual(await ids({ after: 300, until: 599 }), [300]);
   assert.deepEqual(await ids({ after: 600 }), []);
+  await assert.rejects(ids({ after: 601 }), { code: "stale_cursor" });
+  const { cursor } = await indexes.search("mail", { trapdoors: [trapdoor], until: 10 });
+  assert.deepEqual(await ids({ cursor }), reds.slice(1));
   assert.equal(await indexes.remove("mail", [documents[0].id, "absent"]), 1);
   const exported = [];
   for await (const { id } of indexes.documents("mail")) exported.push(id);
@@ -120,4 +125,7 @@ test("search, in a request and in a stored index", async () => {
   assert.equal((await indexes.list()).length, 1);
   await indexes.delete("mail");
   await assert.rejects(indexes.get("mail"), { code: "not_found" });
+  await indexes.create("mail", { curve, group: "g2" });
+  await assert.rejects(ids({ cursor }), { code: "stale_cursor" });
+  await indexes.delete("mail");
 });

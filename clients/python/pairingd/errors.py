@@ -1,5 +1,7 @@
 """The client's exceptions: one for each of the service's error codes, and three of its own."""
 
+from typing import Any
+
 
 class PairingdError(Exception):
     """The root of them all, and the class of a code that is newer than this client."""
@@ -11,6 +13,8 @@ class PairingdError(Exception):
     """The seconds that the service asked the client to wait, if it did."""
     index: int | None = None
     """The item at fault, by its place in the call; `None` if the whole call failed."""
+    result: Any = None
+    """What the call did all the same, where it can do part of its work."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
@@ -161,8 +165,14 @@ class ConflictError(PairingdError):
     code = "conflict"
 
 
+class StaleCursorError(PairingdError):
+    """The index was restored or made again since the cursor was given. Start from the beginning."""
+
+    code = "stale_cursor"
+
+
 class QuotaExceededError(PairingdError):
-    """The tenant has as many stored entries, or indexes, as it may."""
+    """The tenant stores as many bytes, entries or indexes as it may."""
 
     code = "quota_exceeded"
 

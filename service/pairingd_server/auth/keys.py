@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pairingd_server.auth import key_file
+from pairingd_server.auth.rights import Right, Rights
 from pairingd_server.process.errors import SetupError
 from pairingd_server.requests.errors import RequestError
 from pairingd_server.telemetry.logs import log
@@ -17,22 +18,37 @@ from pairingd_server.telemetry.logs import log
 _STAMP_GRAIN_NS = 2_000_000_000
 # A file that has not loaded for this long may hold a revocation that is being missed.
 _GRACE_SECONDS = 300.0
-# The only route that each scope reaches.
-_SCOPE_ROUTES = {"add": "index_add"}
 
 
 class Caller(NamedTuple):
     tenant: str
     admin: bool
-    scope: str | None = None
+    rights: Rights | None = None
+    """`None` for a key that may do all that its tenant may."""
     expires: float = math.inf
     """In seconds since the epoch."""
     rate: float | None = None
     weight: float = 1.0
+    storage: int | None = None
+    """The tenant's own quota, in bytes."""
+    key_id: str | None = None
+    label: str | None = None
 
     def check_scope(self, route: str) -> None:
-        if self.scope and route != _SCOPE_ROUTES[self.scope]:
-            raise RequestError("forbidden", "this key can only add documents to an index")
+        """Refuses a route that the key cannot use under any name, before its body is read."""
+        if self.rights is not None and not self.rights.reach(route):
+            raise self._forbidden()
+
+    def may(self, right: Right, name: str) -> bool:
+        """Whether it has a right on the index, or the archive, of this name."""
+        return self.rights is None or self.rights.include(right, name)
+
+    def check_right(self, right: Right, name: str) -> None:
+        if not self.may(right, name):
+            raise self._forbidden(f"needs {right}:{name}")
+
+    def _forbidden(self, lack: str = "is not one that it may make") -> RequestError:
+        return RequestError("forbidden", f"this key has only {self.rights}, and the request {lack}")
 
     def check_admin(self) -> None:
         if not self.admin:
@@ -127,10 +143,13 @@ def _callers(file: key_file.KeyFile) -> dict[str, Caller]:
     for key in file.keys:
         limits = file.limits_of(key.tenant)
         expires = key_file.parse_time(key.expires).timestamp() if key.expires else math.inf
-        caller = Caller(key.tenant, key.admin, key.scope, expires, limits.rate, limits.weight)
+        rights = Rights(("add:*",)) if key.scope else None
+        caller = Caller(
+            key.tenant, key.admin, rights, expires, limits.rate, limits.weight, key_id=key.id
+        )
         first = callers.get(key.sha256.lower(), caller)
-        scope = first.scope or key.scope
+        rights = first.rights or rights
         callers[key.sha256.lower()] = first._replace(
-            admin=first.admin and not scope, scope=scope, expires=min(first.expires, expires)
+            admin=first.admin and not rights, rights=rights, expires=min(first.expires, expires)
         )
     return callers

@@ -1,7 +1,6 @@
 """One search of an index. Pages are read from the store while earlier ones are in the pool."""
 
 import asyncio
-import json
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Coroutine, Iterable, Sequence
@@ -11,16 +10,19 @@ from typing import Any, TypeVar
 
 from pairingd import _native
 from pairingd._proto import pairingd_pb2 as messages
-from pairingd_server.indexes.access import StoreAccess
+from pairingd_server.indexes.cursors import Cursor
+from pairingd_server.indexes.records import PAGE_ENTRIES, Page, Span, damaged_document
+from pairingd_server.indexes.stored import StoredIndexes
 from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError
 from pairingd_server.requests.service import Service
-from pairingd_server.store.records import PAGE_ENTRIES, Index, Page
 
 _JOBS_IN_POOL = 2
 # One more than the pool can be working on, so that the next is always at hand.
 _PAGES_HELD = _JOBS_IN_POOL + 1
 _RETRY_SECONDS = 0.05
+# What Python spends on a match besides its content.
+_MATCH_BYTES = 192
 
 _T = TypeVar("_T")
 
@@ -29,16 +31,16 @@ class Search:
     def __init__(
         self,
         service: Service,
-        store: StoreAccess,
+        stored: StoredIndexes,
         context: RequestContext,
-        index: Index,
+        name: str,
         trapdoors: Sequence[_native.Trapdoor],
         match_all: bool,
     ) -> None:
         self._service = service
-        self._store = store
+        self._stored = stored
         self._context = context
-        self._index = index
+        self._name = name
         self._trapdoors = trapdoors
         self._match_all = match_all
         # The first job goes alone, since it is the one that the queue or the rate may refuse.
@@ -46,48 +48,55 @@ class Search:
         self._begun = False
         self._devices: set[str] = set()
         self._pairings = 0
+        # By id, since a document that is replaced meanwhile may be met twice.
+        self._matches: dict[str, list[int]] = {}
+        self._reply_bytes = 0
 
-    async def run(self, after: int, until: int) -> messages.SearchIndexResponse:
-        index, most = self._index, self._service.settings.max_pairs
-        after = min(after, index.position)
-        until = max(after, min(until, index.position))
+    async def run(self, span: Span) -> messages.SearchIndexResponse:
+        most = self._service.settings.max_pairs
         room = whole = most // len(self._trapdoors)
         reply = messages.SearchIndexResponse()
-        largest_page = reply_bytes = 0
-        pending: deque[asyncio.Task[list[messages.DocumentMatch]]] = deque()
+        largest_page = 0
+        pending: deque[asyncio.Task[dict[str, list[int]]]] = deque()
         try:
-            while after < until and not reply.more:
-                page = await self._read(after, until, room)
-                after, room = page.position, room - sum(page.entries)
+            while span.after < span.until and not reply.more:
+                page = await self._read(span, room)
+                span, room = page.rest, room - sum(page.entries)
                 if page.next_entries > room == whole:
                     raise RequestError(
                         "too_large",
-                        f"the document at position {after + 1} has {page.next_entries} entries, "
-                        f"which with {len(self._trapdoors)} trapdoors make more than {most} pairs",
+                        f"the document at position {span.after + 1} has {page.next_entries} "
+                        f"entries, which with {len(self._trapdoors)} trapdoors make more than "
+                        f"{most} pairs",
                     )
                 reply.more = page.next_entries > room
                 largest_page = max(largest_page, page.size)
-                self._context.reserve(2 * (_PAGES_HELD * largest_page + reply_bytes))
+                self._context.reserve(2 * (_PAGES_HELD * largest_page + self._reply_bytes))
                 pending.append(asyncio.create_task(self._search(page)))
                 if len(pending) == _PAGES_HELD:
-                    matches = await pending.popleft()
-                    reply.matches.extend(matches)
-                    reply_bytes += sum(match.ByteSize() for match in matches)
+                    self._keep(await pending.popleft())
             while pending:
-                reply.matches.extend(await pending.popleft())
+                self._keep(await pending.popleft())
         finally:
             await _cancel(pending)
-        reply.position, reply.pairings = after, self._pairings
+        for id, places in self._matches.items():
+            reply.matches.add(id=id, trapdoors=places)
+        reply.position, reply.pairings = span.after, self._pairings
+        reply.cursor = Cursor(span.after, span.revision).text()
         reply.devices.extend(sorted(self._devices))
         return reply
 
-    async def _read(self, after: int, until: int, room: int) -> Page:
-        entries = min(room, PAGE_ENTRIES)
-        return await self._store.read(
-            None, lambda store: store.page(self._index, after, until, entries, room)
-        )
+    def _keep(self, matches: dict[str, list[int]]) -> None:
+        for id, places in matches.items():
+            self._matches.pop(id, None)
+            self._matches[id] = places
+            self._reply_bytes += _MATCH_BYTES + len(id) + 8 * len(places)
 
-    async def _search(self, page: Page) -> list[messages.DocumentMatch]:
+    async def _read(self, span: Span, room: int) -> Page:
+        entries = min(room, PAGE_ENTRIES)
+        return await self._stored.page(self._context.tenant, self._name, span, entries, room)
+
+    async def _search(self, page: Page) -> dict[str, list[int]]:
         rows: Sequence[int] = range(len(page.ids))
         found: dict[int, list[int]] = {}
         if self._match_all:
@@ -100,10 +109,7 @@ class Search:
             for place, matching in enumerate(await _together(tries)):
                 for row in matching:
                     found.setdefault(row, []).append(place)
-        return [
-            messages.DocumentMatch(id=self._id(page, row), trapdoors=found[row])
-            for row in sorted(found)
-        ]
+        return {self._id(page, row): found[row] for row in sorted(found)}
 
     async def _try(self, trapdoor: _native.Trapdoor, page: Page, entries: "_Entries") -> list[int]:
         """The rows, among those of `entries`, that match one trapdoor."""
@@ -148,13 +154,8 @@ class Search:
             raise self._damage(page, row) from None
 
     def _damage(self, page: Page, row: int) -> RequestError:
-        self._store.errors += 1
-        id = json.dumps(page.ids[row].decode(errors="replace")[:200])
-        return RequestError(
-            "store_damaged",
-            f"the stored document {id}, at position {page.positions[row]}, is damaged; "
-            "remove it or add it again",
-        )
+        """A row that was damaged before it got its checksum, in version 1 of the store."""
+        return self._stored.access.failure(damaged_document(page.positions[row], page.ids[row]))
 
 
 class _Entries:

@@ -10,9 +10,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from pydantic import BaseModel, Field
 
-from pairingd_server.indexes.access import StoreAccess
 from pairingd_server.indexes.routes import Routes
+from pairingd_server.indexes.stored import StoredIndexes
 from pairingd_server.requests.service import Service
+from pairingd_server.store.access import StoreAccess
 from pairingd_server.store.location import SqliteFile
 
 
@@ -34,10 +35,17 @@ class StoreStatus(BaseModel):
 class Indexes(Collector):
     def __init__(self, service: Service) -> None:
         settings = service.settings
-        self.store = StoreAccess(settings.store, settings.max_tenant_entries)
-        self.routes = Routes(service, self.store)
+        self._service = service
+        self.store = StoreAccess(settings.store, self._quota_of)
+        self.routes = Routes(service, StoredIndexes(self.store, settings.max_tenant_entries))
         # Where tenants can read the metrics, totals would tell one about another's indexes.
         self._shows_totals = settings.admin_port is not None or not settings.api_keys
+
+    def _quota_of(self, tenant: str) -> int:
+        keys = self._service.keys
+        caller = keys.tenants().get(tenant) if keys else None
+        own = caller.storage if caller else None
+        return self._service.settings.max_tenant_bytes if own is None else own
 
     def status(self) -> StoreStatus:
         store, location = self.store, self.store.location
@@ -79,10 +87,11 @@ async def serving_indexes(service: Service) -> AsyncIterator[Indexes]:
     indexes = Indexes(service)
     service.handlers.update(indexes.routes.handlers())
     service.metrics.registry.register(indexes)
-    watching = asyncio.create_task(indexes.store.watch())
+    tasks = list(map(asyncio.create_task, (indexes.store.watch(), indexes.store.do_chores())))
     try:
         yield indexes
     finally:
-        watching.cancel()
-        await asyncio.wait([watching])
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
         indexes.store.close()

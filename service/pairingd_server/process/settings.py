@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 import click
 
 from pairingd_server.emulator import DEFAULT_PROFILES
+from pairingd_server.indexes.records import LONGEST_ID_BYTES
 from pairingd_server.process.errors import SetupError
 from pairingd_server.process.exposure import is_local_only, refuse_cleartext
 from pairingd_server.process.flags import Flag, Number, checked, listed
 from pairingd_server.store.location import Location, locate
-from pairingd_server.store.records import LONGEST_ID_BYTES
 
 _MIB = 1 << 20
 _PORT = click.IntRange(0, 65535)
@@ -213,12 +213,20 @@ class Settings:
     max_document_entries: Annotated[
         int, Flag("The most entries in a document.", type=_SIZE, default=4096)
     ]
-    max_tenant_entries: Annotated[
+    max_tenant_bytes: Annotated[
         int,
         Flag(
-            "The most entries that a tenant may store.",
+            "The most that a tenant may store, unless the key file gives it a quota of its own.",
+            type=click.IntRange(0, 1 << 60),
+            default=8192 * _MIB,
+        ),
+    ]
+    max_tenant_entries: Annotated[
+        int | None,
+        Flag(
+            "The most entries that a tenant may store in indexes.",
             type=click.IntRange(0, 1 << 48),
-            default=10_000_000,
+            show_default="no limit",
         ),
     ]
     drain_delay: Annotated[

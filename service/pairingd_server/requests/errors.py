@@ -38,6 +38,7 @@ STATUSES = {
     "no_device": Statuses(503, StatusCode.UNAVAILABLE),
     "shutting_down": Statuses(503, StatusCode.UNAVAILABLE),
     "conflict": Statuses(409, StatusCode.ALREADY_EXISTS),
+    "stale_cursor": Statuses(409, StatusCode.FAILED_PRECONDITION),
     "quota_exceeded": Statuses(403, StatusCode.FAILED_PRECONDITION),
     "store_unavailable": Statuses(503, StatusCode.UNAVAILABLE),
     "store_damaged": Statuses(500, StatusCode.DATA_LOSS),

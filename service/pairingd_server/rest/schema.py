@@ -12,7 +12,14 @@ from pairingd import _native
 from pairingd_server.requests.errors import STATUSES
 from pairingd_server.rest.examples import examples
 
-_INDEX_CODES = ("not_found", "conflict", "quota_exceeded", "store_unavailable", "store_damaged")
+_INDEX_CODES = (
+    "not_found",
+    "conflict",
+    "stale_cursor",
+    "quota_exceeded",
+    "store_unavailable",
+    "store_damaged",
+)
 _UNDOCUMENTED_CODES = ("method_not_allowed", "internal", "missing_point", "empty")
 _BODIES = "The body may be compressed, with `Content-Encoding: gzip`."
 _ITEMS = "A bad item fails alone, with an error in its place. The rest are answered."

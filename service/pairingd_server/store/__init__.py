@@ -1,5 +1,5 @@
-"""The database that holds indexes. It knows nothing of curves, requests or the pool.
+"""The database under indexes and archives. It knows nothing of curves or the pool.
 
-`records` and `location` are cheap to import. The other modules load SQLAlchemy, so the service
-imports them only when it has a database to open.
+`access` is the way in. It is cheap to import, as are `attempt`, `checksums`, `errors`, `location`
+and `threads`. The other modules load SQLAlchemy, so they are imported only inside a step.
 """

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from platformdirs import user_data_path
 
-from pairingd_server.store.records import unavailable
+from pairingd_server.store.errors import UnavailableError
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,12 @@ class SqliteFile:
         try:
             nearest = next(each for each in (self.path, *self.path.parents) if each.exists())
         except OSError as error:
-            raise unavailable("its file cannot be reached", str(error)) from None
+            raise UnavailableError("its file cannot be reached", str(error)) from None
         if nearest == self.path:
             return True
         if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
             detail = f"{nearest} is not a folder that this user can write to; see --store"
-            raise unavailable("its file cannot be made", detail)
+            raise UnavailableError("its file cannot be made", detail)
         return False
 
 

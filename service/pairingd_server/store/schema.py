@@ -1,9 +1,13 @@
-"""The tables as the newest migration leaves them. This is a stored format: see `migrations/`."""
+"""The tables as the newest migration leaves them. This is a stored format: see `migrations/`.
+
+docs/internals/store.md says what each checksum covers.
+"""
 
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -12,15 +16,18 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-VERSION = 1
+VERSION = 2
 VERSION_TABLE = "pairingd_schema"
 
 metadata = MetaData()
 
+# Only an INTEGER counts itself in SQLite, where it has 64 bits.
+ROW_ID = BigInteger().with_variant(Integer, "sqlite")
+
 indexes = Table(
     "pairingd_indexes",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("id", ROW_ID, primary_key=True),
     Column("tenant", String, nullable=False),
     Column("name", String, nullable=False),
     # A deleted index keeps its row, so that its positions go on counting.
@@ -35,21 +42,61 @@ indexes = Table(
     Column("documents", BigInteger, nullable=False),
     Column("entries", BigInteger, nullable=False),
     Column("position", BigInteger, nullable=False),
+    Column("bytes", BigInteger, nullable=False, server_default="0"),
+    # The position of the last document that replaced another.
+    Column("replaced", BigInteger, nullable=False, server_default="0"),
+    # The newest row of `revisions`.
+    Column("revision", BigInteger, nullable=False, server_default="0"),
+    Column("stamp", BigInteger, nullable=False, server_default="0"),
+    Column("fingerprint", BigInteger, nullable=False, server_default="0"),
+    Column("settings_checksum", BigInteger, nullable=False, server_default="0"),
+    Column("checksum", BigInteger, nullable=False, server_default="0"),
     UniqueConstraint("tenant", "name", name="pairingd_indexes_name"),
+    Index("pairingd_indexes_fingerprint", "fingerprint"),
 )
 
-# A row is never updated. A document that replaces another is a new row, at a new position.
+# A row is never updated. A document that replaces another is a new row, at a new position. Nothing
+# that could be damaged is unique, or a damaged row could stand in a good one's way.
 documents = Table(
-    "pairingd_documents",
+    "pairingd_index_documents",
     metadata,
-    Column("index_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", ROW_ID, primary_key=True),
+    Column("index_id", BigInteger, nullable=False),
+    Column("position", BigInteger, nullable=False),
     # The index's id in eight big-endian bytes, then the document's. Were they two columns, a
     # planner with no statistics on a new index could look an id up by scanning that whole index.
     Column("key", LargeBinary, nullable=False),
+    Column("fingerprint", BigInteger, nullable=False),
     Column("entries", Integer, nullable=False),
+    Column("head_checksum", BigInteger, nullable=False),
+    Column("content_checksum", BigInteger, nullable=False),
     Column("tag_counts", LargeBinary, nullable=False),
     Column("points", LargeBinary, nullable=False),
     Column("tags", LargeBinary, nullable=False),
-    UniqueConstraint("key", name="pairingd_documents_key"),
+    Index("pairingd_index_documents_position", "index_id", "position"),
+    Index("pairingd_index_documents_key", "key"),
+    Index("pairingd_index_documents_fingerprint", "fingerprint"),
 )
+
+# Which positions hold a document, so that a row which has vanished is missed.
+positions = Table(
+    "pairingd_index_positions",
+    metadata,
+    Column("index_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("block", BigInteger, primary_key=True, autoincrement=False),
+    Column("bits", LargeBinary, nullable=False),
+    Column("checksum", BigInteger, nullable=False),
+)
+
+# A random stamp for each add. After a restore, the same revisions get other stamps.
+revisions = Table(
+    "pairingd_index_revisions",
+    metadata,
+    Column("index_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("revision", BigInteger, primary_key=True, autoincrement=False),
+    Column("stamp", BigInteger, nullable=False),
+    Column("position", BigInteger, nullable=False),
+)
+
+# What counts towards a tenant's quota, by kind. Each has `tenant`, `name`, `deleted` and `bytes`.
+HOLDERS = {"indexes": indexes}

@@ -47,7 +47,7 @@ class Added:
     """What came of adding documents."""
 
     added: int
-    """How many took a new position."""
+    """How many were stored. An id that is given twice counts twice, and the last one stays."""
     unchanged: int
     """How many were stored already, just as they were given."""
     errors: dict[int, PairingdError]
@@ -63,7 +63,9 @@ class Found:
     matches: dict[str, list[int]] = field(repr=False)
     """Each matching document's id, oldest first, with the places of the trapdoors it matches."""
     position: int
-    """Pass it as `after` to search only what arrives later."""
+    """How far the search came."""
+    cursor: str
+    """Pass it to a later search, which then covers only what has arrived since."""
     pairings: int
     devices: list[str]
 

@@ -12,6 +12,7 @@ from pairingd._api.codes import error_of
 from pairingd._api.index_records import Added, Document, Entry, Found, Index
 from pairingd._api.index_wire import Fields, to_bytes
 from pairingd._api.requester import Requester
+from pairingd._api.results import whole
 from pairingd._api.script import Script, T
 from pairingd._transport.protocol import MALFORMED
 from pairingd.errors import (
@@ -26,9 +27,16 @@ from pairingd.errors import (
 _Numbered = tuple[int, Fields]
 
 
+class Start(NamedTuple):
+    """Where a search or a listing begins. Of the two, the later counts."""
+
+    after: int
+    cursor: str | None
+
+
 class Page(NamedTuple):
     documents: list[Document]
-    position: int
+    rest: Start
     more: bool
 
 
@@ -53,34 +61,44 @@ def delete(requester: Requester, name: str) -> Script[None]:
 def add(requester: Requester, fields: Fields, documents: Iterable[Document]) -> Script[Added]:
     """One request at a time, so that the documents take positions in their order."""
     parts: list[Added] = []
-    errors: dict[int, PairingdError] = {}
+    unsent: dict[int, PairingdError] = {}
     batch: list[_Numbered] = []
     entries = 0
-    for place, document in enumerate(documents):
-        given = _document_fields(document)
-        if not _is_unicode(document.id):
-            errors[place] = BadEncodingError("id is not Unicode text: it has a lone surrogate")
-            continue
-        size = len(given["entries"]) or 1
-        if batch and entries + size > requester.endpoint.batch_size:
-            parts += yield from _add(requester, fields, batch)
-            batch, entries = [], 0
-        batch.append((place, given))
-        entries += size
-    parts += yield from _add(requester, fields, batch)
-    for part in parts:
-        errors.update(part.errors)
+    try:
+        for place, document in enumerate(documents):
+            given = _document_fields(document)
+            if not _is_unicode(document.id):
+                unsent[place] = BadEncodingError("id is not Unicode text: it has a lone surrogate")
+                continue
+            size = len(given["entries"]) or 1
+            if batch and entries + size > requester.endpoint.batch_size:
+                yield from _add(requester, fields, batch, parts)
+                batch, entries = [], 0
+            batch.append((place, given))
+            entries += size
+        yield from _add(requester, fields, batch, parts)
+    except PairingdError as error:
+        error.result = _total(parts, unsent)
+        raise
+    result = _total(parts, unsent)
+    return whole(result, result.errors)
+
+
+def _total(parts: Sequence[Added], unsent: dict[int, PairingdError]) -> Added:
+    errors = unsent | {place: error for part in parts for place, error in part.errors.items()}
     for place, error in errors.items():
         error.index = place
     return Added(
         added=sum(part.added for part in parts),
         unchanged=sum(part.unchanged for part in parts),
         errors=dict(sorted(errors.items())),
-        position=max(part.position for part in parts),
+        position=max((part.position for part in parts), default=0),
     )
 
 
-def _add(requester: Requester, fields: Fields, batch: Sequence[_Numbered]) -> Script[list[Added]]:
+def _add(
+    requester: Requester, fields: Fields, batch: Sequence[_Numbered], parts: list[Added]
+) -> Script[None]:
     """A key that only adds cannot ask for the limits, so a request that is too large is halved."""
 
     def read(reply: Fields) -> Added:
@@ -89,19 +107,23 @@ def _add(requester: Requester, fields: Fields, batch: Sequence[_Numbered]) -> Sc
 
     try:
         request = {**fields, "documents": [document for _, document in batch]}
-        return [(yield from _ask(requester, "index_add", request, read))]
+        parts.append((yield from _ask(requester, "index_add", request, read)))
+        return
     except TooLargeError as error:
         if not batch:
             raise
         if len(batch) == 1:
-            [nothing] = yield from _add(requester, fields, [])
-            return [dataclasses.replace(nothing, errors={batch[0][0]: error})]
+            yield from _add(requester, fields, [], parts)
+            parts[-1].errors[batch[0][0]] = error
+            return
     half = len(batch) // 2
-    first = yield from _add(requester, fields, batch[:half])
-    return first + (yield from _add(requester, fields, batch[half:]))
+    yield from _add(requester, fields, batch[:half], parts)
+    yield from _add(requester, fields, batch[half:], parts)
 
 
-def remove(requester: Requester, name: str, ids: Iterable[str]) -> Script[int]:
+def remove(
+    requester: Requester, name: str, ids: Iterable[str], position: int | None
+) -> Script[int]:
     if isinstance(ids, str):
         raise TypeError("ids is a list of ids; for one, write [id]")
     # No document has an id that is not Unicode.
@@ -110,12 +132,17 @@ def remove(requester: Requester, name: str, ids: Iterable[str]) -> Script[int]:
         batch = list(itertools.islice(remaining, requester.endpoint.batch_size))
         removed += yield from _remove(requester, name, batch)
         if len(batch) < requester.endpoint.batch_size:
-            return removed
+            break
+    if position is not None:
+        removed += yield from _remove(requester, name, [], position)
+    return removed
 
 
-def _remove(requester: Requester, name: str, ids: list[str]) -> Script[int]:
+def _remove(
+    requester: Requester, name: str, ids: list[str], position: int | None = None
+) -> Script[int]:
     try:
-        request = {"name": name, "ids": ids}
+        request = {"name": name, "ids": ids, "position": position}
         return (
             yield from _ask(requester, "index_remove", request, lambda reply: int(reply["removed"]))
         )
@@ -127,64 +154,99 @@ def _remove(requester: Requester, name: str, ids: list[str]) -> Script[int]:
     return first + (yield from _remove(requester, name, ids[half:]))
 
 
-def spread(
-    requester: Requester,
-    index: Index,
-    trapdoors: Iterable[bytes],
-    after: int,
-    until: int | None,
-    **more: Any,
-) -> list[Script[Found]]:
-    """A search as ranges of positions, which a balancer can give to different replicas."""
-    if isinstance(trapdoors, bytes | bytearray):
-        raise TypeError("trapdoors is a list of points; for one, write [trapdoor]")
-    if after < 0 or (until or 0) < 0:
-        raise BadRequestError("after and until are positions, which are not negative")
-    points = [as_point("a trapdoor", trapdoor) for trapdoor in trapdoors]
-    fields = {"name": index.name, "trapdoors": points, **more}
-    last = index.position if until is None else min(until, index.position)
-    span = last - after
-    documents = min(span, index.documents)
-    pairs = documents * index.entries * len(points) // max(index.documents, 1)
-    count = max(
-        1, min(requester.endpoint.concurrency, documents, pairs // requester.endpoint.batch_size)
-    )
-    edges = [after + span * part // count for part in range(count + 1)]
-    return [_search(requester, fields, *ends) for ends in itertools.pairwise(edges)]
+class Search:
+    """`ranges` plans a search, the ranges run side by side, and `finish` ends it."""
+
+    def __init__(
+        self,
+        requester: Requester,
+        name: str,
+        trapdoors: Iterable[bytes],
+        start: Start,
+        until: int | None,
+        **options: Any,
+    ) -> None:
+        if isinstance(trapdoors, bytes | bytearray):
+            raise TypeError("trapdoors is a list of points; for one, write [trapdoor]")
+        if start.after < 0 or (until or 0) < 0:
+            raise BadRequestError("after and until are positions, which are not negative")
+        points = [as_point("a trapdoor", trapdoor) for trapdoor in trapdoors]
+        self._requester = requester
+        self._fields = {"name": name, "trapdoors": points, **options}
+        self._start = start
+        self._until = until
+
+    def ranges(self) -> Script[list[Script[Found]]]:
+        """Ranges of positions, which a balancer can give to different replicas. A short search has
+        none.
+        """
+        index = yield from get(self._requester, self._fields["name"])
+        last = index.position if self._until is None else min(self._until, index.position)
+        if self._count(index, last) == 1:
+            return []
+        # This searches nothing. It gives the cursor's position, and a cursor by which every range
+        # makes sure that it is in the same index.
+        found = yield from self._follow(self._start, 0)
+        self._start = after, cursor = Start(found.position, found.cursor)
+        if (count := self._count(index, last)) == 1:
+            return []
+        edges = [after + (last - after) * part // count for part in range(count + 1)]
+        return [self._follow(Start(low, cursor), high) for low, high in itertools.pairwise(edges)]
+
+    def finish(self, parts: Sequence[Found]) -> Script[Found]:
+        """A document that was replaced before its range came to it is now beyond them all."""
+        start = Start(parts[-1].position, parts[-1].cursor) if parts else self._start
+        if parts and start.after == self._until:
+            return _join(parts)
+        return _join([*parts, (yield from self._follow(start, self._until))])
+
+    def _count(self, index: Index, last: int) -> int:
+        endpoint = self._requester.endpoint
+        documents = min(last - self._start.after, index.documents)
+        pairs = documents * index.entries * len(self._fields["trapdoors"]) // (index.documents or 1)
+        return max(1, min(endpoint.concurrency, documents, pairs // endpoint.batch_size))
+
+    def _follow(self, start: Start, until: int | None) -> Script[Found]:
+        def read(reply: Fields) -> tuple[Found, bool]:
+            found = Found(
+                matches={match["id"]: list(match["trapdoors"]) for match in reply["matches"]},
+                cursor=reply["cursor"],
+                devices=list(reply["devices"]),
+                **_numbers(reply, "position", "pairings"),
+            )
+            return found, _more(reply, start.after)
+
+        parts, more = [], True
+        while more:
+            request = {**self._fields, **start._asdict(), "until": until}
+            part, more = yield from _ask(self._requester, "index_search", request, read)
+            parts.append(part)
+            start = Start(part.position, part.cursor)
+        return _join(parts)
 
 
-def _search(requester: Requester, fields: Fields, after: int, until: int) -> Script[Found]:
-    def read(reply: Fields) -> tuple[Found, bool]:
-        matches = {match["id"]: list(match["trapdoors"]) for match in reply["matches"]}
-        numbers = _numbers(reply, "position", "pairings")
-        return Found(matches=matches, devices=list(reply["devices"]), **numbers), _more(
-            reply, after
-        )
-
-    parts, more = [], True
-    while more:
-        request = {**fields, "after": after, "until": until}
-        part, more = yield from _ask(requester, "index_search", request, read)
-        parts.append(part)
-        after = part.position
-    return join(parts)
-
-
-def join(parts: Sequence[Found]) -> Found:
+def _join(parts: Sequence[Found]) -> Found:
+    matches: dict[str, list[int]] = {}
+    for part in parts:
+        for id, places in part.matches.items():
+            matches.pop(id, None)  # It was replaced meanwhile, and is now the newer.
+            matches[id] = places
     return Found(
-        matches={id: places for part in parts for id, places in part.matches.items()},
+        matches=matches,
         position=parts[-1].position,
+        cursor=parts[-1].cursor,
         pairings=sum(part.pairings for part in parts),
         devices=sorted({device for part in parts for device in part.devices}),
     )
 
 
-def page(requester: Requester, name: str, after: int) -> Script[Page]:
+def page(requester: Requester, name: str, start: Start) -> Script[Page]:
     def read(reply: Fields) -> Page:
         documents = [Document(each["id"], list(_entries(each))) for each in reply["documents"]]
-        return Page(documents, operator.index(reply["position"]), _more(reply, after))
+        rest = Start(operator.index(reply["position"]), reply["cursor"])
+        return Page(documents, rest, _more(reply, start.after))
 
-    return _ask(requester, "index_documents", {"name": name, "after": after}, read)
+    return _ask(requester, "index_documents", {"name": name, **start._asdict()}, read)
 
 
 def _ask(

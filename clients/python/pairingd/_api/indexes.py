@@ -15,6 +15,7 @@ class IndexOptions(TypedDict, total=False):
     hash: str | None
     prefix: bytes | None
     tag_bytes: int | None
+    allow_broken_curve: bool
 
 
 class IndexMethods:
@@ -25,7 +26,8 @@ class IndexMethods:
     ) -> Index:
         """Makes an index for entries in `group`, unless it is there with the same settings.
 
-        The options say how a tag is made, as those of `search` do.
+        The options say how a tag is made, as those of `search` do. A binary curve is refused
+        without `allow_broken_curve`, which is for restoring an old index.
         """
         return self._one(
             scripts.create(self._driver.requester, _settings(name, curve, group, options))
@@ -48,15 +50,21 @@ class IndexMethods:
     ) -> Added:
         """Stores any number of documents, in order. Each replaces any that has its id.
 
-        A bad document is left out, and listed in the result's `errors`. If the call fails, make
-        it again: the documents that were stored keep their positions.
+        A bad document is left out and the rest are stored. Then the first bad one's error is
+        raised, and its `result` is the `Added`, which lists them all. If the call fails in any
+        way, it is safe to make again: the documents that were stored keep their positions.
         """
         fields = {"name": name, "point_format": point_format}
         return self._one(scripts.add(self._driver.requester, fields, documents))
 
-    def remove_documents(self, name: str, ids: Iterable[str]) -> int:
-        """Removes documents, and says how many of them were there."""
-        return self._one(scripts.remove(self._driver.requester, name, ids))
+    def remove_documents(
+        self, name: str, ids: Iterable[str], *, position: int | None = None
+    ) -> int:
+        """Removes documents, and says how many of them were there.
+
+        `position` is for a damaged document whose id is lost. Its error gives the number.
+        """
+        return self._one(scripts.remove(self._driver.requester, name, ids, position))
 
     def search_index(
         self,
@@ -64,6 +72,7 @@ class IndexMethods:
         trapdoors: Iterable[bytes],
         *,
         match: Literal["any", "all"] = "any",
+        cursor: str | None = None,
         after: int = 0,
         until: int | None = None,
         backend: str | None = None,
@@ -71,19 +80,26 @@ class IndexMethods:
     ) -> Found:
         """The documents that match `any` or `all` of the trapdoors, however many there are.
 
-        It covers the positions above `after` and up to `until`. A long search goes out as
-        `concurrency` ranges at once, so that replicas share it.
+        With the `cursor` of an earlier result, it covers only what has arrived since. `after` and
+        `until` bound the positions too. A long search goes out as `concurrency` ranges at once,
+        so that replicas share it.
         """
         options = {"match": match, "backend": backend, "point_format": point_format}
-        index = self.get_index(name)
-        ranges = scripts.spread(self._driver.requester, index, trapdoors, after, until, **options)
-        return scripts.join(self._driver.run(ranges))
+        start = scripts.Start(after, cursor)
+        search = scripts.Search(self._driver.requester, name, trapdoors, start, until, **options)
+        ranges = self._one(search.ranges())
+        return self._one(search.finish(self._driver.run(ranges) if ranges else []))
 
-    def documents(self, name: str, *, after: int = 0) -> Iterator[Document]:
-        """An index's documents, oldest first, as `add_documents` takes them."""
-        more = True
+    def documents(
+        self, name: str, *, cursor: str | None = None, after: int = 0
+    ) -> Iterator[Document]:
+        """An index's documents, oldest first, as `add_documents` takes them.
+
+        One that is replaced meanwhile may come twice, and the last counts.
+        """
+        start, more = scripts.Start(after, cursor), True
         while more:
-            documents, after, more = self._one(scripts.page(self._driver.requester, name, after))
+            documents, start, more = self._one(scripts.page(self._driver.requester, name, start))
             yield from documents
 
     def _one(self, script: Script[T]) -> T:
@@ -119,9 +135,11 @@ class AsyncIndexMethods:
         fields = {"name": name, "point_format": point_format}
         return await self._one(scripts.add(self._driver.requester, fields, documents), heavy=True)
 
-    async def remove_documents(self, name: str, ids: Iterable[str]) -> int:
+    async def remove_documents(
+        self, name: str, ids: Iterable[str], *, position: int | None = None
+    ) -> int:
         """See `Client.remove_documents`."""
-        return await self._one(scripts.remove(self._driver.requester, name, ids))
+        return await self._one(scripts.remove(self._driver.requester, name, ids, position))
 
     async def search_index(
         self,
@@ -129,6 +147,7 @@ class AsyncIndexMethods:
         trapdoors: Iterable[bytes],
         *,
         match: Literal["any", "all"] = "any",
+        cursor: str | None = None,
         after: int = 0,
         until: int | None = None,
         backend: str | None = None,
@@ -136,16 +155,19 @@ class AsyncIndexMethods:
     ) -> Found:
         """See `Client.search_index`."""
         options = {"match": match, "backend": backend, "point_format": point_format}
-        index = await self.get_index(name)
-        ranges = scripts.spread(self._driver.requester, index, trapdoors, after, until, **options)
-        return scripts.join(await self._driver.run(ranges))
+        start = scripts.Start(after, cursor)
+        search = scripts.Search(self._driver.requester, name, trapdoors, start, until, **options)
+        ranges = await self._one(search.ranges())
+        return await self._one(search.finish(await self._driver.run(ranges) if ranges else []))
 
-    async def documents(self, name: str, *, after: int = 0) -> AsyncIterator[Document]:
+    async def documents(
+        self, name: str, *, cursor: str | None = None, after: int = 0
+    ) -> AsyncIterator[Document]:
         """See `Client.documents`. Read it with `async for`."""
-        more = True
+        start, more = scripts.Start(after, cursor), True
         while more:
-            script = scripts.page(self._driver.requester, name, after)
-            documents, after, more = await self._one(script, heavy=True)
+            script = scripts.page(self._driver.requester, name, start)
+            documents, start, more = await self._one(script, heavy=True)
             for document in documents:
                 yield document
 

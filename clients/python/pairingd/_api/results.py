@@ -1,5 +1,6 @@
 """What a call returns. Values may be secrets, so no `repr` shows one."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from typing import TypeVar, overload
 
@@ -57,26 +58,43 @@ class Results(Sequence[_T]):
 class Matches:
     """What a search found. An entry in `errors` was not tested, and is not known to be a miss."""
 
-    indices: list[int]
-    """The entries that match, in order."""
     errors: dict[int, PairingdError]
     """The bad entries, by index."""
     devices: list[str]
     """The devices that took part."""
 
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
-        self.indices = [
+        self._indices = [
             i for i, each in enumerate(outcomes) if isinstance(each, Answer) and each.value
         ]
         self.errors = _errors(outcomes)
         lists = {each.devices for each in outcomes if isinstance(each, Answer)}
         self.devices = sorted(set().union(*lists))
 
+    @property
+    def indices(self) -> list[int]:
+        """The entries that match, in order.
+
+        If an entry was bad, this raises its error, whose `result` has the matches among the rest.
+        """
+        return whole(self._indices, self.errors)
+
     def __bool__(self) -> bool:
         return bool(self.indices)
 
     def __repr__(self) -> str:
-        return f"<Matches: {len(self.indices)} found, {len(self.errors)} bad>"
+        return f"<Matches: {len(self._indices)} found, {len(self.errors)} bad>"
+
+
+def whole(result: _T, errors: dict[int, PairingdError]) -> _T:
+    """The result, unless an item was bad. Then the first one's error is raised, and carries it."""
+    if not errors:
+        return result
+    error = copy.copy(errors[min(errors)])
+    error.result = result
+    if len(errors) > 1:
+        error.add_note(f"{len(errors) - 1} more items failed too")
+    raise error
 
 
 def _errors(outcomes: Sequence[Outcome]) -> dict[int, PairingdError]:

@@ -113,6 +113,7 @@ class Import:
                 ) from None
             settings = {name: vars(index)[name] for name in SETTINGS} | settings
         # The service knows which spellings mean the same, so it is the one to compare them.
+        settings["allow_broken_curve"] = "curve" in own
         self._create(settings, "the index is there with other settings")
         if settings | self._settings != settings:
             self._create(settings | self._settings, "the flags contradict the file's settings")
@@ -142,8 +143,10 @@ class Import:
         except NotFoundError as error:
             raise CannotFinishError(f"{error}; to make it, give --curve and --group") from None
         except PairingdError as error:
-            where = f"stopped at {batch[0][0].text('documents')}: " if batch else ""
-            raise CannotFinishError(f"{where}{explained(error)}") from None
+            if error.index is None:
+                where = f"stopped at {batch[0][0].text('documents')}: " if batch else ""
+                raise CannotFinishError(f"{where}{explained(error)}") from None
+            result = error.result
         causes = {n: each for n, (_, each) in enumerate(batch) if isinstance(each, str)}
         sent = list(good)
         causes.update({sent[place]: error.message for place, error in result.errors.items()})

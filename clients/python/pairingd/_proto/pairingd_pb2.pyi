@@ -462,7 +462,7 @@ class VerifyKzgRequest(_message.Message):
     def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., openings: _Optional[_Iterable[_Union[KzgOpening, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., tau_g2: _Optional[bytes] = ...) -> None: ...
 
 class CreateIndexRequest(_message.Message):
-    __slots__ = ("curve", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "encoding", "group", "name")
+    __slots__ = ("curve", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "encoding", "group", "allow_broken_curve", "name")
     CURVE_FIELD_NUMBER: _ClassVar[int]
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     GT_FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -471,6 +471,7 @@ class CreateIndexRequest(_message.Message):
     TAG_BYTES_FIELD_NUMBER: _ClassVar[int]
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     GROUP_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_BROKEN_CURVE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     curve: str
     pairing: str
@@ -480,8 +481,9 @@ class CreateIndexRequest(_message.Message):
     tag_bytes: int
     encoding: str
     group: str
+    allow_broken_curve: bool
     name: str
-    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., gt_format: _Optional[str] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., encoding: _Optional[str] = ..., group: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+    def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., gt_format: _Optional[str] = ..., hash: _Optional[str] = ..., prefix: _Optional[bytes] = ..., tag_bytes: _Optional[int] = ..., encoding: _Optional[str] = ..., group: _Optional[str] = ..., allow_broken_curve: _Optional[bool] = ..., name: _Optional[str] = ...) -> None: ...
 
 class Index(_message.Message):
     __slots__ = ("name", "curve", "group", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "documents", "entries", "position")
@@ -586,12 +588,14 @@ class AddDocumentsResponse(_message.Message):
     def __init__(self, added: _Optional[int] = ..., errors: _Optional[_Iterable[_Union[EntryError, _Mapping]]] = ..., position: _Optional[int] = ..., unchanged: _Optional[int] = ...) -> None: ...
 
 class RemoveDocumentsRequest(_message.Message):
-    __slots__ = ("ids", "name")
+    __slots__ = ("ids", "position", "name")
     IDS_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[str]
+    position: int
     name: str
-    def __init__(self, ids: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ...) -> None: ...
+    def __init__(self, ids: _Optional[_Iterable[str]] = ..., position: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
 
 class RemoveDocumentsResponse(_message.Message):
     __slots__ = ("removed",)
@@ -600,7 +604,7 @@ class RemoveDocumentsResponse(_message.Message):
     def __init__(self, removed: _Optional[int] = ...) -> None: ...
 
 class SearchIndexRequest(_message.Message):
-    __slots__ = ("backend", "point_format", "trapdoors", "timeout_ms", "encoding", "match", "after", "until", "name")
+    __slots__ = ("backend", "point_format", "trapdoors", "timeout_ms", "encoding", "match", "after", "until", "name", "cursor")
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     POINT_FORMAT_FIELD_NUMBER: _ClassVar[int]
     TRAPDOORS_FIELD_NUMBER: _ClassVar[int]
@@ -610,6 +614,7 @@ class SearchIndexRequest(_message.Message):
     AFTER_FIELD_NUMBER: _ClassVar[int]
     UNTIL_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
     backend: str
     point_format: str
     trapdoors: _containers.RepeatedScalarFieldContainer[bytes]
@@ -619,7 +624,8 @@ class SearchIndexRequest(_message.Message):
     after: int
     until: int
     name: str
-    def __init__(self, backend: _Optional[str] = ..., point_format: _Optional[str] = ..., trapdoors: _Optional[_Iterable[bytes]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., match: _Optional[str] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    cursor: str
+    def __init__(self, backend: _Optional[str] = ..., point_format: _Optional[str] = ..., trapdoors: _Optional[_Iterable[bytes]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., match: _Optional[str] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., name: _Optional[str] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class DocumentMatch(_message.Message):
     __slots__ = ("id", "trapdoors")
@@ -630,38 +636,44 @@ class DocumentMatch(_message.Message):
     def __init__(self, id: _Optional[str] = ..., trapdoors: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class SearchIndexResponse(_message.Message):
-    __slots__ = ("matches", "position", "more", "pairings", "devices")
+    __slots__ = ("matches", "position", "more", "pairings", "devices", "cursor")
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
     PAIRINGS_FIELD_NUMBER: _ClassVar[int]
     DEVICES_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
     matches: _containers.RepeatedCompositeFieldContainer[DocumentMatch]
     position: int
     more: bool
     pairings: int
     devices: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, matches: _Optional[_Iterable[_Union[DocumentMatch, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., pairings: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
+    cursor: str
+    def __init__(self, matches: _Optional[_Iterable[_Union[DocumentMatch, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., pairings: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class ListDocumentsRequest(_message.Message):
-    __slots__ = ("encoding", "after", "name")
+    __slots__ = ("encoding", "after", "name", "cursor")
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     AFTER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
     encoding: str
     after: int
     name: str
-    def __init__(self, encoding: _Optional[str] = ..., after: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    cursor: str
+    def __init__(self, encoding: _Optional[str] = ..., after: _Optional[int] = ..., name: _Optional[str] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class ListDocumentsResponse(_message.Message):
-    __slots__ = ("documents", "position", "more")
+    __slots__ = ("documents", "position", "more", "cursor")
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
     documents: _containers.RepeatedCompositeFieldContainer[Document]
     position: int
     more: bool
-    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
+    cursor: str
+    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class Route(_message.Message):
     __slots__ = ("name", "method", "path")

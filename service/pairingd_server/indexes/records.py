@@ -1,9 +1,11 @@
-"""What the store holds, and how it fails."""
+"""What an index holds."""
 
+import json
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
+
+from pairingd_server.store.errors import StoreError, damaged
 
 # PostgreSQL cannot index a value of more than 2,704 bytes.
 LONGEST_ID_BYTES = 2048
@@ -11,29 +13,31 @@ MAX_ENTRY_TAGS = 1024
 MAX_TENANT_INDEXES = 1000
 # How much of an index is read at once.
 PAGE_ENTRIES = 2048
+PAGE_BYTES = 2 << 20
 
-_TAG_COUNT = struct.Struct(">H")
+TAG_COUNT = struct.Struct(">H")
 # What Python spends on a row besides its content.
 _ROW_BYTES = 256
 
-
-class StoreError(Exception):
-    """An operation failed, and changed nothing. The message is fit for the caller."""
-
-    def __init__(self, code: str, message: str, detail: str | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
-        self.detail = detail
-        """The database's own words, for the operator's log."""
-
-
-def unavailable(cause: str, detail: str | None = None) -> StoreError:
-    return StoreError("store_unavailable", f"the store is unavailable: {cause}", detail)
+# A document's error: its code and message.
+Refusal: TypeAlias = tuple[str, str]
 
 
 def no_such_index(name: str) -> StoreError:
     return StoreError("not_found", f"there is no index called {name}")
+
+
+def damaged_document(position: int, id: bytes | None) -> StoreError:
+    if id is None:
+        return damaged(
+            f"the stored document at position {position} is damaged, and its id is lost; add it "
+            f'again if you know which it is, or remove it with "position": {position}'
+        )
+    quoted = json.dumps(id.decode(errors="replace")[:200])
+    return damaged(
+        f"the stored document {quoted}, at position {position}, is damaged; "
+        "remove it or add it again"
+    )
 
 
 class IndexSettings(NamedTuple):
@@ -48,15 +52,27 @@ class IndexSettings(NamedTuple):
     tag_bytes: int
 
 
-@dataclass(frozen=True)
-class Index:
+class Revision(NamedTuple):
+    """An index as one add left it. The stamp is random, so it tells two histories apart."""
+
+    number: int
+    stamp: int
+
+
+class Index(NamedTuple):
     id: int
     name: str
     settings: IndexSettings
-    documents: int
-    entries: int
-    position: int
+    deleted: bool = False
+    documents: int = 0
+    entries: int = 0
+    bytes: int = 0
+    """Counted against the quota. A deleted index has some until its rows are all gone."""
+    position: int = 0
     """That of the last document ever added under this name."""
+    replaced: int = 0
+    """The position of the last document that replaced another."""
+    revision: Revision = Revision(0, 0)
 
 
 class Document(NamedTuple):
@@ -72,30 +88,44 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, id: bytes, points: Sequence[bytes], tags: Sequence[Sequence[bytes]]) -> Self:
-        counts = b"".join(map(_TAG_COUNT.pack, map(len, tags)))
+        counts = b"".join(map(TAG_COUNT.pack, map(len, tags)))
         return cls(id, b"".join(points), b"".join(map(b"".join, tags)), counts)
 
     @property
     def entries(self) -> int:
-        return len(self.tag_counts) // _TAG_COUNT.size
+        return len(self.tag_counts) // TAG_COUNT.size
+
+    @property
+    def size(self) -> int:
+        return len(self.points) + len(self.tags) + len(self.tag_counts)
 
     def unpack(self, tag_bytes: int) -> Iterator[tuple[bytes, list[bytes]]]:
         """Each entry's point and tags."""
         point_bytes, start = len(self.points) // self.entries, 0
-        for entry, (count,) in enumerate(_TAG_COUNT.iter_unpack(self.tag_counts)):
+        for entry, (count,) in enumerate(TAG_COUNT.iter_unpack(self.tag_counts)):
             places = range(start, start + count * tag_bytes, tag_bytes)
             tags = [self.tags[place : place + tag_bytes] for place in places]
             yield self.points[entry * point_bytes : (entry + 1) * point_bytes], tags
             start = places.stop
 
 
+class Span(NamedTuple):
+    """What is left of a search or a listing."""
+
+    after: int
+    until: int
+    limit: int
+    """`until` follows a document that is replaced meanwhile, as far as this."""
+    revision: Revision
+    """The index must have grown out of this."""
+
+
 class Page(NamedTuple):
     """A run of documents, in order of position and by column."""
 
-    position: int
-    """Every document up to here is in this page, or came before it."""
+    rest: Span
     next_entries: int
-    """The entries of the next document in the range that was asked for; 0 if there is none."""
+    """The entries of the next document in the span; 0 if there is none."""
     positions: Sequence[int] = ()
     entries: Sequence[int] = ()
     ids: Sequence[bytes] = ()
@@ -116,15 +146,6 @@ class Page(NamedTuple):
 class Added(NamedTuple):
     added: int
     unchanged: int
-    errors: dict[int, tuple[str, str]]
-    """The code and message of each refused document, by its place in the list."""
+    errors: dict[int, Refusal]
+    """By the refused document's place in the list."""
     position: int
-
-
-class Size(NamedTuple):
-    """Of the whole store, over all tenants."""
-
-    indexes: int = 0
-    documents: int = 0
-    entries: int = 0
-    bytes: int = 0

@@ -1,0 +1,43 @@
+"""What a key may do to its tenant's indexes and archives."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal, TypeAlias
+
+Right: TypeAlias = Literal["add", "search", "manage"]
+
+GRANT = re.compile(r"(add|search|manage):[A-Za-z0-9_*-]{1,64}")
+# The right that each route of an index needs. `manage` includes the other two.
+INDEX_ROUTES: dict[str, Right] = {
+    "index_add": "add",
+    "index_list": "search",
+    "index_get": "search",
+    "index_search": "search",
+    "index_create": "manage",
+    "index_delete": "manage",
+    "index_remove": "manage",
+    "index_documents": "manage",
+}
+
+
+@dataclass(frozen=True)
+class Rights:
+    grants: tuple[str, ...]
+    """Each is a right and a name, as in `add:mail-*`."""
+
+    def __str__(self) -> str:
+        return ", ".join(self.grants) or "no rights"
+
+    def include(self, right: Right, name: str) -> bool:
+        return any(fnmatchcase(name, pattern) for pattern in self._patterns(right))
+
+    def reach(self, route: str) -> bool:
+        """Whether the route could serve this key. Its handler then checks the name."""
+        if route in INDEX_ROUTES:
+            return bool(self._patterns(INDEX_ROUTES[route]))
+        return route.startswith("archive_")
+
+    def _patterns(self, right: Right) -> list[str]:
+        parts = (grant.partition(":") for grant in self.grants)
+        return [pattern for given, _, pattern in parts if given in (right, "manage")]
