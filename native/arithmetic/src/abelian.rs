@@ -18,6 +18,16 @@ pub trait Abelian: Copy {
     /// One of the two, without a branch.
     fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self;
 
+    /// Adds in place, which spares a large element a copy.
+    fn add_in_place(&mut self, other: &Self) {
+        *self = self.add(other);
+    }
+
+    /// Doubles in place, so many times.
+    fn double_in_place(&mut self, times: usize) {
+        (0..times).for_each(|_| *self = self.double());
+    }
+
     /// The multiple by a public scalar, given as [`signed_digits`].
     fn times(&self, digits: &[i8]) -> Self {
         public_combination(&[(*self, digits)])
@@ -50,19 +60,23 @@ pub fn public_combination<A: Abelian>(terms: &[(A, &[i8])]) -> A {
     let tables: Vec<Vec<A>> =
         terms.iter().map(|(base, digits)| odd_multiples(base, digits)).collect();
     let length = terms.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0);
-    let mut sum: Option<A> = None;
+    // The sum so far is in units of 2^place.
+    let (mut sum, mut place) = (A::IDENTITY, None);
     for at in (0..length).rev() {
-        if let Some(sum) = &mut sum {
-            *sum = sum.double();
-        }
         for ((_, digits), table) in terms.iter().zip(&tables) {
             let Some(&digit) = digits.get(at).filter(|&&digit| digit != 0) else { continue };
             let multiple = &table[usize::from(digit.unsigned_abs() / 2)];
-            let term = if digit < 0 { multiple.neg() } else { *multiple };
-            sum = Some(sum.as_ref().map_or(term, |sum| sum.add(&term)));
+            let term = if digit < 0 { &multiple.neg() } else { multiple };
+            if let Some(place) = place.replace(at) {
+                sum.double_in_place(place - at);
+                sum.add_in_place(term);
+            } else {
+                sum = *term;
+            }
         }
     }
-    sum.unwrap_or(A::IDENTITY)
+    sum.double_in_place(place.unwrap_or(0));
+    sum
 }
 
 fn odd_multiples<A: Abelian>(base: &A, digits: &[i8]) -> Vec<A> {

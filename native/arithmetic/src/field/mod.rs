@@ -56,12 +56,17 @@ pub trait Field:
         Self::ZERO - *self
     }
 
-    /// The entry whose mask is set, or `otherwise`. At most one is set, and all are read.
-    fn scan(masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) -> Self {
-        masks
+    /// Becomes the entry whose mask is set, or `otherwise`. At most one is set, and all are read.
+    fn scan(&mut self, masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) {
+        *self = masks
             .iter()
             .zip(entries)
-            .fold(*otherwise, |found, (&mask, entry)| Self::select(mask, entry, &found))
+            .fold(*otherwise, |found, (&mask, entry)| Self::select(mask, entry, &found));
+    }
+
+    /// Becomes its negative where the mask is set.
+    fn negate_if(&mut self, mask: Mask) {
+        *self = Self::select(mask, &self.neg(), self);
     }
 
     /// Whether the two are equal.

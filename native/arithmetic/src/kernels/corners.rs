@@ -7,7 +7,10 @@ use crate::{
     abelian::Abelian,
     curves::{constants::Step, prime_curve::PrimeCurve},
     field::Field,
-    pairing::lines::Walk,
+    pairing::{
+        cyclotomic::{coefficients, compress},
+        lines::Walk,
+    },
     points::{
         affine::{Affine, G1, G2},
         jacobian::Jacobian,
@@ -46,6 +49,10 @@ fn everything<C: PrimeCurve>(a: &Fp12<C::Fp>, b: &Fp12<C::Fp>) -> Vec<Fp12<C::Fp
     C::Fp::cyclotomic_square(&mut results[2]);
     C::Fp::mul_by_line(&mut results[3], &Line { slope: x, offset: y }, &[z.c0, z.c1]);
     C::Fp::mul_by_sparse(&mut results[4], &fourth);
+    let mut compressed = compress::<C>(a);
+    C::Fp::compressed_square(&mut compressed);
+    let compressed = coefficients(&compressed);
+    results.push(Fp12::from_fn(|i| compressed[i % 4]));
     results.push(Fp12([[first[0] * x, x.square(), x.mul_by_xi()], [x + y, x - y, x.triple()]]));
 
     let [p, q] = [first, second].map(|[x, y, z]| Projective::<G2<C>> { x, y, z });

@@ -108,15 +108,11 @@ impl<S: LaneSide> GroupLanes for Projective<S> {
         S::endomorphism(self, power)
     }
 
-    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
-        let coordinate = |of: fn(&Self) -> &S::F| {
-            S::F::scan(masks, table.each_ref().map(of), of(&Self::IDENTITY))
-        };
-        Self {
-            x: coordinate(|point| &point.x),
-            y: coordinate(|point| &point.y),
-            z: coordinate(|point| &point.z),
-        }
+    fn scan(&mut self, masks: &[Mask; TABLE], table: &Table<Self>, negative: Mask) {
+        self.x.scan(masks, table.each_ref().map(|point| &point.x), &S::F::ZERO);
+        self.y.scan(masks, table.each_ref().map(|point| &point.y), &S::F::ONE);
+        self.z.scan(masks, table.each_ref().map(|point| &point.z), &S::F::ZERO);
+        self.y.negate_if(negative);
     }
 }
 
@@ -135,6 +131,14 @@ impl<L: PrimeCurve> Abelian for GtLanes<L> {
     #[inline(always)]
     fn double(&self) -> Self {
         Self(self.0.double())
+    }
+
+    fn add_in_place(&mut self, other: &Self) {
+        self.0.add_in_place(&other.0);
+    }
+
+    fn double_in_place(&mut self, times: usize) {
+        self.0.double_in_place(times);
     }
 
     #[inline(always)]
@@ -165,7 +169,9 @@ impl<L: LaneCurve> GroupLanes for GtLanes<L> {
         Self(Gt(L::constants().frobenius(&self.0.0, power)))
     }
 
-    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
-        Self(Gt(Fp12::scan(masks, table.each_ref().map(|entry| &entry.0.0), &Fp12::ONE)))
+    fn scan(&mut self, masks: &[Mask; TABLE], table: &Table<Self>, negative: Mask) {
+        let Gt(value) = &mut self.0;
+        value.scan(masks, table.each_ref().map(|entry| &entry.0.0), &Fp12::ONE);
+        value.0[1].iter_mut().for_each(|odd| odd.negate_if(negative));
     }
 }

@@ -26,7 +26,7 @@ pub fn sums<T: Side, S: Side<F: Gather<T::F>>>(strands: &[Terms<'_, T>]) -> Vec<
     let mut sum = identity;
     for place in (0..OddScalar::DIGITS).rev() {
         if place + 1 < OddScalar::DIGITS {
-            sum = sum.double().double().double().double();
+            sum.double_in_place(4);
         }
         for (slot, table) in tables.iter().enumerate() {
             let multiple = |lane| match term(lane, slot) {

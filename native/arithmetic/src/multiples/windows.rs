@@ -25,12 +25,13 @@ pub trait GroupLanes: Abelian + Send + Sync + 'static {
     /// On elements of order r, the multiple by p, p² or p³.
     fn endomorphism(&self, power: usize) -> Self;
 
-    /// The entry whose mask is set, or the identity.
-    fn scan(masks: &[Mask; TABLE], table: &Table<Self>) -> Self {
-        masks
+    /// Becomes the entry whose mask is set, or the identity, and then its negative if asked.
+    fn scan(&mut self, masks: &[Mask; TABLE], table: &Table<Self>, negative: Mask) {
+        let found = masks
             .iter()
             .zip(table)
-            .fold(Self::IDENTITY, |found, (&mask, entry)| Self::select(mask, entry, &found))
+            .fold(Self::IDENTITY, |found, (&mask, entry)| Self::select(mask, entry, &found));
+        *self = Self::select(negative, &found.neg(), &found);
     }
 
     /// From the bit of each lane.
@@ -55,20 +56,19 @@ pub fn sum_of_multiples<P: Point, V: GroupLanes<Element = P, Output = Option<P>>
 /// Deals the terms to the lanes, and gives each lane's sum, with shared doublings (Straus). There
 /// is a sum for each window, so that one table at a time is enough.
 pub fn lane_sums<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> V {
-    let mut sums: Vec<V> = Vec::new();
+    let (mut sums, mut term, mut mapped) = (Vec::<V>::new(), V::IDENTITY, [V::IDENTITY; TABLE]);
     for group in terms.chunks(V::WIDTH) {
         let table = table(&V::gather(|lane| &group[lane.min(group.len() - 1)].0));
         let multipliers: Vec<&Multiplier> = group.iter().map(|term| term.1).collect();
         for (power, digits) in parts(&multipliers) {
-            let table = if power == 0 {
-                &table
-            } else {
-                &table.each_ref().map(|entry| entry.endomorphism(power))
-            };
+            if power > 0 {
+                mapped.iter_mut().zip(&table).for_each(|(to, from)| *to = from.endomorphism(power));
+            }
+            sums.reserve(digits.len().saturating_sub(sums.len()));
             for (window, &digits) in digits.iter().enumerate() {
-                let term = look_up(table, digits);
+                look_up(&mut term, if power > 0 { &mapped } else { &table }, digits);
                 match sums.get_mut(window) {
-                    Some(sum) => *sum = sum.add(&term),
+                    Some(sum) => sum.add_in_place(&term),
                     None => sums.push(term),
                 }
             }
@@ -76,7 +76,8 @@ pub fn lane_sums<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> V {
     }
     let mut total = sums.pop().unwrap_or(V::IDENTITY);
     for sum in sums.iter().rev() {
-        total = total.double().double().double().double().add(sum);
+        total.double_in_place(WINDOW);
+        total.add_in_place(sum);
     }
     total
 }
@@ -98,12 +99,15 @@ impl<V: GroupLanes> Comb<V> {
         in_blocks::<V, _>(multipliers, |group| {
             // Each window's table serves all the parts while it is in the cache.
             let parts = parts(group);
-            let mut sums: Vec<V> =
-                parts.iter().map(|(_, digits)| look_up(&self.0[0], digits[0])).collect();
+            let (mut sums, mut term) = (vec![V::IDENTITY; parts.len()], V::IDENTITY);
+            sums.iter_mut()
+                .zip(&parts)
+                .for_each(|(sum, (_, digits))| look_up(sum, &self.0[0], digits[0]));
             for window in 1..parts.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0) {
                 for (sum, (_, digits)) in sums.iter_mut().zip(&parts) {
                     if let Some(&digits) = digits.get(window) {
-                        *sum = sum.add(&look_up(&self.0[window], digits));
+                        look_up(&mut term, &self.0[window], digits);
+                        sum.add_in_place(&term);
                     }
                 }
             }
@@ -157,7 +161,7 @@ fn table<V: Abelian>(element: &V) -> Table<V> {
 
 /// In each lane, the multiple by that lane's digit.
 #[inline(never)]
-fn look_up<V: GroupLanes>(table: &Table<V>, digits: u64) -> V {
+fn look_up<V: GroupLanes>(found: &mut V, table: &Table<V>, digits: u64) {
     const { assert!(V::WIDTH <= 8 && TABLE == 1 << (WINDOW - 1)) };
     let bit = |place: usize| V::mask(|lane| digits >> (8 * lane + place) & 1);
     let bits: [Mask; WINDOW] = std::array::from_fn(bit);
@@ -165,6 +169,5 @@ fn look_up<V: GroupLanes>(table: &Table<V>, digits: u64) -> V {
         let agrees = |at: usize| if (index + 1) >> at & 1 == 1 { bits[at] } else { !bits[at] };
         (1..WINDOW).fold(agrees(0), |all, at| all & agrees(at))
     });
-    let found = V::scan(&masks, table);
-    V::select(bit(7), &found.neg(), &found)
+    found.scan(&masks, table, bit(7));
 }

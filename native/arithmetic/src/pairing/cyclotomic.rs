@@ -1,11 +1,14 @@
 //! Elements of the cyclotomic subgroup, and their powers by public exponents.
 
-use super::{Extension, Gt};
+use super::Gt;
 use crate::{
     abelian::public_combination,
     curves::prime_curve::PrimeCurve,
-    field::{Field, invert_all},
-    tower::{Fp2, Fp12, Tower},
+    field::{
+        Field, invert_all,
+        lazy::{Lazy, factor, reduced, settled, unreduced},
+    },
+    tower::{Coordinate, Fp2, Fp12, Tower},
 };
 
 /// The shortest run of compressed squarings that repays a decompression.
@@ -13,13 +16,23 @@ const WORTH_COMPRESSING: usize = 6;
 
 /// Elements of order dividing p⁴ - p² + 1, in whatever form.
 pub trait Cyclotomic: Clone {
-    fn mul(self, other: &Self) -> Self;
-    fn square(self) -> Self;
+    fn mul_in_place(&mut self, other: &Self);
+    fn square_in_place(&mut self);
     fn inverse(&self) -> Self;
     /// The power p^times.
     fn frobenius(&self, times: usize) -> Self;
     /// The power by the curve's parameter t.
     fn pow_t(&self) -> Self;
+
+    fn mul(mut self, other: &Self) -> Self {
+        self.mul_in_place(other);
+        self
+    }
+
+    fn square(mut self) -> Self {
+        self.square_in_place();
+        self
+    }
 
     /// The power by a positive public exponent, given in `signed_digits`.
     fn pow(&self, digits: &[i8]) -> Self {
@@ -31,11 +44,16 @@ pub trait Cyclotomic: Clone {
         }
         let odd_power = |digit: i8| &odd_powers[usize::from(digit.unsigned_abs() / 2)];
         let (&top, rest) = digits.split_last().expect("the exponent is positive");
-        rest.iter().rev().fold(odd_power(top).clone(), |power, &digit| match digit {
-            0 => power.square(),
-            1.. => power.square().mul(odd_power(digit)),
-            _ => power.square().mul(&odd_power(digit).inverse()),
-        })
+        let mut power = odd_power(top).clone();
+        for &digit in rest.iter().rev() {
+            power.square_in_place();
+            match digit {
+                0 => {}
+                1.. => power.mul_in_place(odd_power(digit)),
+                _ => power.mul_in_place(&odd_power(digit).inverse()),
+            }
+        }
+        power
     }
 }
 
@@ -44,18 +62,18 @@ pub trait Cyclotomic: Clone {
 pub struct Elements<C: PrimeCurve>(pub Vec<Fp12<C::Fp>>);
 
 impl<C: PrimeCurve> Cyclotomic for Elements<C> {
-    fn mul(mut self, other: &Self) -> Self {
+    fn mul_in_place(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(a, b)| C::Fp::mul12(a, b));
-        self
     }
 
-    fn square(mut self) -> Self {
+    fn square_in_place(&mut self) {
         self.0.iter_mut().for_each(C::Fp::cyclotomic_square);
-        self
     }
 
     fn inverse(&self) -> Self {
-        Self(self.0.iter().map(Fp12::conjugate).collect())
+        let mut inverse = self.clone();
+        inverse.0.iter_mut().flat_map(|f| &mut f.0[1]).for_each(|odd| *odd = odd.neg());
+        inverse
     }
 
     fn frobenius(&self, times: usize) -> Self {
@@ -86,29 +104,29 @@ impl<C: PrimeCurve> Elements<C> {
 
     /// Squares in compressed form for as long as the digits lie far apart.
     fn pow_sparse(&self, digits: &[i8]) -> Self {
-        let mut compressed: Vec<_> =
-            self.0.iter().map(|f| [1, 2, 4, 5].map(|i| *f.at(i))).collect();
+        let mut compressed: Vec<_> = self.0.iter().map(compress::<C>).collect();
         let mut runs = digits[1..].split_inclusive(|&digit| digit != 0).peekable();
         let (mut snapshots, mut signs) = (Vec::new(), Vec::new());
         while let Some(run) = runs.next_if(|run| run.len() >= WORTH_COMPRESSING) {
             for element in &mut compressed {
                 run.iter().for_each(|_| C::Fp::compressed_square(element));
             }
-            snapshots.extend_from_slice(&compressed);
+            snapshots.extend(compressed.iter().map(coefficients));
             signs.push(run[run.len() - 1]);
         }
-        let mut snapshots = decompress(&snapshots).into_iter();
-        let mut next = || Self(snapshots.by_ref().take(self.0.len()).collect());
+        // The last snapshot's square goes on, and the others are only factors.
+        let mut factors = decompress(&snapshots);
+        let mut next = || Self(factors.split_off(factors.len() - self.0.len()));
         let times = |power: Self, factor: &Self, sign: i8| match sign {
             0 => power,
             1.. => power.mul(factor),
             _ => power.mul(&factor.inverse()),
         };
         let mut square = next();
-        let mut power = if signs[0] < 0 { square.inverse() } else { square.clone() };
-        for &sign in &signs[1..] {
-            square = next();
-            power = times(power, &square, sign);
+        let last = signs.pop().expect("t ends in a long run");
+        let mut power = if last < 0 { square.inverse() } else { square.clone() };
+        for &sign in signs.iter().rev() {
+            power = times(power, &next(), sign);
         }
         for &digit in runs.flatten() {
             square = square.square();
@@ -118,23 +136,37 @@ impl<C: PrimeCurve> Elements<C> {
     }
 }
 
+/// The coefficients of w, w², w⁴ and w⁵, as [`Tower::compressed_square`] takes them.
+pub fn compress<C: PrimeCurve>(f: &Fp12<C::Fp>) -> [Fp2<C::Fp>; 4] {
+    let quarter = C::Fp::SQUARES_QUARTERS.then(|| C::constants().half.square());
+    [1, 2, 4, 5].map(|i| quarter.as_ref().map_or(*f.at(i), |quarter| f.at(i).scale(quarter)))
+}
+
+/// Undoes the scaling of [`compress`].
+pub fn coefficients<F: Tower>(compressed: &[Fp2<F>; 4]) -> [Fp2<F>; 4] {
+    if F::SQUARES_QUARTERS {
+        compressed.each_ref().map(|a| settled!(F::Lazy2: 4 * a))
+    } else {
+        *compressed
+    }
+}
+
 /// Recovers the coefficients of 1 and w³ (Karabina, "Squaring in cyclotomic subgroups").
 fn decompress<F: Tower>(elements: &[[Fp2<F>; 4]]) -> Vec<Fp12<F>> {
-    let fraction = |&[a1, a2, a4, a5]: &[Fp2<F>; 4]| {
-        let usual = a5.square().mul_by_xi() + a2.square().triple() - a4.double();
-        // Where a4 is zero too, the element is 1, and the numerator is zero as it should be.
-        let special = a1.is_zero();
-        (
-            Fp2::select(special, &(a2 * a5).double(), &usual),
-            Fp2::select(special, &a4, &a1.double().double()),
-        )
-    };
-    let (numerators, mut denominators): (Vec<_>, Vec<_>) = elements.iter().map(fraction).unzip();
+    let special: Vec<_> = elements.iter().map(|[a1, ..]| a1.is_zero()).collect();
+    let mut denominators: Vec<_> = (elements.iter().zip(&special))
+        .map(|([a1, _, a4, _], &special)| Fp2::select(special, a4, &settled!(F::Lazy2: 4 * a1)))
+        .collect();
     invert_all(&mut denominators);
-    let complete = |(i, &[a1, a2, a4, a5]): (usize, &[Fp2<F>; 4])| {
-        let a3 = numerators[i] * denominators[i];
-        let a0 = (a3.square().double() + a1 * a5 - (a2 * a4).triple()).mul_by_xi() + Fp2::ONE;
-        Fp12([[a0, a2, a4], [a1, a3, a5]])
+    let complete = |(i, [a1, a2, a4, a5]): (usize, &[Fp2<F>; 4])| {
+        let (a5_5, a2_2) = (a5.square().mul_by_xi(), a2.square());
+        let usual = settled!(F::Lazy2: 1 * &a5_5, 3 * &a2_2, -2 * a4);
+        // Where a4 is zero too, the element is 1, and the numerator is zero as it should be.
+        let numerator = Fp2::select(special[i], &a2.product(&factor!(F::Lazy2: 2 * a5)), &usual);
+        let a3 = numerator.product(&denominators[i]);
+        unreduced!(F::Lazy2: a3_3 = square(&a3), a1_5 = product(a1, a5), a2_4 = product(a2, a4));
+        let a0 = reduced!(F::Lazy2: 2 * a3_3, 1 * a1_5, -3 * a2_4).mul_by_xi() + Fp2::ONE;
+        Fp12([[a0, *a2, *a4], [*a1, a3, *a5]])
     };
     elements.iter().enumerate().map(complete).collect()
 }

@@ -20,7 +20,7 @@ pub trait Accumulator<L: PrimeCurve> {
     fn start_walk(p: &Affine<G1<L>>, q: &Affine<G2<L>>) -> Self::Walk;
     /// As [`Walk::ended_well`].
     fn ended_well(walk: &Self::Walk) -> Mask;
-    fn square_in_place(&mut self);
+    fn square12(&mut self);
     /// Takes a step, and multiplies by its line's value.
     fn mul_by_step(&mut self, walk: &mut Self::Walk, step: Step);
     /// As [`Tower::mul_by_line`].
@@ -39,7 +39,7 @@ impl<L: PrimeCurve> Accumulator<L> for Fp12<L::Fp> {
         walk.ended_well()
     }
 
-    fn square_in_place(&mut self) {
+    fn square12(&mut self) {
         L::Fp::square12(self);
     }
 
@@ -95,7 +95,7 @@ pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>, A: Accumulator
         .collect();
     for (index, &step) in C::constants().steps.iter().enumerate() {
         if step == Step::Double && index > 0 {
-            f.square_in_place();
+            f.square12();
         }
         walks.iter_mut().for_each(|walk| f.mul_by_step(walk, step));
         for (lanes, at) in &tables {

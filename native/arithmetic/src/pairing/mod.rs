@@ -134,6 +134,16 @@ pub trait Extension: Field {
     fn conjugate(&self) -> Self;
     /// The square of an element that the easy part of the final exponentiation could give.
     fn cyclotomic_square(&self) -> Self;
+
+    /// Multiplies in place, which spares a large element a copy.
+    fn mul_in_place(&mut self, other: &Self) {
+        *self = *self * *other;
+    }
+
+    /// [`Extension::cyclotomic_square`], likewise.
+    fn cyclotomic_square_in_place(&mut self) {
+        *self = self.cyclotomic_square();
+    }
 }
 
 /// A pairing before its final exponentiation.
@@ -147,7 +157,7 @@ pub struct Gt<F>(pub F);
 /// Both are groups under multiplication. Miller values count as equal when their final
 /// exponentiations are, so conjugating inverts them too, and only GT can recognise its identity.
 macro_rules! multiplicative_group {
-    ($type:ident, $square:ident) => {
+    ($type:ident, $square:ident $(, $in_place:ident)?) => {
         impl<F: Extension> Abelian for $type<F> {
             const IDENTITY: Self = Self(F::ONE);
 
@@ -158,6 +168,14 @@ macro_rules! multiplicative_group {
             fn double(&self) -> Self {
                 Self(self.0.$square())
             }
+
+            fn add_in_place(&mut self, other: &Self) {
+                self.0.mul_in_place(&other.0);
+            }
+
+            $(fn double_in_place(&mut self, times: usize) {
+                (0..times).for_each(|_| self.0.$in_place());
+            })?
 
             fn neg(&self) -> Self {
                 Self(self.0.conjugate())
@@ -170,7 +188,7 @@ macro_rules! multiplicative_group {
     };
 }
 multiplicative_group!(Miller, square);
-multiplicative_group!(Gt, cyclotomic_square);
+multiplicative_group!(Gt, cyclotomic_square, cyclotomic_square_in_place);
 
 impl<F: Extension> Gt<F> {
     /// Whether the value is 1.

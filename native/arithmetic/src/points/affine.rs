@@ -36,14 +36,6 @@ pub struct G1<C>(PhantomData<C>);
 #[derive(Clone, Copy)]
 pub struct G2<C>(PhantomData<C>);
 
-fn small_multiple<C: PrimeCurve, F: Coordinate>(value: &F) -> F {
-    const { assert!(3 * C::B < 32) }
-    F::Lazy::settle(
-        #[inline(always)]
-        |i| F::Lazy::digit(value, i).scaled(3 * C::B),
-    )
-}
-
 impl<C: PrimeCurve> Side for G1<C> {
     type Curve = C;
     type F = C::Fp;
@@ -54,7 +46,11 @@ impl<C: PrimeCurve> Side for G1<C> {
     }
 
     fn times_3b(value: &C::Fp) -> C::Fp {
-        small_multiple::<C, _>(value)
+        const { assert!(3 * C::B < 32) }
+        <C::Fp as Coordinate>::Lazy::settle(
+            #[inline(always)]
+            |i| <C::Fp as Coordinate>::Lazy::digit(value, i).scaled(3 * C::B),
+        )
     }
 }
 
@@ -69,7 +65,7 @@ impl<C: PrimeCurve> Side for G2<C> {
 
     fn times_3b(value: &Self::F) -> Self::F {
         if const { matches!(C::Fp::TWIST, Twist::M) } {
-            small_multiple::<C, _>(&value.mul_by_xi())
+            C::Fp::mul_by_xi_and(value, 3 * C::B)
         } else {
             C::Fp::mul2(value, &C::constants().twist_3b)
         }

@@ -1,6 +1,9 @@
 //! The complete group law of Renes, Costello and Batina, for y² = x³ + b of odd order.
 
-use super::affine::{Affine, Side};
+use super::{
+    affine::{Affine, Side},
+    jacobian::Jacobian,
+};
 use crate::{
     abelian::Abelian,
     field::{
@@ -98,6 +101,21 @@ impl<S: Side> Abelian for Projective<S> {
         let two_y = factor!(Of<S>: 2 * y);
         let e = S::times_3b(&z.square());
         Self::double_from([&x.product(&two_y), &z.product(&two_y), &y.square(), &e])
+    }
+
+    /// A long run is quicker in Jacobian coordinates. Their doubling is complete too, given a y at
+    /// infinity that is not zero.
+    fn double_in_place(&mut self, times: usize) {
+        const WORTH_CONVERTING: usize = 8;
+        if times < WORTH_CONVERTING {
+            return (0..times).for_each(|_| *self = self.double());
+        }
+        let Self { x, y, z } = &*self;
+        let y = S::F::select(z.is_zero(), y, &y.product(&z.square()));
+        let mut point = Jacobian { x: x.product(z), y, z: *z };
+        (0..times).for_each(|_| point.double());
+        let Jacobian { x, y, z } = &point;
+        *self = Self { x: x.product(z), y: *y, z: z.square().product(z) };
     }
 
     fn neg(&self) -> Self {

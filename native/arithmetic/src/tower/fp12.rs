@@ -87,8 +87,10 @@ impl<F: Tower> Field for Fp12<F> {
     }
 
     #[inline(never)]
-    fn scan(masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) -> Self {
-        Self::from_fn(|i| Fp2::scan(masks, entries.map(|entry| entry.at(i)), otherwise.at(i)))
+    fn scan(&mut self, masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) {
+        for i in 0..6 {
+            self.0[i % 2][i / 2].scan(masks, entries.map(|entry| entry.at(i)), otherwise.at(i));
+        }
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {
@@ -108,5 +110,13 @@ impl<F: Tower> Extension for Fp12<F> {
     #[inline(always)]
     fn cyclotomic_square(&self) -> Self {
         self.updated(F::cyclotomic_square)
+    }
+
+    fn mul_in_place(&mut self, other: &Self) {
+        F::mul12(self, other);
+    }
+
+    fn cyclotomic_square_in_place(&mut self) {
+        F::cyclotomic_square(self);
     }
 }

@@ -76,11 +76,15 @@ impl<F: Tower> Field for Fp2<F> {
     }
 
     #[inline]
-    fn scan(masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) -> Self {
-        Self {
-            c0: F::scan(masks, entries.map(|entry| &entry.c0), &otherwise.c0),
-            c1: F::scan(masks, entries.map(|entry| &entry.c1), &otherwise.c1),
-        }
+    fn scan(&mut self, masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) {
+        self.c0.scan(masks, entries.map(|entry| &entry.c0), &otherwise.c0);
+        self.c1.scan(masks, entries.map(|entry| &entry.c1), &otherwise.c1);
+    }
+
+    #[inline]
+    fn negate_if(&mut self, mask: Mask) {
+        self.c0.negate_if(mask);
+        self.c1.negate_if(mask);
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {

@@ -16,7 +16,10 @@ pub use fp12::Fp12;
 use num_bigint::BigUint;
 
 use crate::{
-    field::{Field, lazy::Lazy},
+    field::{
+        Field,
+        lazy::{Lazy, Linear},
+    },
     secret::Mask,
 };
 
@@ -27,6 +30,16 @@ pub enum Twist {
     D,
     /// y² = x³ + bξ.
     M,
+}
+
+impl Twist {
+    /// The powers of w in a line's value: for its constant term, for x and for y.
+    pub const fn powers(self) -> [usize; 3] {
+        match self {
+            Self::D => [3, 1, 0],
+            Self::M => [0, 2, 3],
+        }
+    }
 }
 
 /// A field in which points have their coordinates.
@@ -51,6 +64,8 @@ pub trait Coordinate: Field {
 /// A prime field, with the kernels of Fp2 and of Fp12 = Fp2[w]/(w⁶ - ξ).
 pub trait Tower: Coordinate {
     const TWIST: Twist;
+    /// Whether [`Tower::compressed_square`] takes and gives a quarter of each coefficient.
+    const SQUARES_QUARTERS: bool = false;
     /// How the reductions of Fp2 are put off.
     type Lazy2: Lazy<Fp2<Self>>;
 
@@ -61,6 +76,12 @@ pub trait Tower: Coordinate {
     fn square2(a: &Fp2<Self>) -> Fp2<Self>;
     fn sqrt2(a: &Fp2<Self>) -> Fp2<Self>;
     fn mul_by_xi(a: &Fp2<Self>) -> Fp2<Self>;
+    /// The product by ξ and by a constant below 32.
+    #[inline(always)]
+    fn mul_by_xi_and(a: &Fp2<Self>, factor: u64) -> Fp2<Self> {
+        a.mul_by_xi().scaled(factor)
+    }
+
     fn mul12(a: &mut Fp12<Self>, b: &Fp12<Self>);
     fn square12(a: &mut Fp12<Self>);
     /// Granger and Scott's square, for an element of order dividing p⁴ - p² + 1.

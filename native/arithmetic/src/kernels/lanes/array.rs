@@ -81,6 +81,6 @@ impl<T, const N: usize> IndexMut<usize> for Double<T, N> {
 
 /// Uninitialised room for `N` values.
 #[inline(always)]
-pub fn room<T, const N: usize>() -> [MaybeUninit<T>; N] {
+pub const fn room<T, const N: usize>() -> [MaybeUninit<T>; N] {
     [const { MaybeUninit::uninit() }; N]
 }

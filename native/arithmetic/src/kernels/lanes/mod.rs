@@ -3,7 +3,8 @@
 //! | Layer | Files | Written for |
 //! | --- | --- | --- |
 //! | Instructions | `avx2`, `avx512`, `ifma_model` | Each kernel |
-//! | Products and reductions of digits | `signed`, `radix52` | Each kind of multiplier |
+//! | Products and reductions of digits | `signed`; `radix52`, `sums` | Each kind of multiplier |
+//! | Products in the tower | `karatsuba`; `toeplitz`, `five_products` | Likewise |
 //! | Fp, Fp2, Fp12 and the curve | `packed`, `packed2`, `tower`, `curve` | All of them at once |
 //!
 //! `spread` and `spread_point` use the same layers for one pairing, whose coefficients and
@@ -14,9 +15,10 @@ mod array;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod bounds;
 mod curve;
+mod five_products;
 mod ifma_model;
+mod karatsuba;
 mod lone;
 mod packed;
 mod packed2;
@@ -27,6 +29,8 @@ mod signed;
 mod simd;
 mod spread;
 mod spread_point;
+mod sums;
+mod toeplitz;
 mod tower;
 
 #[cfg(target_arch = "x86_64")]

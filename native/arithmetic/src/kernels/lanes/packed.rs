@@ -21,6 +21,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Packed<R: Radix>(pub R::Digits);
 
 operators!(impl [R: Radix] Packed<R> {
@@ -40,17 +41,26 @@ impl<R: Radix> Packed<R> {
 
     #[inline(always)]
     pub fn reduce(columns: &R::Columns) -> Self {
-        R::Vector::enter(
+        Self(R::reduced(columns))
+    }
+
+    /// From each column of a sum of products, inside [`Simd::enter`].
+    #[inline(always)]
+    pub fn reduce_here(column: impl Fn(usize) -> R::Vector) -> Self {
+        let mut columns = R::Columns::build(
             #[inline(always)]
-            move || Self(R::reduce(columns, false)),
-        )
+            |_| splat(0),
+        );
+        unrolled!(k < R::Digits::LEN => columns[k] = column(k));
+        unrolled!(k < R::Digits::LEN => columns[R::Digits::LEN + k] = column(R::Digits::LEN + k));
+        Self(R::reduce(&columns))
     }
 
     #[inline(always)]
-    pub fn reduce_into(&mut self, columns: &R::Columns, added: bool) {
+    pub fn reduce_into(&mut self, columns: &R::Columns) {
         R::Vector::enter(
             #[inline(always)]
-            move || self.0 = R::reduce(columns, added),
+            move || self.0 = R::reduce(columns),
         );
     }
 
@@ -183,7 +193,7 @@ impl<R: Radix> Field for Packed<R> {
 
     #[inline(never)]
     fn square(&self) -> Self {
-        Self::reduce(R::square(&mut MaybeUninit::uninit(), &self.0))
+        Self(R::reduced_square(&self.0))
     }
 
     fn triple(&self) -> Self {
@@ -226,7 +236,7 @@ impl<R: Radix> Field for Packed<R> {
     }
 
     #[inline(always)]
-    fn scan(masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) -> Self {
+    fn scan(&mut self, masks: &[Mask; TABLE], entries: [&Self; TABLE], otherwise: &Self) {
         R::Vector::enter(
             #[inline(always)]
             move || {
@@ -237,8 +247,27 @@ impl<R: Radix> Field for Packed<R> {
                     unrolled!(i < R::Digits::LEN => digits[i] = digits[i] | (mask & entry.0[i]));
                 }
                 unrolled!(i < R::Digits::LEN => digits[i] = digits[i] | (none & otherwise.0[i]));
-                Self(digits)
+                self.0 = digits;
             },
+        );
+    }
+
+    #[inline(always)]
+    fn negate_if(&mut self, mask: Mask) {
+        R::Vector::enter(
+            #[inline(always)]
+            move || {
+                let (mask, mut digits) = (Self::lane_mask(mask), self.0);
+                unrolled!(i < R::Digits::LEN => digits[i] = digits[i] - (mask & (digits[i] + digits[i])));
+                self.0 = R::settled(digits);
+            },
+        );
+    }
+
+    fn neg(&self) -> Self {
+        InColumns::settle(
+            #[inline(always)]
+            |i| splat::<R::Vector>(0) - self.0[i],
         )
     }
 
@@ -270,7 +299,7 @@ impl<R: Radix> Coordinate for Packed<R> {
 
     #[inline(never)]
     fn product(&self, other: &Self) -> Self {
-        Self::reduce(R::product(&mut MaybeUninit::uninit(), &self.0, &other.0))
+        Self(R::reduced_product(&self.0, &other.0))
     }
 
     fn sqrt(&self) -> Self {
@@ -325,6 +354,12 @@ impl<R: Radix> Lazy<Packed<R>> for InColumns<R> {
 
     #[inline(always)]
     fn reduce(column: impl Fn(usize) -> R::Vector) -> Packed<R> {
+        if const { R::INLINES } {
+            return R::Vector::enter(
+                #[inline(always)]
+                move || Packed::reduce_here(column),
+            );
+        }
         let room = &mut MaybeUninit::uninit();
         Packed::reduce(R::Vector::enter(
             #[inline(always)]
@@ -334,6 +369,12 @@ impl<R: Radix> Lazy<Packed<R>> for InColumns<R> {
 
     #[inline(always)]
     fn settle(digit: impl Fn(usize) -> R::Vector) -> Packed<R> {
+        if const { R::INLINES } {
+            return R::Vector::enter(
+                #[inline(always)]
+                move || Packed(R::settled(R::Digits::build(digit))),
+            );
+        }
         let room = &mut MaybeUninit::uninit();
         Packed(R::settle(R::Vector::enter(
             #[inline(always)]

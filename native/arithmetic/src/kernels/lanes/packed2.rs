@@ -20,6 +20,7 @@ use crate::{
         limbs::WordField,
     },
     tower::Fp2,
+    unrolled::unrolled,
 };
 
 pub type Packed2<R> = Fp2<Packed<R>>;
@@ -64,22 +65,22 @@ impl<R: Radix> Packed2<R> {
         Complex([self.c0.0[i], self.c1.0[i]])
     }
 
-    /// From digits that are already an element's.
+    /// From digits that are already an element's, inside [`Simd::enter`].
     #[inline(always)]
     pub fn from_digits(digit: impl Fn(usize) -> Complex<R>) -> Self {
-        R::Vector::enter(
-            #[inline(always)]
-            move || Fp2 {
-                c0: Packed(R::Digits::build(
-                    #[inline(always)]
-                    |i| digit(i).0[0],
-                )),
-                c1: Packed(R::Digits::build(
-                    #[inline(always)]
-                    |i| digit(i).0[1],
-                )),
-            },
-        )
+        let [mut c0, mut c1] = [R::ZERO; 2];
+        unrolled!(i < R::Digits::LEN => [c0[i], c1[i]] = digit(i).0);
+        Fp2 { c0: Packed(c0), c1: Packed(c1) }
+    }
+
+    /// From each digit of a sum of elements, inside [`Simd::enter`].
+    #[inline(always)]
+    pub fn settled(digit: impl Fn(usize) -> Complex<R>) -> Self {
+        let [mut c0, mut c1] = [R::ZERO; 2];
+        unrolled!(i < R::Digits::LEN => c0[i] = digit(i).0[0]);
+        let c0 = Packed(R::settled(c0));
+        unrolled!(i < R::Digits::LEN => c1[i] = digit(i).0[1]);
+        Fp2 { c0, c1: Packed(R::settled(c1)) }
     }
 
     /// A sum that is good only as a factor.
@@ -95,19 +96,7 @@ pub struct Product<'a, R: Radix>([&'a R::Columns; 3]);
 impl<'a, R: Radix> Product<'a, R> {
     #[inline(always)]
     pub fn new(room: &'a mut [MaybeUninit<R::Columns>; 3], a: &Packed2<R>, b: &Packed2<R>) -> Self {
-        Self(R::product2(room, [&a.c0.0, &a.c1.0], [&b.c0.0, &b.c1.0]))
-    }
-
-    #[inline(always)]
-    pub fn reduce(self) -> Packed2<R> {
-        if const { R::COMBINES } {
-            Fp2 { c0: Packed::reduce(self.0[0]), c1: Packed::reduce(self.0[1]) }
-        } else {
-            InColumns2::reduce(
-                #[inline(always)]
-                move |k| self.column(k),
-            )
-        }
+        Self(R::product2(room, a, b))
     }
 }
 
@@ -139,20 +128,18 @@ impl<'a, R: Radix> Square<'a, R> {
             #[inline(always)]
             move || {
                 let (c0, c1, minus_beta) = (&a.c0.0, &a.c1.0, Single::<R>::MINUS_BETA);
-                let sum = R::factor(
-                    R::Digits::build(
-                        #[inline(always)]
-                        |i| c0[i] + c1[i],
-                    ),
-                    0,
+                let sum = R::Digits::build(
+                    #[inline(always)]
+                    |i| c0[i] + c1[i],
                 );
                 let twisted = R::Digits::build(
                     #[inline(always)]
                     |i| c0[i] - c1[i].scaled(minus_beta),
                 );
-                let twisted = R::factor(twisted, 2 * minus_beta);
-                let cross = R::product(cross, c0, c1);
-                Self([R::product(mixed, &sum, &twisted), cross])
+                Self([
+                    R::product_of_sums(mixed, sum, twisted, 2 * minus_beta),
+                    R::product(cross, c0, c1),
+                ])
             },
         )
     }
@@ -169,7 +156,6 @@ impl<R: Radix> Unreduced<Complex<R>> for Square<'_, R> {
 /// A sum of products in Fp2, not yet reduced.
 pub struct Wide<'a, R: Radix> {
     columns: [&'a mut R::Columns; 2],
-    added: bool,
 }
 
 impl<'a, R: Radix> Wide<'a, R> {
@@ -188,7 +174,7 @@ impl<'a, R: Radix> Wide<'a, R> {
                 )
             },
         );
-        Self { columns, added: false }
+        Self { columns }
     }
 
     #[inline(always)]
@@ -220,14 +206,13 @@ impl<'a, R: Radix> Wide<'a, R> {
                 );
             },
         );
-        self.added = true;
         self
     }
 
     #[inline(always)]
     pub fn reduce_into(&self, out: &mut Packed2<R>) {
-        out.c0.reduce_into(self.columns[0], self.added);
-        out.c1.reduce_into(self.columns[1], self.added);
+        out.c0.reduce_into(self.columns[0]);
+        out.c1.reduce_into(self.columns[1]);
     }
 }
 
@@ -239,8 +224,7 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
     type Room = [MaybeUninit<R::Columns>; 3];
     type Product<'a> = Product<'a, R>;
     type Square<'a> = Square<'a, R>;
-    /// Karatsuba's method adds the two coefficients.
-    const FACTOR_CAPACITY: u64 = R::FACTOR_CAPACITY / 2;
+    const FACTOR_CAPACITY: u64 = R::FACTOR_CAPACITY2;
     /// A coefficient of a product is a0·b0 + β·a1·b1.
     const PRODUCT_CAPACITY: u64 = R::COLUMN_CAPACITY / (1 + Single::<R>::MINUS_BETA);
 
@@ -266,6 +250,21 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
 
     #[inline(always)]
     fn reduce(column: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
+        if const { R::INLINES } {
+            return R::Vector::enter(
+                #[inline(always)]
+                move || Fp2 {
+                    c0: Packed::reduce_here(
+                        #[inline(always)]
+                        |k| column(k).0[0],
+                    ),
+                    c1: Packed::reduce_here(
+                        #[inline(always)]
+                        |k| column(k).0[1],
+                    ),
+                },
+            );
+        }
         let room = &mut room();
         let [real, imaginary] = Wide::new(room, column).columns;
         Fp2 { c0: Packed::reduce(real), c1: Packed::reduce(imaginary) }
@@ -273,6 +272,12 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
 
     #[inline(always)]
     fn settle(digit: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
+        if const { R::INLINES } {
+            return R::Vector::enter(
+                #[inline(always)]
+                move || Fp2::settled(digit),
+            );
+        }
         let [real, imaginary] = &mut room();
         let [real, imaginary] = R::Vector::enter(
             #[inline(always)]

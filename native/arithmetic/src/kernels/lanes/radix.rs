@@ -4,7 +4,9 @@ use std::mem::MaybeUninit;
 
 use super::{
     array::Array,
+    packed2::Packed2,
     simd::{Simd, Words, splat},
+    tower::Formulas,
 };
 use crate::{
     curves::prime_curve::PrimeCurve,
@@ -26,16 +28,18 @@ pub trait Radix: Copy + Send + Sync + 'static {
     type Vector: Simd;
     type Digits: Array<Self::Vector>;
     type Columns: Array<Self::Vector>;
+    type Formulas: Formulas<Self>;
     const BITS: usize;
     /// The greatest weight of a factor in Fp.
     const FACTOR_CAPACITY: u64;
+    /// The same in Fp2.
+    const FACTOR_CAPACITY2: u64;
     /// The greatest weight of a sum of products in Fp that can be reduced.
     const COLUMN_CAPACITY: u64;
-    /// Whether a product of sums has exactly the columns of the sum of products, so that the terms
-    /// which Karatsuba's method cancels weigh nothing.
-    const CANCELS: bool;
     /// Whether [`Radix::product2`] gives the two coefficients, or Karatsuba's three products.
     const COMBINES: bool;
+    /// Whether each sum is reduced or settled by code of its own, so that it is never stored.
+    const INLINES: bool;
     const ZERO: Self::Digits;
     const ONE: Self::Digits;
     /// What [`Radix::settle`] makes of every multiple of p.
@@ -49,7 +53,15 @@ pub trait Radix: Copy + Send + Sync + 'static {
     /// Makes a sum of elements fit to be multiplied. Its negative terms weigh `minus`.
     fn factor(sum: Self::Digits, minus: u64) -> Self::Digits;
     /// Makes a sum of elements into an element.
-    fn settle(sum: &Self::Digits) -> Self::Digits;
+    fn settled(sum: Self::Digits) -> Self::Digits;
+    /// The same, in a function that all its callers share.
+    #[inline(always)]
+    fn settle(sum: &Self::Digits) -> Self::Digits {
+        Self::Vector::enter(
+            #[inline(always)]
+            move || Self::settled(*sum),
+        )
+    }
     /// The same, from 0 up to 2p, and with no negative digit.
     fn settle_unsigned(sum: &Self::Digits) -> Self::Digits;
     fn product<'a>(
@@ -61,13 +73,44 @@ pub trait Radix: Copy + Send + Sync + 'static {
     /// The product of a0 + a1·u and b0 + b1·u, as [`Radix::COMBINES`] says.
     fn product2<'a>(
         room: &'a mut [MaybeUninit<Self::Columns>; 3],
-        a: [&Self::Digits; 2],
-        b: [&Self::Digits; 2],
+        a: &Packed2<Self>,
+        b: &Packed2<Self>,
     ) -> [&'a Self::Columns; 3];
+    /// The product of two sums of elements, of which only the second has negative terms.
+    #[inline(always)]
+    fn product_of_sums(
+        room: &mut MaybeUninit<Self::Columns>,
+        a: Self::Digits,
+        b: Self::Digits,
+        minus: u64,
+    ) -> &Self::Columns {
+        Self::product(room, &Self::factor(a, 0), &Self::factor(b, minus))
+    }
+
+    /// The product as an element.
+    #[inline(always)]
+    fn reduced_product(a: &Self::Digits, b: &Self::Digits) -> Self::Digits {
+        Self::reduced(Self::product(&mut MaybeUninit::uninit(), a, b))
+    }
+
+    #[inline(always)]
+    fn reduced_square(a: &Self::Digits) -> Self::Digits {
+        Self::reduced(Self::square(&mut MaybeUninit::uninit(), a))
+    }
+
+    /// [`Radix::reduce`], in a function that all its callers share.
+    #[inline(always)]
+    fn reduced(columns: &Self::Columns) -> Self::Digits {
+        Self::Vector::enter(
+            #[inline(always)]
+            move || Self::reduce(columns),
+        )
+    }
+
     /// Adds a sum of elements to a sum of products.
     fn add_to(columns: &mut Self::Columns, sum: Self::Digits);
-    /// Montgomery's reduction, inside [`Simd::enter`]. It must be told if elements were `added`.
-    fn reduce(columns: &Self::Columns, added: bool) -> Self::Digits;
+    /// Montgomery's reduction, inside [`Simd::enter`].
+    fn reduce(columns: &Self::Columns) -> Self::Digits;
 }
 
 /// The number's digits, least significant first.

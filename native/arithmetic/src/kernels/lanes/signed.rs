@@ -8,6 +8,8 @@ use std::{
 
 use super::{
     array::{Array, Double},
+    karatsuba::Karatsuba,
+    packed2::Packed2,
     radix::{Radix, carried, digits, friendly, table, uniform, vectors},
     simd::{Multiply32, Words, opaque, splat},
 };
@@ -63,9 +65,12 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
     type Vector = V;
     type Digits = [V; N];
     type Columns = Double<V, N>;
+    type Formulas = Karatsuba<Self>;
     const BITS: usize = BITS;
     /// Karatsuba's method on the digits doubles a factor, which must then fit 32 signed bits.
     const FACTOR_CAPACITY: u64 = 1 << (31 - BITS);
+    /// So does Karatsuba's method on the two coefficients.
+    const FACTOR_CAPACITY2: u64 = Self::FACTOR_CAPACITY / 2;
     /// A column of N terms must fit 64 signed bits, beside the reduction's, which weigh 2.
     const COLUMN_CAPACITY: u64 = {
         let capacity = (1 << (65 - 2 * BITS)) / N as u64 - 2;
@@ -75,7 +80,7 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
         assert!(18 * capacity as i128 * (Self::P[N - 1] + 1) < 1 << BITS);
         capacity
     };
-    const CANCELS: bool = true;
+    const INLINES: bool = false;
     const COMBINES: bool = false;
     const ZERO: [V; N] = vectors([0; N]);
     const ONE: [V; N] = Self::power_of_two(N * BITS);
@@ -94,16 +99,11 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
 
     /// The result is about p/2 in size at most.
     #[inline(always)]
-    fn settle(sum: &[V; N]) -> [V; N] {
-        V::enter(
-            #[inline(always)]
-            move || {
-                let (p, quotient) = (opaque(Self::MODULUS), Self::quotient(sum[N - 1]));
-                let (mut carry, mut digits) = (Carry::<V, BITS>::new(), Self::ZERO);
-                unrolled!(i < N => digits[i] = carry.signed_digit(i + 1 == N, sum[i] - quotient.multiply(p[i].vector())));
-                digits
-            },
-        )
+    fn settled(sum: [V; N]) -> [V; N] {
+        let (p, quotient) = (opaque(Self::MODULUS), Self::quotient(sum[N - 1]));
+        let (mut carry, mut digits) = (Carry::<V, BITS>::new(), Self::ZERO);
+        unrolled!(i < N => digits[i] = carry.signed_digit(i + 1 == N, sum[i] - quotient.multiply(p[i].vector())));
+        digits
     }
 
     fn settle_unsigned(sum: &[V; N]) -> [V; N] {
@@ -137,10 +137,10 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
     #[inline(always)]
     fn product2<'a>(
         room: &'a mut [MaybeUninit<Double<V, N>>; 3],
-        a: [&[V; N]; 2],
-        b: [&[V; N]; 2],
+        a: &Packed2<Self>,
+        b: &Packed2<Self>,
     ) -> [&'a Double<V, N>; 3] {
-        karatsuba(room, a, b)
+        karatsuba(room, [&a.c0.0, &a.c1.0], [&b.c0.0, &b.c1.0])
     }
 
     /// The sum loses its multiple of p first, or it could grow from call to call.
@@ -152,7 +152,7 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
 
     /// Column by column. All rounds but the last add a multiple of the friendly modulus.
     #[inline(always)]
-    fn reduce(columns: &Double<V, N>, _: bool) -> [V; N] {
+    fn reduce(columns: &Double<V, N>) -> [V; N] {
         let (last, mask) = (N - 1, Carry::<V, BITS>::MASK);
         let (p, mut friendly) = (opaque(Self::MODULUS), Self::FRIENDLY);
         let (mut carry, mut multipliers, mut digits) =

@@ -93,14 +93,15 @@ pub const fn splat<V: Simd>(lane: i64) -> V {
     Words::splat(lane).vector()
 }
 
-/// Hides a table of constants from the optimiser, which has worse ways to multiply by them.
+/// Hides a table from the optimiser, which has worse ways to multiply by constants, and copies to the
+/// stack whatever it sees read twice.
 #[cfg(not(target_family = "wasm"))]
 #[inline(always)]
-pub fn opaque<T>(table: &'static T) -> &'static T {
+pub fn opaque<T>(table: &T) -> &T {
     let mut pointer = std::ptr::from_ref(table);
     // SAFETY: the template is a comment, so the pointer comes back as it went in.
     unsafe {
-        std::arch::asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags));
+        std::arch::asm!("/* {} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
         &*pointer
     }
 }

@@ -3,22 +3,24 @@
 //! Lane i of a vector in Fp2 holds the coefficient of wⁱ, and the last two lanes hold zero. A
 //! product is then a sum of a few products of that vector, shuffled, with one reduction.
 
-use std::array;
+use std::{array, mem::MaybeUninit};
 
 use super::{
     array::room,
     packed::Packed,
-    packed2::{InColumns2, Packed2, Product, wide},
+    packed2::{InColumns2, Packed2},
     radix::{Radix, Single},
     shuffle::{SECOND, shuffle},
-    simd::{Ifma, Words},
+    simd::{Ifma, Simd, Words},
     spread_point::{self, SpreadWalk},
+    sums::SumsOfProducts,
+    toeplitz::Toeplitz,
 };
 use crate::{
     curves::{constants::Step, prime_curve::PrimeCurve},
     field::{
         Field,
-        lazy::{Lazy, Linear, Unreduced},
+        lazy::{Lazy, Linear},
         limbs::WordField,
     },
     kernels::{
@@ -32,7 +34,7 @@ use crate::{
     },
     points::affine::{Affine, G1, G2},
     secret::Mask,
-    tower::{Coordinate, Fp2, Fp12, Line, Tower, Twist},
+    tower::{Coordinate, Fp2, Fp12, Line, Tower},
 };
 
 /// A lane that holds zero.
@@ -57,10 +59,10 @@ const fn rotation(power: u64) -> Words {
 type Shuffles<const K: usize> = [[Words; 2]; K];
 
 /// The terms of a product by the sum of `powers` of w, whose coefficients are in the first lanes.
-const fn product_terms<const K: usize>(powers: [u64; K]) -> Shuffles<K> {
+const fn product_terms<const K: usize>(powers: [usize; K]) -> Shuffles<K> {
     let (mut terms, mut i) = ([[Words::splat(0); 2]; K], 0);
     while i < K {
-        terms[i] = [lanes([i as u64; 6]), rotation(powers[i])];
+        terms[i] = [lanes([i as u64; 6]), rotation(powers[i] as u64)];
         i += 1;
     }
     terms
@@ -90,7 +92,7 @@ const ALTERNATE: Words = lanes([0, SECOND + 1, 2, SECOND + 3, 4, SECOND + 5]);
 #[derive(Clone, Copy)]
 pub struct Spread<R: Radix>(Packed2<R>);
 
-impl<R: Radix<Vector: Ifma>> Spread<R> {
+impl<R: SumsOfProducts<Vector: Ifma>> Spread<R> {
     /// Puts the coefficients in the first lanes, and zeros in the rest.
     fn with(coefficients: &[Fp2<Single<R>>], fill: fn(&[&Single<R>; 8]) -> Packed<R>) -> Self {
         let zero = Fp2::ZERO;
@@ -115,47 +117,43 @@ impl<R: Radix<Vector: Ifma>> Spread<R> {
     #[inline(never)]
     fn sum_of_products<const K: usize>(&mut self, left: [&Packed2<R>; 2], terms: &Shuffles<K>) {
         const { assert!(K as u64 <= InColumns2::<R>::PRODUCT_CAPACITY) }
-        let right = [&self.0, &self.0.mul_by_xi()];
-        let mut rooms: [_; K] = array::from_fn(|_| room());
+        let (right, mut rooms) =
+            ([&self.0, &Toeplitz::twisted(&self.0)], [const { room::<_, 2>() }; K]);
         let mut terms = terms.iter();
-        let products = rooms.each_mut().map(|room| {
+        let factors = rooms.each_mut().map(|[a, b]| {
             let [first, second] = terms.next().expect("as many as the rooms");
-            Product::new(room, &Self::shuffled(left, first), &Self::shuffled(right, second))
+            (Self::shuffled(a, left, first), Self::shuffled(b, right, second))
         });
-        wide!(k => {
-            let mut sum = products[0].column(k);
-            for product in &products[1..] {
-                sum = sum + product.column(k);
-            }
-            sum
-        })
-        .reduce_into(&mut self.0);
+        R::digits_into(&mut self.0, true, &[], &factors);
     }
 
     #[inline(always)]
-    fn shuffled([first, second]: [&Packed2<R>; 2], indices: &Words) -> Packed2<R> {
-        Packed2::from_digits(
+    fn shuffled<'a>(
+        room: &'a mut MaybeUninit<Packed2<R>>,
+        [first, second]: [&Packed2<R>; 2],
+        indices: &Words,
+    ) -> &'a Packed2<R> {
+        R::Vector::enter(
             #[inline(always)]
-            move |i| shuffle(first.digit(i), second.digit(i), indices),
+            move || {
+                &*room.write(Packed2::from_digits(
+                    #[inline(always)]
+                    |i| shuffle(first.digit(i), second.digit(i), indices),
+                ))
+            },
         )
     }
-}
 
-impl<R: Radix<Vector: Ifma>> Spread<R> {
     /// As [`Tower::mul_by_sparse`], whose three coefficients are in the first lanes.
     fn mul_by_sparse(&mut self, abc: &Packed2<R>) {
-        let terms = &const {
-            product_terms(if matches!(Single::<R>::TWIST, Twist::D) {
-                [3, 1, 0]
-            } else {
-                [0, 2, 3]
-            })
-        };
+        let terms = &const { product_terms(Single::<R>::TWIST.powers()) };
         self.sum_of_products([abc, abc], terms);
     }
 }
 
-impl<C: PrimeCurve<Fp: WordField>, R: Radix<Curve = C, Vector: Ifma>> Accumulator<C> for Spread<R> {
+impl<C: PrimeCurve<Fp: WordField>, R: SumsOfProducts<Curve = C, Vector: Ifma>> Accumulator<C>
+    for Spread<R>
+{
     type Walk = SpreadWalk<R>;
 
     fn start_walk(p: &Affine<G1<C>>, q: &Affine<G2<C>>) -> SpreadWalk<R> {
@@ -166,7 +164,7 @@ impl<C: PrimeCurve<Fp: WordField>, R: Radix<Curve = C, Vector: Ifma>> Accumulato
         walk.ended_well()
     }
 
-    fn square_in_place(&mut self) {
+    fn square12(&mut self) {
         let f = self.0;
         self.sum_of_products([&f, &f.loose_sum(&f)], &SQUARE);
     }
@@ -182,16 +180,15 @@ impl<C: PrimeCurve<Fp: WordField>, R: Radix<Curve = C, Vector: Ifma>> Accumulato
     }
 }
 
-impl<R: Radix<Vector: Ifma>> Cyclotomic for Spread<R> {
-    fn mul(mut self, other: &Self) -> Self {
+impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
+    fn mul_in_place(&mut self, other: &Self) {
         self.sum_of_products([&other.0, &other.0], &const { product_terms([0, 1, 2, 3, 4, 5]) });
-        self
     }
 
     /// Granger and Scott, in one product. For each (x, y) of (a0, a3), (a1, a4) and (a2, a5), the
     /// lane that is to get x² + ξy² computes (x + y)(x + ξy), and the one for 2xy computes xy.
     #[inline(never)]
-    fn square(self) -> Self {
+    fn square_in_place(&mut self) {
         const X: Words = lanes([0, 2, 1, 0, 2, 1]);
         const EVEN_X: Words = lanes([0, ZERO, 1, ZERO, 2, ZERO]);
         const EVEN_Y: Words = lanes([3, ZERO, 4, ZERO, 5, ZERO]);
@@ -219,20 +216,30 @@ impl<R: Radix<Vector: Ifma>> Cyclotomic for Spread<R> {
                 shuffle(f, f, &EVEN_X) + shuffle(f, f.xi(), &XI_Y_OR_Y)
             },
         );
-        let products = left.product(&right);
-        Self(InColumns2::settle(
+        let room = &mut MaybeUninit::uninit();
+        let (products, f) = (R::digits(room, false, &[], &[(&left, &right)]), &mut self.0);
+        R::Vector::enter(
             #[inline(always)]
-            |i| {
-                let (own, f) = (products.digit(i), f.digit(i).scaled(2));
-                let xy = shuffle(own, own, &OWN_XY);
-                let even = (own - xy - xy.xi()).scaled(3) - f;
-                shuffle(even, shuffle(own, own.xi(), &XI_IN_LANE_1).scaled(6) + f, &ALTERNATE)
+            || {
+                *f = Packed2::settled(
+                    #[inline(always)]
+                    |i| {
+                        let (own, f) = (products.digit(i), f.digit(i).scaled(2));
+                        let xy = shuffle(own, own, &OWN_XY);
+                        let even = (own - xy - xy.xi()).scaled(3) - f;
+                        shuffle(
+                            even,
+                            shuffle(own, own.xi(), &XI_IN_LANE_1).scaled(6) + f,
+                            &ALTERNATE,
+                        )
+                    },
+                );
             },
-        ))
+        );
     }
 
     fn inverse(&self) -> Self {
-        Self(Self::shuffled([&self.0, &self.0.neg()], &ALTERNATE))
+        Self(*Self::shuffled(&mut MaybeUninit::uninit(), [&self.0, &self.0.neg()], &ALTERNATE))
     }
 
     fn frobenius(&self, times: usize) -> Self {
@@ -252,10 +259,9 @@ impl<F, C, R> Lone<C> for Spread<R>
 where
     F: Tower + WordField + Load<F>,
     C: PrimeCurve<Fp = F>,
-    R: Radix<Curve = C, Vector: Ifma>,
+    R: SumsOfProducts<Curve = C, Vector: Ifma>,
 {
-    /// An estimate, as the vector's is.
-    const COST: usize = 5;
+    const COST: usize = 3;
 
     fn in_g1(point: &Affine<G1<C>>) -> Mask {
         spread_point::in_g1::<R>(point)
