@@ -76,12 +76,12 @@ def test_a_tenants_name_is_checked(tmp_path):
     assert "tenant's name" in pairingd("keygen", 'a"\nb', "--file", tmp_path / "keys").stderr
 
 
-def test_only_probes_metrics_docs_and_static_files_are_open(locked):
+def test_only_probes_docs_and_static_files_are_open(locked):
     service, _ = locked
-    for path in ["/healthz", "/readyz", "/metrics", "/docs", "/openapi.json", "/", "/status.js"]:
+    for path in ["/healthz", "/readyz", "/docs", "/openapi.json", "/", "/status.js"]:
         assert service.http.get(path).status_code == 200
     for path, operations in service.http.get("/openapi.json").json()["paths"].items():
-        for method in operations if path.startswith("/v1/") else ():
+        for method in operations if not path.endswith("z") else ():
             response = service.http.request(method, path.replace("{id}", "card0"))
             assert response.json()["error"]["code"] == "unauthenticated"
             assert (response.status_code, response.headers["www-authenticate"]) == (401, "Bearer")
@@ -104,8 +104,27 @@ def test_keys_on_both_protocols(locked):
         assert failure(list, rpc.PairStream(iter([REQUEST])))[0] == "UNAUTHENTICATED"
         health = HealthStub(rpc.channel).Check(HealthCheckRequest())
         assert health.status == HealthCheckResponse.SERVING
-    assert "alice" not in service.http.get("/metrics").text
     assert keys["user"] not in service.log()
+
+
+def test_metrics_need_an_admin_key(locked):
+    service, keys = locked
+    assert service.http.get("/metrics", headers=bearer(keys["user"])).status_code == 403
+    assert 'tenant="alice"' in service.http.get("/metrics", headers=bearer(keys["admin"])).text
+
+
+def test_the_status_pages_polling_is_not_counted_as_refusals(locked):
+    service, keys = locked
+
+    def refusals():
+        lines = service.http.get("/metrics", headers=bearer(keys["admin"])).text.splitlines()
+        return sum(float(x.split()[1]) for x in lines if x.startswith("pairingd_refusals_total"))
+
+    before = refusals()
+    for path in ("/v1/curves", "/v1/devices", "/v1/activity", "/v1/store"):
+        assert service.http.get(path).status_code == 401
+    assert service.http.get("/v1/store", headers=bearer(keys["user"])).status_code == 403
+    assert (status(service, "wrong"), refusals()) == (401, before + 1)
 
 
 @pytest.mark.parametrize("order", ["drain", "resume"])
@@ -143,6 +162,7 @@ def test_the_admin_port_takes_the_operators_routes_and_shows_tenants(tmp_path):
             assert service.http.request(method, path).status_code == 404
             assert service.http.request(method, service.admin_url + path).status_code == 200
         assert service.metric("pairingd_tenant_pairings_total", tenant="alice") == 1
+        assert httpx.get(f"{service.admin_url}/metrics", trust_env=False).status_code == 200
 
 
 def test_without_keys_other_sites_pages_are_refused():
@@ -159,6 +179,19 @@ def test_without_keys_other_sites_pages_are_refused():
             post(o) for o in ["https://other.example", "null", "http://127.0.0.1:1", "//["]
         } == {403}
         assert post("http://rebound.example:8080", "rebound.example:8080") == 403
+
+
+def test_without_auth_a_clusters_own_names_reach_the_indexes(service):
+    names = [
+        "pairingd:8080",
+        "pairingd.apps.svc",
+        "pairingd.apps.svc.cluster.local.",
+        "svc.example",
+    ]
+    with Service("--no-auth") as shared:
+        for each, statuses in [(shared, [200, 200, 200, 403]), (service, [403] * 4)]:
+            replies = (each.http.get("/v1/indexes", headers={"host": name}) for name in names)
+            assert [reply.status_code for reply in replies] == statuses
 
 
 def test_tls_on_every_port(tmp_path):

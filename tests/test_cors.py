@@ -14,7 +14,7 @@ ALLOW = "access-control-allow-origin"
 def shared(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cors")
     flags = ["--cors-origin=HTTPS://App.Example:443/", "--cors-origin=http://localhost:5173"]
-    flags += [f"--card=unix:{folder}/absent"]
+    flags += ["--threads=1", f"--card=unix:{folder}/absent"]
     key = keygen(folder / "keys", "ops", "--admin")
     keyed = ["--api-keys", folder / "keys"] if request.param == "keys" else []
     with Service(*flags, *keyed) as service:
@@ -41,7 +41,7 @@ def test_answers_and_errors_can_be_read(shared):
     service, key = shared
     for body, headers in [(ONE, key), ({}, key), (ONE, bearer("wrong"))]:
         response = service.http.post("/v1/pairings", json=body, headers={"origin": PAGE, **headers})
-        assert (response.headers[ALLOW], response.headers["vary"]) == (PAGE, "origin")
+        assert (response.headers[ALLOW], response.headers["vary"]) == (PAGE, "Origin")
         assert response.status_code != 403
         exposed = response.headers["access-control-expose-headers"]
         assert exposed == "Retry-After, X-Request-Id, Server-Timing"
@@ -51,11 +51,11 @@ def test_answers_and_errors_can_be_read(shared):
     "path", ["/v1/devices/card0/drain", "/v1/devices", "/v1/activity", "/v1/store", "/metrics"]
 )
 def test_the_operators_routes_stay_closed(shared, path):
-    service, _ = shared
+    service, key = shared
     assert preflight(service, path).status_code == 403
     for method in ("GET", "POST"):
         assert ALLOW not in service.http.request(method, path, headers={"origin": PAGE}).headers
-    assert service.metric("pairingd_card_state", state="draining") == 0
+    assert "draining" not in service.http.get("/v1/devices", headers=key).text
 
 
 @pytest.mark.parametrize(

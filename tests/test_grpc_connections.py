@@ -115,9 +115,10 @@ def test_an_old_connection_is_replaced_and_no_call_fails():
 
 
 @settings(max_examples=20)
-@given(st.lists(st.integers(0, 700), max_size=5))
-def test_messages_may_be_cut_into_frames_anywhere(service, cuts):
-    trailers, replies = raw_call(service, "PairStream", framed(ONE.SerializeToString()) * 2, cuts)
+@given(st.lists(st.integers(0, 700), max_size=5), st.sampled_from([None, 0, 1, 255]))
+def test_messages_may_be_cut_into_frames_anywhere(service, cuts, padding):
+    data = framed(ONE.SerializeToString()) * 2
+    trailers, replies = raw_call(service, "PairStream", data, cuts, padding=padding)
     assert trailers["grpc-status"] == "0"
     assert [ValueResponse.FromString(each).results[0].gt.hex() for each in replies] == [GT] * 2
 

@@ -176,6 +176,26 @@ def test_head_is_get_without_the_body(small, path):
     assert int(head.headers["content-length"]) == len(get.content)
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"CONNECT localhost:1 HTTP/1.1\r\n\r\n",
+        b"GET / HTTP/1.1\r\nx: " + b"y" * 200_000,
+        b"POST /v1/pairings HTTP/1.1\r\ntransfer-encoding: chunked\r\n\r\n1\r\n{\r\nzz\r\n",
+    ],
+    ids=["proxying", "an endless head", "a bad chunk"],
+)
+def test_what_is_not_a_request_gets_400_and_the_end(small, data):
+    with connect(small) as peer, peer.makefile("rb") as file:
+        peer.sendall(data)
+        assert (read_reply(file)[0], file.read()) == (400, b"")
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(small):
+    response = small.http.post("/v1/indexes/mail")
+    assert (response.status_code, response.headers["allow"]) == (405, "PUT, GET, DELETE")
+
+
 def test_peers_that_keep_to_the_rate_are_never_cut():
     one_at_a_time, wordy = threading.Lock(), json.dumps(WORDY).encode()
 

@@ -2,8 +2,10 @@
 
 import os
 import re
+import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import grpc
@@ -14,6 +16,7 @@ from pairingd._proto.pairingd_pb2 import PairRequest
 from support.peers import GOOD, GT, ONE, connect, read_reply, request
 from support.rpc import raw, stub
 from support.service import Service, wait_for
+from support.tls import self_signed
 
 MIB = 1 << 20
 SMALL = {"max-body-bytes": 8, "transfer-bytes": 16, "queue-bytes": 32}
@@ -91,6 +94,27 @@ def test_huge_pages_are_off_in_the_service_and_untouched_in_a_client():
     Curve("bls12-381")
     with Service() as service:
         assert allowed(os.getpid()) and not allowed(service.process.pid)
+
+
+@pytest.mark.parametrize("path", ["/v1/pairings", "/v1/indexes/mail/add"])
+def test_a_body_in_tiny_chunks_costs_no_more_than_its_length(path):
+    head = f"POST {path} HTTP/1.1\r\nhost: localhost\r\ntransfer-encoding: chunked\r\n\r\n"
+    with Service("--threads=1") as service, connect(service) as peer:
+        start = mebibytes(service, "VmHWM")
+        peer.sendall(head.encode() + b"2\r\n  \r\n" * (MIB // 2) + b"0\r\n\r\n")
+        assert read_reply(peer.makefile("rb"))[0] == 400
+        assert mebibytes(service, "VmHWM") < start + 10
+
+
+def test_idle_tls_connections_cost_little(tmp_path):
+    cert, key = self_signed(tmp_path)
+    flags, trust = ["--tls-cert", cert, "--tls-key", key], ssl.create_default_context(cafile=cert)
+    with Service(*flags, verify=trust) as service, ExitStack() as stack:
+        start = mebibytes(service, "VmHWM")
+        for _ in range(400):
+            stack.enter_context(connect(service))
+        service.http.get("/healthz").raise_for_status()
+        assert mebibytes(service, "VmHWM") < start + 400 // 8
 
 
 def test_a_small_budget_holds():

@@ -35,10 +35,12 @@ def test_one_tenant_cannot_fill_anothers_share(tmp_path):
         pairingd("keygen", name, "--file", tmp_path / "keys").stdout.strip() for name in "ab"
     )
     with ExitStack() as stack:
-        service = stack.enter_context(Service("--api-keys", tmp_path / "keys", key=greedy))
-        for key in (greedy, greedy, modest):
+        service = stack.enter_context(
+            Service("--api-keys", tmp_path / "keys", "--admin-port=0", key=greedy)
+        )
+        for count, key in enumerate((greedy, greedy, modest), 1):
             stack.enter_context(posted(service, LONG, key=key))
-        wait_for_batches(service, 3)
+            wait_for_batches(service, count)
         assert service.post("pairings", **{**ONE, "pairs": ONE["pairs"] * 50}).status_code == 429
         assert service.post("pairings", **ONE).status_code == 200, "a small one always fits"
         headers = {"authorization": f"Bearer {modest}"}

@@ -87,7 +87,7 @@ def test_a_closed_log_costs_only_lines(how):
 
 def test_sighup_reloads_keys_and_certificates_and_work_goes_on(tmp_path):
     cert, key = self_signed(tmp_path)
-    api_key = keygen(tmp_path / "keys", "alice")
+    api_key = keygen(tmp_path / "keys", "alice", "--admin")
     flags = ["--tls-cert", cert, "--tls-key", key, "--api-keys", tmp_path / "keys", "--threads=1"]
     trusting = ssl.create_default_context(cafile=cert)
 

@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -58,7 +59,7 @@ def test_accepted_work_finishes_on_both_protocols():
         service.process.terminate()
         wait_for(lambda: rest(service, 1).status_code == 503)
         assert rest(service, 1).json()["error"]["code"] == "shutting_down"
-        assert failure(rpc.Pair, message(1)) == ("UNAVAILABLE", "shutting_down")
+        assert failure(rpc.Pair, message(1))[0] == "UNAVAILABLE"
 
         assert [len(next(stream).results) for _ in range(2)] == [2000, 1]
         assert failure(next, stream) == ("UNAVAILABLE", "shutting_down")
@@ -66,6 +67,18 @@ def test_accepted_work_finishes_on_both_protocols():
         assert [result["gt"] for result in posted.result().json()["results"]] == [GT] * 3000
         assert [result.gt.hex() for result in called.result().results] == [GT] * 3000
         assert service.process.wait(60) == 0
+
+
+def test_a_round_robin_channel_leaves_a_draining_replica_and_no_call_fails():
+    options = [("grpc.lb_policy_name", "round_robin")]
+    with Service("--threads=1") as leaving, Service("--threads=1") as staying:
+        both = SimpleNamespace(grpc_address=f"ipv4:{leaving.grpc_address},{staying.grpc_address}")
+        with stub(both, options=options) as rpc, posted(leaving, b"{", length=99):
+            wait_for(lambda: rpc.Pair(message(1)) and leaving.metric("pairingd_pairings_total"))
+            leaving.process.terminate()  # The upload keeps it draining.
+            wait_for(lambda: rpc.Pair(message(1)) and rest(leaving, 1).status_code == 503)
+            assert [rpc.Pair(message(1)).results[0].gt.hex() for _ in range(20)] == [GT] * 20
+            assert leaving.process.poll() is None
 
 
 def test_work_that_outlasts_the_drain_is_told_why():

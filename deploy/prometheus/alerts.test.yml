@@ -187,7 +187,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: a, file: keys}
             exp_annotations:
-              summary: a cannot load its key file, so revoked keys may still work
+              summary: a cannot load its key file, and refuses all keys after five minutes
               runbook: docs/alerts.md#pairingdkeysnotreloaded
       - alertname: PairingdCertificateNotReloaded
         eval_time: 6m

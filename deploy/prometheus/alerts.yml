@@ -77,7 +77,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot load its key file, so revoked keys may still work"
+          summary: "{{ $labels.instance }} cannot load its key file, and refuses all keys after five minutes"
           runbook: docs/alerts.md#pairingdkeysnotreloaded
 
       - alert: PairingdCertificateNotReloaded

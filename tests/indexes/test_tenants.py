@@ -57,11 +57,7 @@ def test_totals_are_for_the_operator_alone(keyed, keys):
 
     assert failure(status("bob")) == (403, "forbidden")
     wait_for(lambda: status("admin").json()["state"] != "unavailable", "the store")
-    lines = keyed.http.get("/metrics").text.splitlines()
-    shown = {
-        line.split()[0] for line in lines if line.startswith(("pairingd_store", "pairingd_index"))
-    }
-    assert shown == {"pairingd_store_up", "pairingd_store_errors_total"}
+    assert keyed.http.get("/metrics", headers={"authorization": f"Bearer {keys['bob']}"}).is_error
 
 
 def test_a_senders_key_only_adds_and_replaces_nothing(keyed, keys):

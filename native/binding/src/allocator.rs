@@ -2,6 +2,7 @@
 //!
 //! A batch makes several small blocks for each pair, and frees them on another thread. glibc is slow
 //! at that, so they come from mimalloc. Larger ones stay with glibc, which resizes them in place.
+//! A small block is zeroed as it is freed, since it may hold a key. The service asks glibc for that.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
@@ -17,7 +18,7 @@ struct BySize;
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
-const fn is_small(size: usize) -> bool {
+pub const fn is_small(size: usize) -> bool {
     size <= LARGEST_SMALL_BYTES
 }
 
@@ -34,7 +35,10 @@ unsafe impl GlobalAlloc for BySize {
         // SAFETY: as in `alloc`.
         unsafe {
             match is_small(layout.size()) {
-                true => MiMalloc.dealloc(block, layout),
+                true => {
+                    block.write_bytes(0, layout.size());
+                    MiMalloc.dealloc(block, layout);
+                }
                 false => System.dealloc(block, layout),
             }
         }

@@ -76,8 +76,8 @@ impl Http2 {
         self.0.lock().sent(stream)
     }
 
-    fn reset(&self, stream: StreamId) {
-        self.0.lock().reset(stream);
+    fn reset(&self, stream: StreamId, is_late: bool) {
+        self.0.lock().reset(stream, is_late);
     }
 
     fn forget(&self, stream: StreamId) {

@@ -30,6 +30,8 @@ mod request;
 #[cfg(feature = "service")]
 mod status;
 #[cfg(feature = "service")]
+mod wiping;
+#[cfg(feature = "service")]
 mod wire;
 
 use pyo3::prelude::*;
@@ -75,6 +77,9 @@ mod _native {
     #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::reply::Reply;
+    #[cfg(feature = "service")]
+    #[pymodule_export]
+    use crate::wiping::{wipe_python_blocks, wipe_thread};
     #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::wire::{Limits, Route, Upload, openapi, routes};

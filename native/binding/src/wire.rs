@@ -64,13 +64,14 @@ impl Route {
     fn to_message(
         &self,
         py: Python<'_>,
-        body: &[u8],
+        body: &Upload,
         limits: &Limits,
         parameters: BTreeMap<String, String>,
     ) -> PyResult<Vec<u8>> {
         let route = parse_route(self.name)?;
         let parameters: Vec<_> = parameters.iter().map(|(k, v)| (k.as_str(), v.as_str())).collect();
-        py.detach(|| route.to_message(body, &parameters, limits.0)).map_err(refused)
+        let body = body.0.lock().take();
+        py.detach(move || route.to_message(&body, &parameters, limits.0)).map_err(refused)
     }
 
     fn to_json(&self, py: Python<'_>, reply: &[u8], encoding: &str) -> PyResult<Vec<u8>> {

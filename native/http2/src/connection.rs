@@ -56,7 +56,7 @@ impl Connection {
     /// Adds bytes from the peer.
     pub fn receive(&mut self, bytes: Bytes) {
         if !bytes.is_empty() && !self.is_closed() {
-            self.pipe.0.lock().input.push_back(bytes);
+            self.pipe.0.lock().receive(&bytes);
         }
     }
 
@@ -80,8 +80,10 @@ impl Connection {
             let headers = head.headers.iter().filter_map(|(name, value)| {
                 Some((name.as_str().to_owned(), value.to_str().ok()?.to_owned()))
             });
+            let headers = headers.chain([(":method".into(), head.method.to_string())]);
             events.push((id, Event::Opened(head.uri.path().to_owned(), headers.collect())));
-            self.streams.insert(id, Stream::new(body, respond, self.ready.clone()));
+            self.streams
+                .insert(id, Stream::new(body, respond, self.ready.clone(), self.pipe.clone()));
         }
         let mut ready = std::mem::take(&mut *self.ready.lock());
         ready.sort_unstable();
@@ -89,12 +91,13 @@ impl Connection {
         for id in ready {
             self.with(id, |stream| stream.poll(|event| events.push((id, event))));
         }
+        self.pipe.0.lock().keep_bodies(|id| self.streams.contains_key(id));
         events
     }
 
     /// The bytes to write to the peer. More may follow at the next `poll`.
     pub fn take_output(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.pipe.0.lock().output)
+        self.pipe.0.lock().take_output()
     }
 
     /// Whether received bytes wait for the output to be taken. Stop reading while they do.
@@ -120,7 +123,7 @@ impl Connection {
         self.with(id, |stream| stream.release(bytes));
     }
 
-    /// Sends status 200 with these headers or, the second time, the trailers.
+    /// Sends these headers, with `:status` 200 by default, or, the second time, the trailers.
     pub fn send_headers(&mut self, id: StreamId, fields: Fields, end: bool) {
         self.with(id, |stream| stream.send_headers(fields, end));
     }
@@ -135,9 +138,11 @@ impl Connection {
         self.streams.get(&id).map_or(0, Stream::sent)
     }
 
-    /// Drops what a stream has queued. gRPC clients report this reset as `UNAVAILABLE`.
-    pub fn reset(&mut self, id: StreamId) {
-        self.with(id, |stream| stream.reset(Reason::REFUSED_STREAM));
+    /// Drops what a stream has queued. A gRPC client that is told `CANCEL` sees that its deadline
+    /// has passed. It reports the other reason as `UNAVAILABLE`.
+    pub fn reset(&mut self, id: StreamId, is_late: bool) {
+        let reason = if is_late { Reason::CANCEL } else { Reason::REFUSED_STREAM };
+        self.with(id, |stream| stream.reset(reason));
     }
 
     /// Lets go of a stream. A finished response is still sent, and an unfinished one is cancelled.

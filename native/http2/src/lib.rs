@@ -4,7 +4,9 @@
 //! whole gRPC server, it shows how far each stream has got, takes no more of a stream than the
 //! caller has made room for, and can end one stream without harming the others.
 
+mod authority;
 mod connection;
+mod frames;
 mod pipe;
 mod stream;
 

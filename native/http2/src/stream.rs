@@ -10,6 +10,10 @@ use h2::{Reason, RecvStream, SendStream};
 use http::{HeaderMap, HeaderName, HeaderValue, Response};
 use parking_lot::Mutex;
 
+use crate::pipe::Pipe;
+
+static ZEROS: [u8; 16 << 10] = [0; _];
+
 /// As on the wire.
 pub type StreamId = u32;
 /// Headers or trailers. One that HTTP does not allow is left out.
@@ -18,7 +22,7 @@ pub type Fields = Vec<(String, String)>;
 /// What happened to a stream.
 #[derive(Debug)]
 pub enum Event {
-    /// A request began, with this path and these headers.
+    /// A request began, with this path and these headers, which include `:method`.
     Opened(String, Fields),
     /// More of its body arrived.
     Data(Vec<Bytes>),
@@ -38,6 +42,7 @@ struct Signal {
     id: StreamId,
     ready: ReadyList,
     sent: AtomicU64,
+    pipe: Pipe,
 }
 
 impl Wake for Signal {
@@ -46,7 +51,7 @@ impl Wake for Signal {
     }
 }
 
-/// Part of a response's body, which counts its bytes as h2 writes them.
+/// Part of a response's body, which counts its bytes as h2 writes them. h2 sees only zeros.
 pub struct Segment {
     bytes: Bytes,
     signal: Arc<Signal>,
@@ -58,11 +63,13 @@ impl Buf for Segment {
     }
 
     fn chunk(&self) -> &[u8] {
-        &self.bytes
+        &ZEROS[..self.bytes.len().min(ZEROS.len())]
     }
 
     fn advance(&mut self, count: usize) {
-        self.bytes.advance(count);
+        if count > 0 {
+            self.signal.pipe.0.lock().replies.0.push_back(self.bytes.split_to(count));
+        }
         self.signal.sent.fetch_add(count as u64, Ordering::Relaxed);
         if self.bytes.is_empty() {
             self.signal.clone().wake();
@@ -82,9 +89,14 @@ pub struct Stream {
 
 // h2 fails to send only on a stream that is reset, which `poll` reports.
 impl Stream {
-    pub fn new(request: RecvStream, respond: SendResponse<Segment>, ready: ReadyList) -> Self {
+    pub fn new(
+        request: RecvStream,
+        respond: SendResponse<Segment>,
+        ready: ReadyList,
+        pipe: Pipe,
+    ) -> Self {
         let id = respond.stream_id().as_u32();
-        let signal = Arc::new(Signal { id, ready, sent: AtomicU64::new(0) });
+        let signal = Arc::new(Signal { id, ready, sent: AtomicU64::new(0), pipe });
         signal.clone().wake();
         Self { signal, request, ended: false, respond, response: None, queued: 0, reported: 0 }
     }
@@ -108,7 +120,10 @@ impl Stream {
             && let Poll::Ready(next) = self.request.poll_data(context)
         {
             match next {
-                Some(Ok(bytes)) => data.push(bytes),
+                Some(Ok(zeros)) => {
+                    let Signal { id, pipe, .. } = &*self.signal;
+                    pipe.0.lock().take_body(*id, zeros.len(), |bytes| data.push(bytes));
+                }
                 Some(Err(_)) => (self.ended, last) = (true, Some(Event::Reset)),
                 None => (self.ended, last) = (true, Some(Event::Ended)),
             }
@@ -132,6 +147,8 @@ impl Stream {
             let _ = response.send_trailers(header_map(fields));
         } else {
             let mut head = Response::new(());
+            let status = fields.iter().find(|(name, _)| name == ":status");
+            *head.status_mut() = status.and_then(|(_, code)| code.parse().ok()).unwrap_or_default();
             *head.headers_mut() = header_map(fields);
             self.response = self.respond.send_response(head, end).ok();
         }

@@ -33,6 +33,7 @@ def serve(**options: Any) -> None:
 
     try:
         settings = Settings(**options)
+        allocators.wipe_freed_memory()
         logs.configure(settings.log_level)
         allocators.keep_small()
         uvloop.run(run.serve(settings))

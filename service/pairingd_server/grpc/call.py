@@ -1,16 +1,17 @@
 """One gRPC call: its messages both ways, and its status.
 
-This follows gRPC's "gRPC over HTTP2" (doc/PROTOCOL-HTTP2.md in its repository).
+This follows doc/PROTOCOL-HTTP2.md, compression.md and statuscodes.md in gRPC's repository.
 """
 
 import asyncio
 import re
 import struct
-import time
-from collections import deque
 from collections.abc import Callable
 from string import punctuation
+from typing import NamedTuple
 from urllib.parse import quote
+
+from grpc import StatusCode
 
 from pairingd import _native
 from pairingd_server.requests.compression import ENCODINGS, unpack
@@ -23,11 +24,11 @@ from pairingd_server.requests.slow_peers import Inspection, Pace
 
 _PREFIX = struct.Struct(">BI")
 _HEADERS = [("content-type", "application/grpc"), ("grpc-accept-encoding", "identity,deflate,gzip")]
+# A page can send no such type without a preflight, so this also keeps browsers out.
+_CONTENT_TYPE = re.compile(r"application/grpc(\+proto)? *(;.*)?", re.IGNORECASE)
 _UNESCAPED = " " + punctuation.replace("%", "")
 _TIMEOUT = re.compile(r"([0-9]{1,9})([HMSmun])")
 _SECONDS_IN = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
-# A client's own timer cancels a call a moment before the service's would.
-_EARLY_SECONDS = 0.05
 _SHORT_BYTES = 16 << 10
 # Other calls get a turn after this much of a reply.
 _RUN_BYTES = 1 << 20
@@ -37,23 +38,22 @@ _PROXY_LEAD_BYTES = 1 << 20
 _CLIENT_LEAD_BYTES = 16 << 20
 
 
+class Prefix(NamedTuple):
+    is_compressed: bool
+    size: int
+
+
 class Call:
     """`flush` makes the connection act on what has been asked of `http2`."""
 
-    task: asyncio.Task[None] | None = None
-    error: RequestError | None = None
-    """Why its task was cancelled, unless that is because the peer has gone."""
-    is_gone = False
     backlog: Lease | None = None
     """Holds what a stream has received ahead of the message that it is reading."""
-    held = 0
-    """The bytes in transit that wait for this peer."""
     _arrival: asyncio.Future[None] | None = None
     _drain: asyncio.Future[None] | None = None
     _upload_pace: Pace | None = None
     _is_ended = False
     _has_headers = False
-    _buffered = 0
+    _http_status = 200
     _received = 0
     _queued = 0
     """The bytes of the messages that have been begun."""
@@ -68,27 +68,48 @@ class Call:
         stream: int,
         headers: dict[str, str],
     ) -> None:
-        self.headers = headers
-        self.context = RequestContext("grpc", "other", headers.get("x-request-id"))
-        self.deadline = None
+        self.context = context = RequestContext("grpc", headers)
         if timeout := _TIMEOUT.fullmatch(headers.get("grpc-timeout", "")):
-            self.deadline = self.context.began + int(timeout[1]) * _SECONDS_IN[timeout[2]]
-            self.context.deadline = self.deadline
+            context.deadline = context.began + int(timeout[1]) * _SECONDS_IN[timeout[2]]
         self._service = service
         self._http2 = http2
         self._flush = flush
         self._stream = stream
-        self._parts: deque[memoryview] = deque()
+        self._input = bytearray()
+        self._leases: set[Lease] = set()
         self._reply_pace = Pace(_PROXY_LEAD_BYTES)
 
+    def check_headers(self) -> None:
+        """A client that is not gRPC's must not take a refusal for a success, as 200 would be."""
+        headers = self.context.headers
+        if not _CONTENT_TYPE.fullmatch(headers.get("content-type", "")):
+            self._http_status = 415
+            raise RequestError("bad_request", "this port takes gRPC alone, with Protocol Buffers")
+        if headers[":method"] != "POST":
+            self._http_status = 405
+            raise _broken("a gRPC call is a POST")
+        if "grpc-timeout" in headers and not _TIMEOUT.fullmatch(headers["grpc-timeout"]):
+            raise _broken("grpc-timeout is not a number and a unit")
+
+    def lease(self) -> Lease:
+        """It ends with the call, if it has not been released by then."""
+        lease = Lease(self._service.budget)
+        self._leases.add(lease)
+        return lease
+
+    def release(self, lease: Lease) -> None:
+        lease.release()
+        self._leases.discard(lease)
+
+    def bytes_held(self) -> int:
+        """The bytes in transit that wait for this peer."""
+        return sum(lease.in_transit for lease in self._leases)
+
     def on_data(self, data: bytes) -> None:
-        if self._is_ended:
-            return
-        self._parts.append(memoryview(data))
-        self._buffered += len(data)
+        self._input += data
         self._received += len(data)
-        if self.backlog and not self.backlog.permit.resize(self._buffered):
-            self.interrupt(self._service.budget.refuse(self._buffered))
+        if self.backlog and not self.backlog.permit.resize(len(self._input)):
+            self.context.interrupt(self._service.budget.refuse(len(self._input)))
         _wake(self._arrival)
 
     def on_ended(self) -> None:
@@ -98,92 +119,61 @@ class Call:
     def on_drained(self) -> None:
         _wake(self._drain)
 
-    def abandon(self, stalled: bool) -> None:
-        if self.context.code == "ok":
-            is_late = self.deadline and self.deadline - time.monotonic() < _EARLY_SECONDS
-            gone = "deadline_exceeded" if is_late else "cancelled"
-            self.context.code = "slow_peer" if stalled else gone
-        self.is_gone = True
-        if self.task:
-            self.task.cancel()
-
-    def interrupt(self, error: RequestError) -> None:
-        """Ends the call with this error, whatever it is doing."""
-        self.error = self.error or error
-        if self.task:
-            self.task.cancel()
-
-    def inspect(self, inspection: Inspection, connection_is_paused: bool) -> None:
-        """While the whole connection waits for its peer, that is the connection's to judge."""
-        if connection_is_paused:
-            return
+    def inspect(self, inspection: Inspection) -> None:
         if self._upload_pace and self._arrival:
-            inspection.check(self._upload_pace, self._received, self.held, self._cut_off)
+            inspection.check(self._upload_pace, self._received, self.bytes_held(), self._cut_off)
         if self._drain:
             sent = self._http2.sent(self._stream)
-            inspection.check(self._reply_pace, sent, self.held, self._cut_off)
+            inspection.check(self._reply_pace, sent, self.bytes_held(), self._cut_off)
 
     def _cut_off(self) -> None:
-        self.interrupt(slow_peer())
+        self.context.interrupt(slow_peer())
 
-    async def read_prefix(self, is_due: bool) -> tuple[bool, int] | None:
-        """Whether the next message is compressed, and its size. `None` after the last.
+    async def read_prefix(self, is_due: bool) -> Prefix | None:
+        """The next message's, or `None` after the last.
 
         A message that `is_due` must come at once. Otherwise the peer may take as long as it likes.
         """
         self._upload_pace = Pace() if is_due else None
-        while not self._buffered:
+        while not self._input:
             if self._is_ended:
                 return None
             await self._wait_for_data()
-        parts: list[memoryview] = []
-        await self._read(_PREFIX.size, parts.append)
-        return _PREFIX.unpack(b"".join(parts))
+        flag, size = _PREFIX.unpack(await self.read_bytes(_PREFIX.size))
+        encoding = self.context.headers.get("grpc-encoding", "identity")
+        if flag > 1 or (flag and encoding == "identity"):
+            raise _broken("a message's compressed flag does not fit its grpc-encoding")
+        if flag and encoding not in ENCODINGS:
+            raise _unsupported("compress messages with gzip, deflate or nothing")
+        return Prefix(bool(flag), size)
 
-    async def read_message(self, prefix: tuple[bool, int], lease: Lease, is_paid: bool) -> bytes:
-        """Unless it `is_paid` already, `lease` grows as the bytes arrive."""
-        is_compressed, size = prefix
-        parts: list[bytes | memoryview] = []
-
-        def take(part: memoryview) -> None:
-            parts.append(part)
-            if not is_paid:
-                lease.receive(len(part), size)
-                self.held = lease.in_transit
-
-        await self._read(size, take)
-        if is_compressed:
-            encoding = self.headers.get("grpc-encoding", "")
-            if encoding not in ENCODINGS:
-                raise RequestError("bad_request", "compress messages with gzip, deflate or nothing")
-            packed = b"".join(parts)
-            parts.clear()
-            await unpack(packed, encoding, self._service.limits, lease, parts.append, "bad_request")
-        return b"".join(parts)
-
-    def ignore_input(self) -> None:
-        """For a method that has read its one message."""
-        self._is_ended = True
-        self._parts.clear()
-
-    async def _read(self, size: int, take: Callable[[memoryview], None]) -> None:
-        while size:
-            if not self._parts:
-                if self._is_ended:
-                    raise RequestError("bad_request", "the call ended in the middle of a message")
+    async def read_bytes(self, size: int, lease: Lease | None = None) -> bytes:
+        """A `lease` grows as they arrive."""
+        taken = bytearray()
+        while len(taken) < size:
+            if count := min(size - len(taken), len(self._input)):
+                taken += self._input[:count]
+                del self._input[:count]
+                self._http2.release(self._stream, count)
+                if self.backlog:
+                    self.backlog.permit.resize(len(self._input))
+                if lease:
+                    lease.receive(count, size)
+            elif self._is_ended:
+                raise RequestError("bad_request", "the call ended in the middle of a message")
+            else:
                 self._upload_pace = self._upload_pace or Pace()
                 await self._wait_for_data()
-                continue
-            part = self._parts.popleft()
-            if len(part) > size:
-                self._parts.appendleft(part[size:])
-                part = part[:size]
-            size -= len(part)
-            self._buffered -= len(part)
-            self._http2.release(self._stream, len(part))
-            if self.backlog:
-                self.backlog.permit.resize(self._buffered)
-            take(part)
+        return bytes(taken)
+
+    async def read_message(self, prefix: Prefix, lease: Lease) -> bytes:
+        message = await self.read_bytes(prefix.size, lease)
+        return await self.unpack(message, lease) if prefix.is_compressed else message
+
+    async def unpack(self, packed: bytes, lease: Lease) -> bytes:
+        encoding, parts = self.context.headers["grpc-encoding"], list[bytes]()
+        await unpack(packed, encoding, self._service.limits, lease, parts.append, "bad_request")
+        return b"".join(parts)
 
     async def _wait_for_data(self) -> None:
         self._arrival = asyncio.get_running_loop().create_future()
@@ -234,10 +224,10 @@ class Call:
             finally:
                 self._drain = None
 
-    def send_status(self, error: RequestError | None) -> None:
+    async def end(self, error: RequestError | None = None) -> None:
         """A status cannot pass an unfinished message, so then the stream is reset instead."""
         if error and self._http2.sent(self._stream) < self._queued:
-            self._http2.reset(self._stream)
+            self._http2.reset(self._stream, is_late=error.code == "deadline_exceeded")
             return
         context = self.context
         trailers = [("grpc-status", str(error.statuses.grpc.value[0]) if error else "0")]
@@ -250,15 +240,46 @@ class Call:
             if error.retry_after:
                 trailers.append(("retry-after", str(error.retry_after)))
                 trailers.append(("grpc-retry-pushback-ms", str(1000 * error.retry_after)))
-        fields = trailers if self._has_headers else _HEADERS + trailers
-        self._http2.send_headers(self._stream, fields, True)
+        if not self._has_headers:
+            trailers += [(":status", str(self._http_status)), *_HEADERS]
+        self._http2.send_headers(self._stream, trailers, True)
+        if not error:
+            await self.drain()
 
     def close(self) -> None:
-        self.task = None
-        self._parts.clear()
-        if self.backlog:
-            self.backlog.release()
+        self._input.clear()
+        for lease in self._leases:
+            lease.release()
         self._http2.forget(self._stream)
+
+
+class OnlyMessage:
+    """The body of a call that takes one message."""
+
+    _prefix: Prefix
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+
+    async def announced_size(self) -> int:
+        if not (prefix := await self._call.read_prefix(is_due=True)):
+            raise _unsupported("this method takes one message, and the call carried none")
+        self._prefix = prefix
+        return prefix.size
+
+    async def read(self, lease: Lease) -> bytes:
+        message = await self._call.read_message(self._prefix, lease)
+        if await self._call.read_prefix(is_due=True):
+            raise _unsupported("this method takes one message, and the call carried more")
+        return message
+
+
+def _broken(message: str) -> RequestError:
+    return RequestError("bad_request", message, grpc_status=StatusCode.INTERNAL)
+
+
+def _unsupported(message: str) -> RequestError:
+    return RequestError("bad_request", message, grpc_status=StatusCode.UNIMPLEMENTED)
 
 
 def _wake(waiter: asyncio.Future[None] | None) -> None:

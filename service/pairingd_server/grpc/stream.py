@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
-from pairingd import _native
-from pairingd_server.grpc.call import Call
+from pairingd._native import Route
+from pairingd_server.grpc.call import Call, Prefix
+from pairingd_server.requests import lifecycle
 from pairingd_server.requests.errors import RequestError, shutting_down
 from pairingd_server.requests.memory import Lease
+from pairingd_server.requests.replies import Reply
 from pairingd_server.requests.service import Service
 
 # The messages that may be computed, or wait to be read, with the one that is being written.
@@ -18,8 +18,7 @@ _RETRY_SECONDS = 0.05
 # The message behind one this short need not wait for it to be accepted.
 _SHORT_BYTES = 2 << 10
 
-_T = TypeVar("_T")
-_Answer = tuple[_native.Reply, Lease] | RequestError
+_Answer = tuple[Reply, Lease] | RequestError
 
 
 class RetryLine:
@@ -38,6 +37,43 @@ class RetryLine:
         await asyncio.sleep(turn - now)
 
 
+class _Message:
+    """The body of one batch. It is kept, under a lease of its own, in case the queue is full."""
+
+    content: bytes | None = None
+    submitted_at: float | None = None
+
+    def __init__(self, call: Call, prefix: Prefix, turn: asyncio.Event | None) -> None:
+        self.upload = call.lease()
+        self.is_read = asyncio.Event()
+        self.accepted = asyncio.Event()
+        self._call = call
+        self._is_packed, self.size = prefix
+        self._turn = turn
+
+    async def announced_size(self) -> int:
+        return self.size
+
+    async def read(self, lease: Lease) -> bytes:
+        if self.content is None:
+            # All of it is paid for first, since a refusal in mid-message could not be taken back.
+            try:
+                self.upload.receive(self.size)
+            except RequestError:
+                self.upload.set_in_transit(0)
+                raise
+            self.content = await self._call.read_bytes(self.size)
+        if self._is_packed:
+            self.content = await self._call.unpack(self.content, self.upload)
+            self._is_packed, self.size = False, len(self.content)
+        self.is_read.set()
+        # Otherwise later replies could fill the memory that an earlier batch waits for.
+        if self._turn:
+            await self._turn.wait()
+        self.submitted_at = time.monotonic()
+        return self.content
+
+
 class Stream:
     """It reads a message only when its window has room, so HTTP/2's flow control holds the rest.
 
@@ -45,21 +81,23 @@ class Stream:
     passed through and their messages.
     """
 
-    def __init__(self, service: Service, call: Call, retries: RetryLine) -> None:
+    def __init__(self, service: Service, route: Route, call: Call, retries: RetryLine) -> None:
         self._service = service
+        self._route = route
         self._call = call
         self._retries = retries
         self._answers: asyncio.Queue[asyncio.Task[_Answer] | None] = asyncio.Queue()
         self._window = asyncio.Semaphore(_WINDOW)
-        self._leases: set[Lease] = set()
         self._tasks: set[asyncio.Task[_Answer]] = set()
 
     async def run(self) -> None:
-        call = self._call
-        call.backlog = Lease(self._service.budget)
+        service, call = self._service, self._call
+        service.identify(call.context)
+        service.admit(call.context, is_stream=True)
+        call.backlog = call.lease()
         accepting = asyncio.create_task(self._accept())
         accepting.add_done_callback(lambda _: self._answers.put_nowait(None))
-        refusing = asyncio.create_task(self._service.refusing.wait())
+        refusing = asyncio.create_task(service.refusing.wait())
         refusing.add_done_callback(lambda _: accepting.cancel())
         try:
             while task := await self._answers.get():
@@ -71,8 +109,6 @@ class Stream:
         finally:
             for left in (accepting, refusing, *self._tasks):
                 left.cancel()
-            for lease in self._leases:
-                lease.release()
 
     async def _write(self, answer: _Answer) -> None:
         if isinstance(answer, RequestError):
@@ -80,96 +116,43 @@ class Stream:
         reply, lease = answer
         await self._call.write(reply)
         await self._call.drain()
-        self._release(lease)
+        self._call.release(lease)
         self._window.release()
 
     async def _accept(self) -> RequestError | None:
-        service, call = self._service, self._call
-        turn = None
+        call, turn = self._call, None
         try:
-            while await self._window.acquire():
-                prefix = await call.read_prefix(is_due=False)
-                if prefix is None:
-                    break
-                began, size = time.monotonic(), prefix[1]
-                service.identify(call.context, call.headers.get("authorization"))
-                service.limits.check_bytes(size)
-                lease = await self._patiently(self._reserve, size)
-                message = await call.read_message(prefix, lease, is_paid=True)
-                call.context.read_seconds += time.monotonic() - began
-                # Otherwise later replies could fill the memory that an earlier batch waits for.
-                if turn:
-                    await turn.wait()
-                accepted = asyncio.Event()
-                turn = accepted if len(message) > _SHORT_BYTES else None
-                task = asyncio.create_task(self._answer(message, lease, accepted))
-                del message
+            while await self._window.acquire() and (prefix := await call.read_prefix(is_due=False)):
+                message = _Message(call, prefix, turn)
+                task = asyncio.create_task(self._answer(message))
                 self._tasks.add(task)
                 task.add_done_callback(self._tasks.discard)
                 self._answers.put_nowait(task)
+                await message.is_read.wait()
+                turn = message.accepted if message.size > _SHORT_BYTES else None
         except Exception as exception:
             return call.context.fail(exception)
         return None
 
-    async def _reserve(self, size: int) -> Lease:
-        lease = self._lease()
+    async def _answer(self, message: _Message) -> _Answer:
+        """In a stream, a full queue or a spent rate is back-pressure and not an error."""
+        service, call, context = self._service, self._call, self._call.context
         try:
-            lease.receive(size)
-        except RequestError:
-            self._release(lease)
-            raise
-        self._count()
-        return lease
-
-    async def _answer(self, message: bytes, upload: Lease, accepted: asyncio.Event) -> _Answer:
-        """The message keeps its own lease, since it is sent again if the queue is full."""
-        service, context = self._service, self._call.context
-
-        async def attempt(size: int) -> _Answer:
-            service.identify(context, self._call.headers.get("authorization"))
-            service.check_batch(context, size)
-            lease, began = self._lease(), time.monotonic()
-            try:
-                reply = await service.compute(context, "pairings", message, lease, accepted)
-            except Exception as exception:
-                self._release(lease)
-                if _is_passing(exception):
-                    await self._retries.wait(context.tenant, time.monotonic() - began)
-                raise
-            lease.set_in_transit(reply.size)
-            return reply, lease
-
-        try:
-            return await self._patiently(attempt, len(message))
-        except Exception as exception:
-            return context.fail(exception)
+            while True:
+                lease, message.submitted_at = call.lease(), None
+                try:
+                    reply = await lifecycle.answer(
+                        service, context, self._route, message, lease, accepted=message.accepted
+                    )
+                    return reply, lease
+                except Exception as exception:
+                    call.release(lease)
+                    if RequestError.of(exception).code not in ("overloaded", "rate_limited"):
+                        return context.fail(exception)
+                if message.submitted_at is not None:
+                    seconds = time.monotonic() - message.submitted_at
+                    await self._retries.wait(context.tenant, seconds)
+                await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            message = b""
-            self._release(upload)
-
-    async def _patiently(self, attempt: Callable[[int], Awaitable[_T]], size: int) -> _T:
-        while True:
-            try:
-                return await attempt(size)
-            except Exception as exception:
-                if not _is_passing(exception):
-                    raise
-            await asyncio.sleep(_RETRY_SECONDS)
-
-    def _lease(self) -> Lease:
-        lease = Lease(self._service.budget)
-        self._leases.add(lease)
-        return lease
-
-    def _release(self, lease: Lease) -> None:
-        lease.release()
-        self._leases.discard(lease)
-        self._count()
-
-    def _count(self) -> None:
-        self._call.held = sum(lease.in_transit for lease in self._leases)
-
-
-def _is_passing(exception: Exception) -> bool:
-    """In a stream, a full queue or a spent rate is back-pressure and not an error."""
-    return RequestError.of(exception).code in ("overloaded", "rate_limited")
+            message.content = None
+            call.release(message.upload)

@@ -5,6 +5,7 @@ import gc
 import itertools
 import logging
 
+from pairingd import _native
 from pairingd_server.auth.keys import ANYONE
 from pairingd_server.requests.service import Service
 from pairingd_server.telemetry.logs import log, log_always
@@ -32,6 +33,8 @@ class PeriodicTasks:
                 # A library's reference cycle could hold a caller's points, and an idle service
                 # allocates too little for Python to look for one.
                 gc.collect()
+            if was_active or is_active:
+                _native.wipe_thread()
             was_active = is_active
             if second % _USAGE_SECONDS == 0:
                 self.log_usage()

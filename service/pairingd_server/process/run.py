@@ -11,25 +11,24 @@ from typing import Any
 
 from pairingd import _native
 from pairingd._version import VERSION
-from pairingd_server.grpc import connection as rpc
 from pairingd_server.grpc.methods import Methods
-from pairingd_server.indexes.service import Indexes, serving_indexes
+from pairingd_server.indexes.service import serving_indexes
 from pairingd_server.process import temporary_folder
+from pairingd_server.process.allocators import WipingExecutor
 from pairingd_server.process.emulators import Emulators
 from pairingd_server.process.errors import SetupError
 from pairingd_server.process.periodic_tasks import PeriodicTasks
 from pairingd_server.process.ports import Ports
 from pairingd_server.process.settings import Settings
 from pairingd_server.requests.service import Service
-from pairingd_server.rest import connection as rest
 from pairingd_server.rest.app import create_app
-from pairingd_server.rest.router import Router
 from pairingd_server.telemetry.logs import log
 
 
 async def serve(settings: Settings) -> None:
     """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain."""
     asyncio.get_running_loop().set_exception_handler(_log_bug)
+    asyncio.get_running_loop().set_default_executor(WipingExecutor())
     stops: asyncio.Queue[None] = asyncio.Queue()
     temporary_folder.remove_abandoned()
     _choose_kernel(settings.kernel)
@@ -50,13 +49,12 @@ async def serve(settings: Settings) -> None:
         indexes = await stack.enter_async_context(serving_indexes(service))
         ports, methods = Ports(service), Methods(service)
         stack.push_async_callback(ports.close)
-        port = _open_rest(
-            service, indexes, ports, settings.port, operated=settings.admin_port is None
-        )
-        admin_port = None
+        is_shared, admin_port = settings.admin_port is None, None
+        port = ports.open_rest(settings.port, create_app(service, indexes, operated=is_shared))
         if settings.admin_port is not None:
-            admin_port = _open_rest(service, indexes, ports, settings.admin_port, operated=True)
-        grpc_port = await ports.open_grpc(settings.grpc_port, partial(rpc.Connection, methods))
+            app = create_app(service, indexes, operated=True)
+            admin_port = ports.open_rest(settings.admin_port, app)
+        grpc_port = await ports.open_grpc(settings.grpc_port, methods)
         for task in map(asyncio.create_task, (ports.watch(), periodic.run())):
             stack.callback(task.cancel)
 
@@ -77,7 +75,7 @@ async def serve(settings: Settings) -> None:
         )
 
         await stops.get()
-        waits = [asyncio.create_task(_drain(service, methods)), asyncio.create_task(stops.get())]
+        waits = list(map(asyncio.create_task, (_drain(service, ports, methods), stops.get())))
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         for wait in waits:
             wait.cancel()
@@ -94,16 +92,13 @@ def _choose_kernel(forced: str | None) -> None:
         log(logging.WARNING, "kernel passed over", kernel=kernel, reason=reason)
 
 
-def _open_rest(service: Service, indexes: Indexes, ports: Ports, port: int, operated: bool) -> int:
-    app = create_app(service, indexes, operated)
-    return ports.open_rest(port, app, partial(rest.Connection, Router(service, app)))
-
-
-async def _drain(service: Service, methods: Methods) -> None:
+async def _drain(service: Service, ports: Ports, methods: Methods) -> None:
     log(logging.INFO, "draining")
     service.ready = False
     methods.standard.stop_serving()
+    ports.retire_connections()
     await asyncio.sleep(service.settings.drain_delay)
+    await ports.stop_grpc()
     await service.drain()
 
 

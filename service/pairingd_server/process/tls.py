@@ -8,6 +8,8 @@ from pairingd_server.process.errors import SetupError
 from pairingd_server.telemetry.logs import log
 
 _PROTOCOLS = ("http/1.1", "h2")
+# OpenSSL's SSL_OP_CLEANSE_PLAINTEXT: it zeroes what it has decrypted, once that has been read.
+_CLEANSE_PLAINTEXT = 1 << 1
 
 
 class Certificate:
@@ -50,6 +52,7 @@ class Certificate:
     def _load(self) -> dict[str, ssl.SSLContext]:
         contexts = {protocol: ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER) for protocol in _PROTOCOLS}
         for protocol, context in contexts.items():
+            context.options |= _CLEANSE_PLAINTEXT
             context.set_alpn_protocols([protocol])
             try:
                 # With no password, OpenSSL would stop the service to ask for one at the terminal.

@@ -16,7 +16,7 @@ _STEP_BYTES = 1 << 20
 
 
 async def unpack(
-    packed: bytes,
+    packed: bytes | bytearray,
     encoding: str,
     limits: _native.Limits,
     lease: Lease,
@@ -38,13 +38,13 @@ async def unpack(
         raise RequestError(code, f"the body is not {encoding}, or is cut short") from None
 
 
-def _gzip(packed: bytes) -> Iterator[bytes]:
+def _gzip(packed: bytes | bytearray) -> Iterator[bytes]:
     with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
         while step := file.read(_STEP_BYTES):
             yield step
 
 
-def _deflate(packed: bytes) -> Iterator[bytes]:
+def _deflate(packed: bytes | bytearray) -> Iterator[bytes]:
     inflater = zlib.decompressobj()
     while not inflater.eof and (step := inflater.decompress(packed, _STEP_BYTES)):
         packed = inflater.unconsumed_tail

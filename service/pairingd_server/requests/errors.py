@@ -49,12 +49,19 @@ STATUSES = {
 class RequestError(Exception):
     """A failure to tell the caller of. Its message never holds a point."""
 
-    def __init__(self, code: str, message: str, retry_after: int | None = None) -> None:
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        retry_after: int | None = None,
+        grpc_status: StatusCode | None = None,
+    ) -> None:
+        """`grpc_status` is for a fault to which gRPC's specification gives a status of its own."""
         super().__init__(message)
         self.code = code
         self.message = message
         self.retry_after = retry_after
-        self.statuses = STATUSES[code]
+        self.statuses = Statuses(STATUSES[code].http, grpc_status or STATUSES[code].grpc)
 
     def as_json(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": self.message}}
@@ -66,7 +73,7 @@ class RequestError(Exception):
         It is always a new one, since a traceback would keep a request's points alive.
         """
         if isinstance(error, RequestError):
-            return cls(error.code, error.message, error.retry_after)
+            return cls(error.code, error.message, error.retry_after, error.statuses.grpc)
         if isinstance(error, Refused):
             return cls(*error.args)
         return cls("internal", "the service ran into a bug; its log has this request's id")

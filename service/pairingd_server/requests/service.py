@@ -16,6 +16,7 @@ from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError, shutting_down
 from pairingd_server.requests.jobs import Jobs, Submit
 from pairingd_server.requests.memory import Budget, Lease
+from pairingd_server.requests.open_requests import OpenRequests
 from pairingd_server.requests.rates import Rates
 from pairingd_server.telemetry.logs import log_members
 from pairingd_server.telemetry.metrics import Metrics
@@ -44,13 +45,12 @@ class Service:
             audit_rate=settings.audit_rate,
             probe_interval=timedelta(seconds=settings.probe_interval),
         )
-        self.metrics = Metrics(
-            self.pool, self.budget, self.problems, tenants=settings.admin_port is not None
-        )
-        self._rates = Rates()
-        self.jobs = Jobs(self.pool, self.metrics, self._rates)
+        self.metrics = Metrics(self.pool, self.budget, self.problems)
+        self.rates = Rates()
+        self.jobs = Jobs(self.pool, self.metrics, self.rates)
         self.handlers: dict[str, Handler] = {}
         """By the route's name. Filled in before the ports open."""
+        self.open_requests = OpenRequests()
         self.ready = True
         self.refusing = asyncio.Event()
         self._serving: set[RequestContext] = set()
@@ -61,41 +61,19 @@ class Service:
         files = {"keys": self.keys, "certificate": self.certificate}
         return {name: file.problem if file else None for name, file in files.items()}
 
-    def identify(self, context: RequestContext, authorization: str | None) -> Caller:
-        """Called before a body is read, and again, maybe far later, before its work starts."""
+    def identify(self, context: RequestContext) -> Caller:
+        authorization = context.headers.get("authorization")
         context.caller = caller = self.keys.identify(authorization) if self.keys else ANYONE
         caller.check_scope(context.route)
         return caller
 
-    def admit(self, context: RequestContext) -> None:
-        """Accepts a request before its body is read. The drain waits until it is finished."""
-        if self.refusing.is_set():
-            raise shutting_down()
-        self._serving.add(context)
-
-    def check_batch(self, context: RequestContext, size: int) -> None:
-        """Refuses a batch of so many bytes before they are read, if it is sure to be refused."""
-        assert context.caller
-        self.limits.check_bytes(size)
-        self._rates.check(context.caller)
-        self.pool.check_room(context.caller.tenant, size)
-
-    def compute(
-        self,
-        context: RequestContext,
-        route: str,
-        body: _native.Upload | bytes,
-        lease: Lease,
-        accepted: asyncio.Event | None = None,
-    ) -> Awaitable[_native.Reply]:
-        """Runs a batch, as JSON or as Protocol Buffers, and leaves `lease` holding its reply."""
-
-        def submit(job: int, permit: _native.Permit, weight: float, elapsed: float) -> None:
-            tenant = context.tenant
-            self.pool.submit(job, tenant, route, body, self.limits, permit, weight, elapsed)
-
-        lease.set_in_transit(0)
-        return self.jobs.run(context, lease, submit, accepted=accepted)
+    def admit(self, context: RequestContext, is_stream: bool = False) -> None:
+        """Accepts a request, unless it has been already. The drain waits until it is recorded."""
+        if context not in self._serving:
+            if self.refusing.is_set():
+                raise shutting_down()
+            self.open_requests.add(context, is_stream)
+            self._serving.add(context)
 
     async def run(self, context: RequestContext, submit: Submit) -> _native.Reply:
         """Runs one of a handler's jobs, under a permit of its own."""
@@ -105,17 +83,16 @@ class Service:
         finally:
             lease.release()
 
-    def finish(self, context: RequestContext, routine: bool = False) -> None:
-        """Counts and logs a request. A `routine` one, such as a probe, only if it failed."""
-        if context.lease:
-            context.lease.release()
+    def record(self, context: RequestContext) -> None:
+        """Counts and logs a request that has ended."""
+        self.open_requests.discard(context)
         self._serving.discard(context)
         if not self._serving and self.refusing.is_set():
             self._drained.set()
         seconds = time.monotonic() - context.began
-        quiet = routine and context.code == "ok"
+        quiet = context.is_routine and context.code == "ok"
         tenant = context.caller.tenant if context.caller else None
-        if not quiet:
+        if not (quiet or (context.is_poll and context.code in ("unauthenticated", "forbidden"))):
             self.metrics.count_request(
                 context.protocol, context.route, tenant, context.code, seconds
             )

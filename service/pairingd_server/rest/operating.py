@@ -14,11 +14,13 @@ from pairingd import _native
 from pairingd_server.auth.keys import ANYONE
 from pairingd_server.requests.context import RequestContext
 from pairingd_server.rest.describing import Card, describe_card
-from pairingd_server.rest.routing import caller_of, failures, service_of
+from pairingd_server.rest.routing import caller_of, failures, identify, service_of
 from pairingd_server.telemetry.activity import Tenant
 from pairingd_server.telemetry.logs import log
 
 router = APIRouter(tags=["Operating"])
+scrapes = APIRouter(tags=["Operating"])
+status_page = APIRouter(include_in_schema=False)
 
 _ORDER_FAILURES = failures("unauthenticated", "forbidden", "not_found", "bad_request")
 _PAGE_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'"
@@ -49,8 +51,17 @@ async def resume(request: Request, id: CardId) -> Card:
     return _order(request, id, _native.Pool.resume)
 
 
-@router.get("/metrics", summary="Give Prometheus its metrics", response_class=PlainTextResponse)
+@scrapes.get(
+    "/metrics",
+    summary="Give Prometheus its metrics",
+    response_class=PlainTextResponse,
+    responses=failures("unauthenticated", "forbidden"),
+)
 async def metrics(request: Request) -> Response:
+    """It needs an admin key, unless it has been moved to the admin port."""
+    if service_of(request).settings.admin_port is None:
+        await identify(request)
+        caller_of(request).check_admin()
     encode, media_type = choose_encoder(request.headers.get("accept", ""))
     return Response(encode(service_of(request).metrics.registry), media_type=media_type)
 
@@ -86,7 +97,7 @@ def _serve_file(path: str, name: str, media_type: str) -> None:
     content = files("pairingd_server.rest").joinpath("status", name).read_bytes()
     headers = {"content-security-policy": _PAGE_POLICY, "cache-control": "no-cache"}
 
-    @router.get(path, include_in_schema=False)
+    @status_page.get(path)
     async def status_file() -> Response:
         return Response(content, media_type=media_type, headers=headers)
 

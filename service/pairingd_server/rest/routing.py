@@ -6,12 +6,24 @@ from fastapi import Request
 
 from pairingd_server.auth.keys import Caller
 from pairingd_server.requests.service import Service
-from pairingd_server.rest.schema import ErrorResponse, codes_by_status
+from pairingd_server.rest.openapi import ErrorResponse, codes_by_status
+from pairingd_server.rest.other_sites import refuse_other_sites
+
+_POLLED_PATHS = ("/v1/activity", "/v1/curves", "/v1/devices", "/v1/store")
 
 
 def service_of(request: Request) -> Service:
     service: Service = request.app.state.service
     return service
+
+
+async def identify(request: Request) -> None:
+    """The dependency of every route that needs a key."""
+    service, context = service_of(request), request.state.context
+    context.is_poll = context.is_routine and request.scope["path"] in _POLLED_PATHS
+    service.identify(context)
+    if not service.keys:
+        refuse_other_sites(request.scope, service.settings)
 
 
 def caller_of(request: Request) -> Caller:

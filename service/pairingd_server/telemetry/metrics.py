@@ -2,8 +2,16 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 
-from prometheus_client import CollectorRegistry, Metric, ProcessCollector
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    Metric,
+    ProcessCollector,
+    disable_created_metrics,
+)
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -13,8 +21,8 @@ from pairingd_server.requests.errors import STATUSES
 from pairingd_server.requests.memory import Budget
 from pairingd_server.telemetry.activity import Activity
 from pairingd_server.telemetry.logs import dropped_lines
-from pairingd_server.telemetry.series import Counts, Durations
 
+_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 _CARD_STATES = ("starting", "ready", "draining", "quarantined", "offline")
 _TENANT_CODES = ("ok", "overloaded", "rate_limited", "deadline_exceeded", "forbidden")
 
@@ -24,69 +32,73 @@ Problems = Callable[[], Mapping[str, str | None]]
 class Metrics:
     """A series that could count an error starts at 0, or `increase` would miss its first."""
 
-    def __init__(
-        self, pool: _native.Pool, budget: Budget, problems: Problems, tenants: bool
-    ) -> None:
+    def __init__(self, pool: _native.Pool, budget: Budget, problems: Problems) -> None:
         self.activity = Activity()
         self.registry = registry = CollectorRegistry()
         registry.register(_PoolCollector(pool))
         registry.register(_ServiceCollector(budget, problems))
         ProcessCollector(namespace="pairingd", registry=registry)
+        disable_created_metrics()  # type: ignore[no-untyped-call]
 
-        self._pairings = Counts("pairings", "Pairs computed.", "curve", "device", "outcome")
-        self._requests = Counts("requests", "Requests that ended.", "protocol", "route", "code")
-        self._refusals = Counts("refusals", "Requests that failed as a whole.", "code")
-        self._tenant_requests = Counts("tenant_requests", "Requests for work.", "tenant", "code")
-        self._tenant_pairings = Counts("tenant_pairings", "Pairs computed, sent or not.", "tenant")
-        self._device_time = Durations("device", "A batch's time on one device.", "device")
-        self._request_time = Durations("request", "A request's whole time.", "protocol", "route")
-        queue_time = Durations("queue", "A batch's wait for its first device.")
-        self.queue_time = queue_time.of[()]
-        shown = [self._pairings, self._requests, self._refusals]
-        if tenants:
-            shown += [self._tenant_requests, self._tenant_pairings]
-        for series in (*shown, queue_time, self._device_time, self._request_time):
-            registry.register(series)
+        # Each gives a series by its labels. `labels` checks them under a lock, so it is cached.
+        def counter(name: str, text: str, *labels: str) -> Callable[..., Counter]:
+            return cache(Counter(f"pairingd_{name}", text, labels, registry=registry).labels)
+
+        def durations(name: str, text: str, *labels: str) -> Histogram:
+            name = f"pairingd_{name}_duration_seconds"
+            return Histogram(name, text, labels, registry=registry, buckets=_SECONDS)
+
+        self._pairings = counter("pairings", "Pairs computed.", "curve", "device", "outcome")
+        self._requests = counter("requests", "Requests that ended.", "protocol", "route", "code")
+        self._refusals = counter("refusals", "Requests that failed as a whole.", "code")
+        self._tenant_requests = counter("tenant_requests", "Requests for work.", "tenant", "code")
+        self._tenant_pairings = counter("tenant_pairings", "Pairs computed, sent or not.", "tenant")
+        device_time = durations("device", "A batch's time on one device.", "device")
+        request_time = durations("request", "A request's whole time.", "protocol", "route")
+        self._device_time, self._request_time = (
+            cache(device_time.labels),
+            cache(request_time.labels),
+        )
+        self.queue_time = durations("queue", "A batch's wait for its first device.")
 
         for code in STATUSES:
-            self._refusals.of[(code,)] += 0
+            self._refusals(code)
+            self._requests("rest", "other", code)
         for route in routes():
             protocols = ("rest", "grpc") if route.path else ("grpc",)
             name = "other" if route.name == "limits" else route.name
             for protocol, code in itertools.product(protocols, ("ok", "cancelled", *STATUSES)):
-                self._requests.of[protocol, name, code] += 0
-        for code in STATUSES:
-            self._requests.of["rest", "other", code] += 0
+                self._requests(protocol, name, code)
         devices = ["cpu", *(card["id"] for card in pool.status()["cards"])]
         for curve, device in itertools.product(_native.curves(), devices):
-            self._pairings.of[curve["name"], device, "invalid"] += 0
+            self._pairings(curve["name"], device, "invalid")
 
     def start_tenants(self, tenants: Iterable[str]) -> None:
         for tenant in tenants:
-            self._tenant_pairings.of[(tenant,)] += 0
+            self._tenant_pairings(tenant)
             for code in _TENANT_CODES:
-                self._tenant_requests.of[tenant, code] += 0
+                self._tenant_requests(tenant, code)
 
     def count_usage(
         self, tenant: str, curve: str, device: str, answered: int, failed: int, seconds: float
     ) -> None:
-        self._pairings.of[curve, device, "ok"] += answered
+        self._pairings(curve, device, "ok").inc(answered)
         if failed:
-            self._pairings.of[curve, device, "invalid"] += failed
-        self._tenant_pairings.of[(tenant,)] += answered + failed
-        self._device_time.of[(device,)].observe(seconds)
+            self._pairings(curve, device, "invalid").inc(failed)
+        self._tenant_pairings(tenant).inc(answered + failed)
+        self._device_time(device).observe(seconds)
         self.activity.count_pairs(tenant, device, answered + failed)
 
     def count_request(
         self, protocol: str, route: str, tenant: str | None, code: str, seconds: float
     ) -> None:
-        self._requests.of[protocol, route, code] += 1
-        self._request_time.of[protocol, route].observe(seconds)
+        self._requests(protocol, route, code).inc()
+        self._request_time(protocol, route).observe(seconds)
         refusal = code if code in STATUSES else None
         if refusal:
-            self._refusals.of[(code,)] += 1
+            self._refusals(code).inc()
         if tenant:
-            self._tenant_requests.of[tenant, code] += 1
+            self._tenant_requests(tenant, code).inc()
         # A stream lasts as long as its caller likes.
         is_timed = code == "ok" and route != "stream"
         self.activity.count_request(tenant, refusal, seconds if is_timed else None)

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use parking_lot::MutexGuard;
+
 use crate::assignment::Assignment;
 use crate::scheduler::{CHUNK_SECONDS, ProcessorId, Seconds};
 use crate::stages::{card, cpu, read};
@@ -9,6 +11,10 @@ use crate::state::{Answered, CardHandle, PoolState, Shared, Unread};
 
 /// How soon a worker asks again for waiting work that the policy kept from it.
 const ASK_AGAIN: Duration = Duration::from_millis(5);
+/// How long a worker has been idle when it zeroes the points that are left on its stack.
+const WIPE_AFTER: Duration = Duration::from_millis(200);
+/// More than the deepest kernel uses.
+const STACK_BYTES: usize = 512 << 10;
 
 enum Task {
     Read(Unread),
@@ -51,7 +57,7 @@ impl<'a> Worker<'a> {
     }
 
     fn wait_for_step(&mut self) -> Option<Task> {
-        let mut state = self.shared.state.lock();
+        let (mut state, mut is_wiped) = (self.shared.state.lock(), false);
         while !state.closing {
             let step = self.choose(&mut state);
             let pairs_wait = state.scheduler.waiting_pairs() > 0;
@@ -64,8 +70,11 @@ impl<'a> Worker<'a> {
             }
             if pairs_wait {
                 self.shared.work_waits.wait_for(&mut state, ASK_AGAIN);
-            } else {
+            } else if is_wiped {
                 self.shared.work_waits.wait(&mut state);
+            } else if self.shared.work_waits.wait_for(&mut state, WIPE_AFTER).timed_out() {
+                MutexGuard::unlocked(&mut state, zeroize::zeroize_stack::<STACK_BYTES>);
+                is_wiped = true;
             }
             self.reading_since = self.shared.now();
         }

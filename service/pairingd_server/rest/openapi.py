@@ -61,7 +61,7 @@ def describe(document: dict[str, Any]) -> dict[str, Any]:
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     for path, operations in document["paths"].items():
         for operation in operations.values():
-            if path.startswith("/v1/"):
+            if path.startswith(("/v1/", "/metrics")):
                 operation["security"] = [{"key": []}, {}]
     return document
 
