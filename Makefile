@@ -69,9 +69,7 @@ lint-peers: ## Run clippy on the benchmark's peers (needs CMake and OpenSSL's he
 
 generate: native ## Write the generated files again
 	python -m toolchain.generate
-	python -m grpc_tools.protoc -Iopenapi --python_out=clients/python/pairingd/_proto \
-		--pyi_out=clients/python/pairingd/_proto openapi/pairingd.proto
-	python -m pairingd_server.rest.app > openapi/openapi.json
+	python scripts/generate.py
 
 bench: native ## Measure the CPU through HTTP, beside other libraries
 	python bench/speed.py $(ARGS)

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from pairingd_server._hw.builder.cache import cached
 
 from pairingd_server import emulator as _emulator
+from pairingd_server._hw.builder.cache import cached
 from support.faulty_card import FaultyCard
 from support.service import wait_for
 

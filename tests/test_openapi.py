@@ -5,6 +5,7 @@ what it allows, unless a shared point is no point of its group, which a schema c
 """
 
 import json
+import re
 import subprocess
 import sys
 
@@ -15,6 +16,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import negative_data_rejection, positive_data_acceptance
 
+from pairingd._tables import ERROR_CODES
 from pairingd_server.requests.errors import ITEM_CODES
 from support.service import ROOT, Service
 
@@ -97,14 +99,10 @@ def test_the_document_is_not_stale(service):
     assert "swagger" in service.http.get("/docs").text
 
 
-def test_the_protobuf_modules_are_not_stale(tmp_path):
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", "-Iopenapi", "openapi/pairingd.proto"]
-    subprocess.run(
-        [*protoc, f"--python_out={tmp_path}", f"--pyi_out={tmp_path}"], cwd=ROOT, check=True
-    )
-    for name in ("pairingd_pb2.py", "pairingd_pb2.pyi"):
-        committed = ROOT / "service" / "pairingd" / "_proto" / name
-        assert (tmp_path / name).read_text() == committed.read_text(), "run `make generate`"
+def test_no_generated_copy_is_stale():
+    check = [sys.executable, ROOT / "scripts/generate.py", "--check"]
+    done = subprocess.run(check, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(("name", "body"), EXAMPLES)
@@ -176,3 +174,10 @@ def test_schemathesis_finds_nothing(api, name):
             case.validate_response(response, excluded_checks=exempt)
 
         conforms()
+
+
+def test_every_code_that_rust_or_the_service_raises_is_in_the_table():
+    raised = r'(?:RequestError|StoreError|Failure::new)\(\s*"(\w+)"|Code::\w+ => "(\w+)"'
+    sources = [*ROOT.glob("service/pairingd_server/*/*.py"), *ROOT.glob("native/*/src/**/*.rs")]
+    found = {a or b for path in sources for a, b in re.findall(raised, path.read_text())}
+    assert {"bad_json", "not_on_curve", "no_device", "forbidden"} <= found <= ERROR_CODES.keys()

@@ -2,7 +2,9 @@
 
 import graphlib
 import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -65,6 +67,20 @@ def test_a_rust_cycle_is_found_through_a_re_export(tmp_path):
     assert cycle(rust_imports(write(tmp_path, files))) is None
     write(tmp_path, {"b/inner.rs": "pub struct B(Box<super::super::A>);"})
     assert set(cycle(rust_imports(tmp_path))) == {"crate::a", "crate::b::inner"}
+
+
+@pytest.mark.parametrize(("folder", "project"), [("service", "."), ("clients/python",) * 2])
+def test_every_imported_package_is_declared(folder, project):
+    def normal(name):
+        return re.match(r"[\w.-]+", name)[0].lower().replace("_", "-")
+
+    listed = tomllib.loads((ROOT / project / "pyproject.toml").read_text())["project"]
+    declared, providers = set(map(normal, listed["dependencies"])), packages_distributions()
+    imports = python_imports(ROOT / folder).values()
+    tops = {name.split(".")[0] for names in imports for name in names} - sys.stdlib_module_names
+    foreign = {top for top in tops if not top.startswith("pairingd")}
+    assert "click" in foreign
+    assert {top for top in foreign if declared.isdisjoint(map(normal, providers[top]))} == set()
 
 
 def test_the_gateware_needs_nothing_from_the_service():

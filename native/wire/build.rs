@@ -108,9 +108,14 @@ impl Tables {
             let value = route.as_message()?.get_field_by_name(name)?;
             value.as_str().filter(|text| !text.is_empty()).map(String::from)
         };
+        let weight = |name| {
+            let weight = route.as_message()?.get_field_by_name("weight")?;
+            weight.as_message()?.get_field_by_name(name)?.as_u32()
+        };
         format!(
             "Rpc {{ name: {:?}, method: {:?}, path: {:?}, service: {:?}, rpc: {:?}, \
-             streaming: {}, comment: {:?}, request: &{}, reply: &{} }},\n",
+             streaming: {}, comment: {:?}, request: &{}, reply: &{}, \
+             weight: Weight {{ fixed: {}, per: {} }} }},\n",
             part("name").expect("each route has a name"),
             part("method"),
             part("path"),
@@ -120,6 +125,8 @@ impl Tables {
             self.comment(method.path()),
             method.input().name().to_shouty_snake_case(),
             method.output().name().to_shouty_snake_case(),
+            weight("fixed").unwrap_or(0),
+            weight("per").unwrap_or(0).max(1),
         )
     }
 }

@@ -35,14 +35,14 @@ export class Batcher {
   }
 
   /**
-   * Posts `request` in as many parts as its list `field` needs, and gives them in order.
-   * @param {string} path
+   * Posts `request` in as many parts as its items need, and gives them in order.
+   * @param {import("./tables.js").Route} route
    * @param {Record<string, any>} request
-   * @param {string} field
    * @param {number} concurrency
    * @param {AbortSignal | undefined} signal
    */
-  async post(path, request, field, concurrency, signal) {
+  async post(route, request, concurrency, signal) {
+    const { path, items: field } = route;
     const items = request[field];
     if (!Array.isArray(items)) throw new TypeError(`the request needs an array in "${field}"`);
     const limits = await this.limits(signal).catch((error) => {
@@ -70,7 +70,7 @@ export class Batcher {
       return [...(await send([start, half], signal)), ...(await send([half, end], signal))];
     };
 
-    const ranges = cut(field, items, Math.min(this.#batchSize, limits.max_pairs));
+    const ranges = cut(route, items, Math.min(this.#batchSize, limits.max_pairs));
     return (await mapConcurrently(ranges, concurrency, signal, send)).flat();
   }
 }
@@ -103,16 +103,16 @@ export async function mapConcurrently(inputs, concurrency, signal, call) {
 /**
  * Ranges of at most `most` pairs each, counted as the service does. No items make one empty range,
  * so that the service still judges the options.
- * @param {string} field
+ * @param {import("./tables.js").Route} route
  * @param {any[]} items
  * @param {number} most
  */
-function cut(field, items, most) {
+function cut(route, items, most) {
   /** @type {[number, number][]} */
   const ranges = [];
   let [start, pairs] = [0, 0];
   for (const [index, item] of items.entries()) {
-    const size = weight(field, item);
+    const size = weight(route, item);
     if (index > start && pairs + size > most) {
       ranges.push([start, index]);
       [start, pairs] = [index, 0];
@@ -124,16 +124,13 @@ function cut(field, items, most) {
 }
 
 /**
- * The pairs that the service counts an item of the list `field` as.
- * @param {string} field
+ * The pairs that the service counts an item as.
+ * @param {import("./tables.js").Route} route
  * @param {any} item
  */
-function weight(field, item) {
-  const count = (/** @type {unknown} */ list) => (Array.isArray(list) ? list.length : 0);
-  if (field === "signatures") return 1 + (count(item?.public_keys) || 1);
-  if (field === "proofs") return 4 + Math.floor(count(item?.public) / 8);
-  if (field === "openings") return 2;
-  return count(item?.pairs ?? item?.entries) || 1;
+function weight({ fixed, lists, per }, item) {
+  const lengths = lists.map((name) => (Array.isArray(item?.[name]) ? item[name].length : 0));
+  return fixed + (lists.length && Math.floor(Math.max(1, ...lengths) / per));
 }
 
 /**

@@ -3,6 +3,7 @@
 import { Batcher, gatherDevices, gatherErrors } from "./batches.js";
 import { PairingdError, rejectBadItems } from "./errors.js";
 import { Indexes } from "./indexes.js";
+import { ROUTES } from "./tables.js";
 import { Transport } from "./transport.js";
 
 /** @typedef {import("./types.js").Client} Api */
@@ -32,43 +33,43 @@ export class Client {
 
   /** @type {Api["pairings"]} */
   pairings(request, options) {
-    return this.#results("pairings", request, "pairs", options);
+    return this.#results(ROUTES.pairings, request, options);
   }
 
   /** @type {Api["products"]} */
   products(request, options) {
-    return this.#results("products", request, "products", options);
+    return this.#results(ROUTES.products, request, options);
   }
 
   /** @type {Api["checks"]} */
   checks(request, options) {
-    return this.#verdicts("checks", request, "checks", options);
+    return this.#verdicts(ROUTES.checks, request, options);
   }
 
   /** @type {Api["points"]} */
   points(request, options) {
-    return this.#results("points", request, "points", options);
+    return this.#results(ROUTES.points, request, options);
   }
 
   /** @type {Api["verifyBls"]} */
   verifyBls(request, options) {
-    return this.#verdicts("verify/bls", request, "signatures", options);
+    return this.#verdicts(ROUTES.verify_bls, request, options);
   }
 
   /** @type {Api["verifyGroth16"]} */
   verifyGroth16(request, options) {
-    return this.#verdicts("verify/groth16", request, "proofs", options);
+    return this.#verdicts(ROUTES.verify_groth16, request, options);
   }
 
   /** @type {Api["verifyKzg"]} */
   verifyKzg(request, options) {
-    return this.#verdicts("verify/kzg", request, "openings", options);
+    return this.#verdicts(ROUTES.verify_kzg, request, options);
   }
 
   /** @type {Api["search"]} */
   async search(request, options = {}) {
     const { signal } = options;
-    const parts = await this.#batcher.post("search", request, "entries", this.#concurrency, signal);
+    const parts = await this.#batcher.post(ROUTES.search, request, this.#concurrency, signal);
     const found = {
       matches: parts.flatMap(({ start, reply }) =>
         (reply?.matches ?? []).map((/** @type {number} */ index) => start + index),
@@ -85,13 +86,12 @@ export class Client {
   }
 
   /**
-   * @param {string} path
+   * @param {import("./tables.js").Route} route
    * @param {object} request
-   * @param {string} field
    * @param {import("./types.js").RejectOptions} [options]
    */
-  async #verdicts(path, request, field, options) {
-    const results = await this.#results(path, request, field, options);
+  async #verdicts(route, request, options) {
+    const results = await this.#results(route, request, options);
     const verdicts = results.map((result) => ({ ...result, ok: result.ok === true }));
     const errors = verdicts.flatMap(({ ok, error = INVALID }, index) =>
       ok ? [] : [{ ...error, index }],
@@ -100,13 +100,12 @@ export class Client {
   }
 
   /**
-   * @param {string} path
+   * @param {import("./tables.js").Route} route
    * @param {object} request
-   * @param {string} field
    * @param {import("./types.js").CallOptions} options
    */
-  async #results(path, request, field, { signal } = {}) {
-    const parts = await this.#batcher.post(path, request, field, this.#concurrency, signal);
+  async #results(route, request, { signal } = {}) {
+    const parts = await this.#batcher.post(route, request, this.#concurrency, signal);
     return parts.flatMap(({ count, reply, error }) => {
       if (error) return [{ error }];
       if (reply.results?.length === count) return reply.results;

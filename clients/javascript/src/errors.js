@@ -1,12 +1,4 @@
-const RETRYABLE = new Set([
-  "no_device",
-  "overloaded",
-  "rate_limited",
-  "shutting_down",
-  "slow_peer",
-  "store_unavailable",
-  "unreachable",
-]);
+import { RETRYABLE } from "./tables.js";
 
 /** A request that failed as a whole. */
 export class PairingdError extends Error {
@@ -20,7 +12,7 @@ export class PairingdError extends Error {
   constructor(code, message, { retryAfter, requestId } = {}) {
     super(message);
     this.code = code;
-    this.retryable = RETRYABLE.has(code);
+    this.retryable = code === "unreachable" || RETRYABLE.includes(code);
     this.retryAfter = retryAfter;
     this.requestId = requestId;
   }

@@ -3,6 +3,7 @@
 import { gatherDevices, gatherErrors, mapConcurrently } from "./batches.js";
 import { writeRequest } from "./bytes.js";
 import { PairingdError, rejectBadItems } from "./errors.js";
+import { ROUTES } from "./tables.js";
 
 /** @typedef {import("./types.js").Indexes} Api */
 
@@ -28,29 +29,34 @@ export class Indexes {
 
   /** @type {Api["create"]} */
   async create(name, settings, { signal } = {}) {
-    return this.#transport.send("PUT", path(name), writeRequest(settings), signal);
+    return this.#transport.send(
+      "PUT",
+      named(ROUTES.index_create, name).path,
+      writeRequest(settings),
+      signal,
+    );
   }
 
   /** @type {Api["get"]} */
   async get(name, { signal } = {}) {
-    return this.#transport.send("GET", path(name), undefined, signal);
+    return this.#transport.send("GET", named(ROUTES.index_get, name).path, undefined, signal);
   }
 
   /** @type {Api["list"]} */
   async list({ signal } = {}) {
-    return (await this.#transport.send("GET", "indexes", undefined, signal)).indexes;
+    return (await this.#transport.send("GET", ROUTES.index_list.path, undefined, signal)).indexes;
   }
 
   /** @type {Api["delete"]} */
   async delete(name, { signal } = {}) {
-    await this.#transport.send("DELETE", path(name), undefined, signal);
+    await this.#transport.send("DELETE", named(ROUTES.index_delete, name).path, undefined, signal);
   }
 
   /** @type {Api["add"]} */
   async add(name, request, options = {}) {
     // One request at a time, so that of two documents with one id the later stays.
     const { signal } = options;
-    const parts = await this.#batcher.post(`${path(name)}/add`, request, "documents", 1, signal);
+    const parts = await this.#batcher.post(named(ROUTES.index_add, name), request, 1, signal);
     const result = {
       added: sum(parts.map(({ reply }) => reply?.added ?? 0)),
       unchanged: sum(parts.map(({ reply }) => reply?.unchanged ?? 0)),
@@ -63,7 +69,7 @@ export class Indexes {
   /** @type {Api["remove"]} */
   async remove(name, ids, { position, signal } = {}) {
     const request = { ids, position };
-    const parts = await this.#batcher.post(`${path(name)}/remove`, request, "ids", 1, signal);
+    const parts = await this.#batcher.post(named(ROUTES.index_remove, name), request, 1, signal);
     const errors = gatherErrors(parts.filter(({ error }) => error));
     return rejectBadItems(sum(parts.map(({ reply }) => reply?.removed ?? 0)), errors, {});
   }
@@ -111,7 +117,7 @@ export class Indexes {
       const query = new URLSearchParams({ after: `${after}`, cursor: page.cursor });
       page = await this.#transport.send(
         "GET",
-        `${path(name)}/documents?${query}`,
+        `${named(ROUTES.index_documents, name).path}?${query}`,
         undefined,
         signal,
       );
@@ -129,19 +135,25 @@ export class Indexes {
     const pages = [];
     do {
       const body = writeRequest({ ...request, cursor: pages.at(-1)?.cursor ?? request.cursor });
-      pages.push(await this.#transport.send("POST", `${path(name)}/search`, body, signal));
+      pages.push(
+        await this.#transport.send("POST", named(ROUTES.index_search, name).path, body, signal),
+      );
     } while (pages.at(-1).more);
     return pages;
   }
 }
 
-/** @param {string} name */
-function path(name) {
+/**
+ * The route to one index.
+ * @param {import("./tables.js").Route} route
+ * @param {string} name
+ */
+function named(route, name) {
   // Checked here, since `fetch` would resolve a name such as ".." to another route.
   if (typeof name !== "string" || !/^[\w-]{1,64}$/.test(name)) {
     throw new PairingdError("bad_request", "an index's name is 1 to 64 of A-Z, a-z, 0-9, _ and -");
   }
-  return `indexes/${name}`;
+  return { ...route, path: route.path.replace("{name}", name) };
 }
 
 /**

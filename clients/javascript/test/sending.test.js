@@ -86,7 +86,7 @@ test("a sender's key, which may not read the limits, can add documents", async (
   const added = () => Response.json({ added: 1, errors: [], position: 7 });
   const { client } = scripted(added, {}, null);
   const outcome = await client.indexes.add("mail", { documents: [{ id: "a", entries: [] }] });
-  assert.deepEqual(outcome, { added: 1, errors: [], position: 7 });
+  assert.deepEqual(outcome, { added: 1, unchanged: 0, errors: [], position: 7 });
 });
 
 test("a signal ends a call that is waiting to retry", async () => {

@@ -28,99 +28,100 @@ class ItemError(PairingdError, ValueError):
     """A bad item, a bad shared point, or a bad argument of a local group operation."""
 
 
+# `make generate` writes the service's errors here.
 class BadEncodingError(ItemError):
-    """The bytes are not the encoding of a point, a tag or a value."""
+    """The type, text, length or flags are wrong, or a coordinate is out of range."""
 
     code = "bad_encoding"
 
 
 class NotOnCurveError(ItemError):
-    """The coordinates do not satisfy the curve's equation."""
+    """The coordinates miss the curve, or a compressed x has no y."""
 
     code = "not_on_curve"
 
 
 class NotInSubgroupError(ItemError):
-    """The point or value is outside the subgroup of prime order."""
+    """The point or value is not in the group of prime order."""
 
     code = "not_in_subgroup"
 
 
 class InfinityError(ItemError):
-    """The point at infinity, in a call that rejects it."""
+    """The point is at infinity, where that is rejected."""
 
     code = "infinity"
 
 
 class MissingPointError(ItemError):
-    """A pair leaves out a point that the call does not share."""
+    """Neither the item nor the request gives the point."""
 
     code = "missing_point"
 
 
 class EmptyError(ItemError):
-    """A product or check with no pairs."""
+    """A product or a check has no pairs, or a signature has no keys."""
 
     code = "empty"
 
 
 class BadScalarError(ItemError):
-    """A scalar or a public input that is not below the group's order."""
+    """A scalar or a public input is not below the group's order."""
 
     code = "bad_scalar"
 
 
 class BadJsonError(PairingdError):
-    """The request's body was not JSON."""
+    """The body is not JSON, or is UTF-8 that nests more than 32 levels deep."""
 
     code = "bad_json"
 
 
 class BadRequestError(PairingdError, ValueError):
-    """An unknown curve or option, or options that do not go together."""
+    """A field is unknown, repeated, missing or of the wrong type, or an option is not known."""
 
     code = "bad_request"
 
 
 class UnauthenticatedError(PairingdError):
-    """The service needs a key, and got no valid one."""
+    """The key is missing, unknown or expired."""
 
     code = "unauthenticated"
 
 
 class ForbiddenError(PairingdError):
-    """The key may not do this."""
+    """The key may not do this, or the call came from another site's page."""
 
     code = "forbidden"
 
 
 class NotFoundError(PairingdError):
-    """There is no such route at this URL."""
+    """There is no such route, card, index or archive."""
 
     code = "not_found"
 
 
 class MethodNotAllowedError(PairingdError):
-    """The route does not take this method."""
+    """The route takes another method, or gRPC has no such method."""
 
     code = "method_not_allowed"
 
 
 class SlowPeerError(PairingdError):
-    """The service tired of waiting for the request to arrive."""
+    """The upload stalled."""
 
     code = "slow_peer"
     retryable = True
 
 
 class TooLargeError(PairingdError):
-    """One item is past the service's limits by itself."""
+    """The request, or one item by itself, is past a limit."""
 
     code = "too_large"
 
 
 class OverloadedError(PairingdError):
-    """The queue, or this tenant's share of it, is full."""
+    """The queue, or the tenant's share of it, is full."""
 
     code = "overloaded"
     retryable = True
@@ -134,33 +135,33 @@ class RateLimitedError(PairingdError):
 
 
 class InternalError(PairingdError):
-    """The service ran into a bug."""
+    """The service has a bug. Please report it."""
 
     code = "internal"
 
 
 class NoDeviceError(PairingdError):
-    """The call asked for a card, and no ready one has the curve."""
+    """`backend` is `fpga`, and no card for the curve is ready."""
 
     code = "no_device"
     retryable = True
 
 
 class ShuttingDownError(PairingdError):
-    """The replica is stopping."""
+    """This replica is stopping."""
 
     code = "shutting_down"
     retryable = True
 
 
 class DeadlineExceededError(PairingdError):
-    """A request took longer than the client's `timeout`."""
+    """The request took longer than its timeout."""
 
     code = "deadline_exceeded"
 
 
 class ConflictError(PairingdError):
-    """The index exists with other settings; or, for a key that only adds, the id is taken."""
+    """The name exists with other settings, or the id holds another document."""
 
     code = "conflict"
 
@@ -178,16 +179,19 @@ class QuotaExceededError(PairingdError):
 
 
 class StoreUnavailableError(PairingdError):
-    """The service has no store for indexes, or cannot use it now."""
+    """The service has no store, or cannot use it now."""
 
     code = "store_unavailable"
     retryable = True
 
 
 class StoreDamagedError(PairingdError):
-    """A stored document is no longer what was added. The message names it."""
+    """Something stored is no longer what was added. The message names it."""
 
     code = "store_damaged"
+
+
+# End of the service's errors.
 
 
 class UnreachableError(PairingdError):

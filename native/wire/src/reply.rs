@@ -151,6 +151,7 @@ impl Envelope {
         let Source::Json(encoding) = self.source else {
             out.reserve(self.reply_bytes(count));
             items.for_each(|item| prost::encoding::message::encode(number, &item, &mut out));
+            out.shrink_to_fit(); // The budget counts its length, and errors are short.
             return vec![out];
         };
         let ending = out.split_off(out.len() - "]}".len());

@@ -18,6 +18,20 @@ pub struct Rpc {
     pub comment: &'static str,
     pub(crate) request: &'static Message,
     pub(crate) reply: &'static Message,
+    pub(crate) weight: Weight,
+}
+
+/// The pairs that one of a verifier's items counts as.
+pub struct Weight {
+    pub fixed: usize,
+    per: usize,
+}
+
+impl Weight {
+    /// For an item whose longest list has so many elements.
+    pub fn with_list(&self, elements: usize) -> usize {
+        self.fixed + elements.max(1) / self.per
+    }
 }
 
 impl Rpc {

@@ -38,8 +38,6 @@ class Indexes(Collector):
         self._service = service
         self.store = StoreAccess(settings.store, self._quota_of)
         self.routes = Routes(service, StoredIndexes(self.store, settings.max_tenant_entries))
-        # Where tenants can read the metrics, totals would tell one about another's indexes.
-        self._shows_totals = settings.admin_port is not None or not settings.api_keys
 
     def _quota_of(self, tenant: str) -> int:
         keys = self._service.keys
@@ -70,8 +68,6 @@ class Indexes(Collector):
         up = store.state != "unavailable"
         yield GaugeMetricFamily("pairingd_store_up", "0 while the store cannot be used.", up)
         yield CounterMetricFamily("pairingd_store_errors", "Requests that it failed.", store.errors)
-        if not self._shows_totals:
-            return
         for name, value in store.size._asdict().items():
             yield GaugeMetricFamily(f"pairingd_store_{name}", f"The store's {name}, in all.", value)
         for name, text, value in (

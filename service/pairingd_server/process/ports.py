@@ -19,7 +19,7 @@ from pairingd_server.process.errors import SetupError
 from pairingd_server.requests.connection import Connections
 from pairingd_server.requests.service import Service
 from pairingd_server.requests.slow_peers import Inspection
-from pairingd_server.rest.connection import IDLE_SECONDS, RestConnection
+from pairingd_server.rest.connection import RestConnection
 from pairingd_server.telemetry.logs import log
 
 _BACKLOG = 2048
@@ -68,7 +68,6 @@ class Ports:
             proxy_headers=False,
             server_header=False,
             headers=[("x-content-type-options", "nosniff")],
-            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=1,
             backlog=_BACKLOG,
             ssl_context_factory=(lambda *_: certificate.context("http/1.1"))

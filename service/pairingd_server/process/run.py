@@ -24,6 +24,9 @@ from pairingd_server.requests.service import Service
 from pairingd_server.rest.app import create_app
 from pairingd_server.telemetry.logs import log
 
+# Python's own 700 is passed by the objects of a few requests under way, none of them garbage.
+_COLLECT_AFTER_OBJECTS = 20_000
+
 
 async def serve(settings: Settings) -> None:
     """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain."""
@@ -62,6 +65,7 @@ async def serve(settings: Settings) -> None:
             service.pool.start_card(index)
         emulators.start(service.pool, first_index=len(cards))
         gc.freeze()  # What exists now lives to the end, and would only make collections long.
+        gc.set_threshold(_COLLECT_AFTER_OBJECTS)
         log(
             logging.INFO,
             "listening",

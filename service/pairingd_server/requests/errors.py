@@ -5,16 +5,9 @@ from typing import NamedTuple
 from grpc import StatusCode
 
 from pairingd._native import Refused
+from pairingd._tables import ERROR_CODES
 
-ITEM_CODES = (
-    "bad_encoding",
-    "not_on_curve",
-    "not_in_subgroup",
-    "infinity",
-    "missing_point",
-    "empty",
-    "bad_scalar",
-)
+ITEM_CODES = tuple(code for code, facts in ERROR_CODES.items() if facts.is_items)
 
 
 class Statuses(NamedTuple):
@@ -22,28 +15,7 @@ class Statuses(NamedTuple):
     grpc: StatusCode
 
 
-STATUSES = {
-    "bad_json": Statuses(400, StatusCode.INVALID_ARGUMENT),
-    "bad_request": Statuses(422, StatusCode.INVALID_ARGUMENT),
-    **dict.fromkeys(ITEM_CODES, Statuses(422, StatusCode.INVALID_ARGUMENT)),
-    "unauthenticated": Statuses(401, StatusCode.UNAUTHENTICATED),
-    "forbidden": Statuses(403, StatusCode.PERMISSION_DENIED),
-    "not_found": Statuses(404, StatusCode.NOT_FOUND),
-    "method_not_allowed": Statuses(405, StatusCode.UNIMPLEMENTED),
-    "slow_peer": Statuses(408, StatusCode.UNAVAILABLE),
-    "too_large": Statuses(413, StatusCode.INVALID_ARGUMENT),
-    "overloaded": Statuses(429, StatusCode.RESOURCE_EXHAUSTED),
-    "rate_limited": Statuses(429, StatusCode.RESOURCE_EXHAUSTED),
-    "internal": Statuses(500, StatusCode.INTERNAL),
-    "no_device": Statuses(503, StatusCode.UNAVAILABLE),
-    "shutting_down": Statuses(503, StatusCode.UNAVAILABLE),
-    "conflict": Statuses(409, StatusCode.ALREADY_EXISTS),
-    "stale_cursor": Statuses(409, StatusCode.FAILED_PRECONDITION),
-    "quota_exceeded": Statuses(403, StatusCode.FAILED_PRECONDITION),
-    "store_unavailable": Statuses(503, StatusCode.UNAVAILABLE),
-    "store_damaged": Statuses(500, StatusCode.DATA_LOSS),
-    "deadline_exceeded": Statuses(504, StatusCode.DEADLINE_EXCEEDED),
-}
+STATUSES = {code: Statuses(http, StatusCode[grpc]) for code, (http, grpc, _) in ERROR_CODES.items()}
 
 
 class RequestError(Exception):

@@ -1,10 +1,13 @@
 """Assembles the REST application and its OpenAPI document."""
 
 import re
+from contextlib import AsyncExitStack
 from typing import Any, NoReturn
 
 from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pairingd._version import VERSION
 from pairingd_server.indexes.service import Indexes
@@ -19,6 +22,8 @@ from pairingd_server.rest.routing import identify
 
 # What a page from a --cors-origin may call, beside the routes of the `.proto`.
 _SHARED_PATHS = re.compile("/v1/(curves|limits)$")
+# FastAPI's routes ask for a place to keep a form's files, though no route here takes a form.
+_NO_UPLOADED_FILES = AsyncExitStack()
 
 
 class Application(FastAPI):
@@ -33,7 +38,6 @@ class Application(FastAPI):
             redoc_url=None,
             redirect_slashes=False,
             generate_unique_id_function=lambda route: route.name,
-            exception_handlers={HTTPException: _no_route},
             # Its spans would export paths and exceptions, either of which could hold a point.
             telemetry={"tracing": False, "metrics": False, "logs": False},
         )
@@ -45,6 +49,22 @@ class Application(FastAPI):
             self.include_router(router, dependencies=[Depends(identify)])
         for router in keyless:
             self.include_router(router)
+
+    def build_middleware_stack(self) -> ASGIApp:
+        """Without FastAPI's own five layers, which cost a small request a tenth of its time."""
+        stack: ASGIApp = self._route
+        for kind, arguments, options in reversed(self.user_middleware):
+            stack = kind(stack, *arguments, **options)
+        return stack
+
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["fastapi_middleware_astack"] = _NO_UPLOADED_FILES
+        try:
+            await self.router.app(scope, receive, send)
+        except HTTPException as exception:
+            await _no_route(Request(scope), exception)
+        except RequestValidationError:
+            raise RequestError("bad_request", "the path or the query is wrong") from None
 
     def openapi(self) -> dict[str, Any]:
         return self.openapi_schema or describe(super().openapi())

@@ -15,7 +15,7 @@ from pairingd_server.requests.slow_peers import Inspection, Pace
 from pairingd_server.rest.protocol import HttpProtocol, NotHttpError
 
 # A balancer keeps an idle connection for 60 s, and loses a request if the service closes it first.
-IDLE_SECONDS = 75
+_IDLE_SECONDS = 75
 # A balancer may also open one ahead of need. This many peer timeouts are 75 s by default.
 _UNUSED_TIMEOUTS = 2.5
 
@@ -110,7 +110,7 @@ class RestConnection(Connection):
         timeout = self.service.settings.peer_timeout
         if self.closing or self._http.reading:
             return timeout
-        return IDLE_SECONDS if self._http.answering else _UNUSED_TIMEOUTS * timeout
+        return _IDLE_SECONDS if self._http.answering else _UNUSED_TIMEOUTS * timeout
 
     def bytes_held(self) -> int:
         return self.context.lease.in_transit if self.context and self.context.lease else 0

@@ -67,7 +67,7 @@ def describe(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _complete(operation: dict[str, Any], route: _native.Route, bodies: dict[str, Any]) -> None:
-    operation["tags"] = ["Computing" if route.computes else "Indexes"]
+    operation["tags"] = ["Computing" if route.computes else route.service.rpartition(".")[2]]
     if route.computes:
         operation["description"] = _ITEMS
     if body := operation.get("requestBody"):

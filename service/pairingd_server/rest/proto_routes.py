@@ -15,6 +15,9 @@ from pairingd_server.requests.service import Service
 from pairingd_server.rest.body import RestBody
 from pairingd_server.rest.other_sites import refuse_other_names, refuse_other_sites
 
+# Less than any reply's first segment.
+_SHORT_BYTES = 16 << 10
+
 
 class ProtoRoute(APIRoute):
     """It skips FastAPI's parsing and dependencies. `openapi.py` describes it."""
@@ -50,14 +53,16 @@ class ProtoRoute(APIRoute):
             (b"server-timing", context.server_timing().encode()),
         ]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        while True:
+        # Each `send` first waits for the peer to take what went before. So a long reply ends with
+        # an empty one, and its lease lasts until it has all gone.
+        more, is_long = True, reply.size > _SHORT_BYTES
+        while more:
             segment, more = reply.read()
-            await send({"type": "http.response.body", "body": segment, "more_body": True})
-            if not more:
-                break
-            await asyncio.sleep(0)
-        # Each `send` first waits for the peer to take what went before, so the lease lasts as long.
-        await send({"type": "http.response.body"})
+            await send({"type": "http.response.body", "body": segment, "more_body": is_long})
+            if more:
+                await asyncio.sleep(0)
+        if is_long:
+            await send({"type": "http.response.body"})
 
 
 def proto_routes(service: Service) -> Iterator[ProtoRoute]:

@@ -40,7 +40,6 @@ class HttpProtocol(HttpToolsProtocol):
         self.flow = _PipelineFlow(transport, self)
 
     def data_received(self, data: bytes | memoryview) -> None:
-        self._unset_keepalive_if_required()
         self._head_bytes += len(data)
         while data:
             try:
@@ -88,6 +87,10 @@ class HttpProtocol(HttpToolsProtocol):
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:
+        """uvicorn's own also sets a timer, where the connection already finds idle peers."""
         if self.answering:
             self.answering.body.clear()  # What a refused request had sent.
-        super().on_response_complete()
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
+            if self.pipeline:
+                self._start_asgi_task(*self.pipeline.pop())

@@ -1,114 +1,137 @@
 """Logs, as one JSON object a line on standard error.
 
 A thread does the writing, so a reader that falls behind costs lines and never holds up serving.
+The standard library's queue, which makes and writes a record for each line, was measured to add
+about a tenth to the processor time of a one-pair request.
 Nothing that a caller wrote is logged but a short request id, since even a path could hold a point.
 """
 
 import json
 import logging
 import os
-import queue
 import select
+import threading
 import time
 import traceback
-from datetime import UTC, datetime
-from logging.handlers import QueueHandler, QueueListener
+from functools import cache, lru_cache
 
 _STDERR = 2
-_BACKLOG_LINES = 4096
+_BACKLOG_BYTES = 1 << 20
 # Lines gather for this long, so that a busy service does not wake the thread for each.
 _GATHER_SECONDS = 0.01
 
-_logger = logging.getLogger("pairingd")
-_lines: queue.Queue[logging.LogRecord] = queue.Queue(_BACKLOG_LINES)
 
+class _Writer:
+    def __init__(self) -> None:
+        self.level = logging.CRITICAL
+        self.dropped = 0
+        self._reported = 0
+        self._lines: list[str] = []
+        self._backlog = 0
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
 
-class _Enqueuer(QueueHandler):
-    dropped = 0
+    def put(self, line: str) -> None:
+        with self._lock:
+            if self._backlog + len(line) > _BACKLOG_BYTES:
+                self.dropped += 1
+                return
+            if not self._backlog:
+                self._changed.notify_all()
+            self._lines.append(line)
+            self._backlog += len(line)
 
-    def prepare(self, record: logging.LogRecord) -> logging.LogRecord:
-        if record.name != _logger.name:
-            error = record.exc_info[1] if record.exc_info else None
-            record.msg = _members(record.getMessage(), error, {})
-            record.args = record.exc_info = None
-        return record
+    def flush(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._backlog, seconds)
 
-    def handleError(self, record: logging.LogRecord) -> None:
-        self.dropped += 1
-
-
-_enqueuer = _Enqueuer(_lines)
-
-
-class _Writer(QueueListener):
-    _reported = 0
-
-    def dequeue(self, block: bool) -> logging.LogRecord:
-        if _lines.empty():
+    def run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._lines)
+                text, self._lines = "".join(self._lines), []
+            unwritten = _write(text.encode())
+            with self._changed:
+                self._backlog -= len(text)
+                self.dropped += unwritten.count(b"\n")
+                unreported = self.dropped - self._reported
+                self._changed.notify_all()
+            if unreported and not unwritten:
+                self._reported += unreported
+                log(logging.WARNING, "log lines dropped", lines=unreported)
             time.sleep(_GATHER_SECONDS)
-        return _lines.get(block)
-
-    def handle(self, record: logging.LogRecord) -> None:
-        moment = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        line = f'{{"time": "{moment}", "level": "{record.levelname.lower()}", {record.msg}}}\n'
-        if not _write(line.encode()):
-            _enqueuer.dropped += 1
-        elif _lines.empty() and (unreported := _enqueuer.dropped - self._reported):
-            self._reported += unreported
-            log(logging.WARNING, "log lines dropped", lines=unreported)
 
 
-def _write(data: bytes) -> bool:
-    """Python's own `stderr` has a lock, which a stuck thread would hold against the exit."""
+def _write(data: bytes) -> bytes:
+    """Returns what could not be written."""
     while data:
         try:
             data = data[os.write(_STDERR, data) :]
         except BlockingIOError:
             select.select([], [_STDERR], [])
         except OSError:
-            return False
-    return True
+            break
+    return data
+
+
+_writer = _Writer()
 
 
 def log(level: int, event: str, error: BaseException | None = None, **fields: object) -> None:
-    log_members(level, _members(event, error, fields))
+    if error:
+        # An exception's own text may quote the input that caused it.
+        fields["exception"] = type(error).__name__
+        fields["traceback"] = "".join(traceback.format_tb(error.__traceback__))
+    log_members(level, _members(event, fields))
 
 
 def log_members(level: int, members: str) -> None:
     """For the line that every request has: `members` is the inside of a JSON object already."""
-    if _logger.isEnabledFor(level):
+    if level >= _writer.level:
         _put(level, members)
 
 
 def log_always(event: str, **fields: object) -> None:
     """An `info` line that no log level leaves out."""
-    _put(logging.INFO, _members(event, None, fields))
+    _put(logging.INFO, _members(event, fields))
 
 
-def _members(event: str, error: BaseException | None, fields: dict[str, object]) -> str:
-    if error:
-        # An exception's own text may quote the input that caused it.
-        fields["exception"] = type(error).__name__
-        fields["traceback"] = "".join(traceback.format_tb(error.__traceback__))
+def _members(event: str, fields: dict[str, object]) -> str:
     return json.dumps({"event": event, **fields})[1:-1]
 
 
 def _put(level: int, members: str) -> None:
-    _enqueuer.emit(logging.LogRecord(_logger.name, level, "", 0, members, None, None))
+    second, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    moment = f"{_iso_second(second)}.{milliseconds:03}+00:00"
+    _writer.put(f'{{"time": "{moment}", "level": "{_level_name(level)}", {members}}}\n')
+
+
+@lru_cache(maxsize=1)
+def _iso_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
+@cache
+def _level_name(level: int) -> str:
+    return logging.getLevelName(level).lower()
+
+
+class _Libraries(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        log(record.levelno, record.getMessage(), record.exc_info[1] if record.exc_info else None)
 
 
 def configure(level: str) -> None:
-    logging.basicConfig(level=logging.WARNING, handlers=[_enqueuer], force=True)
+    _writer.level = logging.getLevelNamesMapping()[level.upper()]
+    threading.Thread(target=_writer.run, name="log", daemon=True).start()
+    logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
     logging.captureWarnings(True)
-    _logger.setLevel(level.upper())
-    _Writer(_lines).start()
 
 
 def dropped_lines() -> int:
-    return _enqueuer.dropped
+    return _writer.dropped
 
 
 def flush(seconds: float) -> None:
     """Waits, for so long at most, until every line is written."""
-    with _lines.all_tasks_done:
-        _lines.all_tasks_done.wait_for(lambda: not _lines.unfinished_tasks, seconds)
+    _writer.flush(seconds)

@@ -4,34 +4,19 @@ import json
 import math
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 from urllib.parse import urlencode
 
 from pairingd._api.arguments import json_value
+from pairingd._tables import ROUTES
 from pairingd._transport.endpoint import Endpoint
 from pairingd._transport.protocol import Send
 from pairingd.errors import BadRequestError
 
 Fields: TypeAlias = dict[str, Any]
 
-
-class _Route(NamedTuple):
-    rpc: str
-    method: str
-    path: str
-    computes: bool = False
-
-
-_ROUTES = {
-    "index_create": _Route("CreateIndex", "PUT", "/{name}"),
-    "index_list": _Route("ListIndexes", "GET", ""),
-    "index_get": _Route("GetIndex", "GET", "/{name}"),
-    "index_delete": _Route("DeleteIndex", "DELETE", "/{name}"),
-    "index_add": _Route("AddDocuments", "POST", "/{name}/add", computes=True),
-    "index_remove": _Route("RemoveDocuments", "POST", "/{name}/remove"),
-    "index_search": _Route("SearchIndex", "POST", "/{name}/search", computes=True),
-    "index_documents": _Route("ListDocuments", "GET", "/{name}/documents"),
-}
+# The routes that take `timeout_ms`.
+_TIMED = ("index_add", "index_search")
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -43,11 +28,11 @@ def write(endpoint: Endpoint, route: str, fields: Fields) -> Send:
     fields = {name: value for name, value in fields.items() if value is not None}
     if endpoint.is_grpc:
         return _write_protobuf(route, fields)
-    _, method, path, computes = _ROUTES[route]
-    target = f"{method} /v1/indexes{path.format(name=fields.pop('name', None))}"
+    method, path = ROUTES[route].method, ROUTES[route].path
+    target = f"{method} {path.format(name=fields.pop('name', None))}"
     if method in ("GET", "DELETE"):
         return Send(route, b"", f"{target}?{urlencode(fields)}" if fields else target)
-    if computes and endpoint.timeout is not None:
+    if route in _TIMED and endpoint.timeout is not None:
         fields["timeout_ms"] = math.ceil(endpoint.timeout * 1000)
     return Send(
         route, json.dumps(fields, default=json_value, separators=(",", ":")).encode(), target
@@ -75,13 +60,13 @@ def _write_protobuf(route: str, fields: Fields) -> Send:
         body = _message_class(route, "input_type")(**fields).SerializeToString()
     except ValueError as error:
         raise BadRequestError(f"an option does not fit its field: {error}") from None
-    return Send(route, body, f"/pairingd.v1.Indexes/{_ROUTES[route].rpc}")
+    return Send(route, body)
 
 
 def _message_class(route: str, side: str) -> Any:
     from pairingd._proto import pairingd_pb2
 
-    method = pairingd_pb2.DESCRIPTOR.services_by_name["Indexes"].methods_by_name[_ROUTES[route].rpc]
+    method = pairingd_pb2.DESCRIPTOR.services_by_name["Indexes"].methods_by_name[ROUTES[route].rpc]
     return getattr(pairingd_pb2, getattr(method, side).name)
 
 

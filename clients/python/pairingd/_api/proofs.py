@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from pairingd._api.arguments import PointLike, Scalar, as_bytes
 from pairingd._api.call import Item, Slot
+from pairingd._tables import ROUTES
 from pairingd.errors import BadEncodingError, BadScalarError, EmptyError
 
 # The contents of one of snarkjs's or gnark's files, as its text or as `json.load` gives them.
@@ -25,17 +26,15 @@ _HEX = re.compile(r"\s*(0[xX])?[0-9a-fA-F]+\s*")
 def signature_slot(given: Signature) -> Slot:
     signature, keys, messages = _unpack(given, "(signature, public_key, message)")
     fields: dict[str, Any] = {"signature": as_bytes("a signature", signature)}
-    most = 1
     for name, value in ("public_key", keys), ("message", messages):
         if isinstance(value, list | tuple):
             fields[f"{name}s"] = [as_bytes(name, each) for each in value]
-            most = max(most, len(value))
         elif value is not None:
             fields[name] = as_bytes(name, value)
     # Protobuf cannot tell an empty list from none, which would stand for the shared key.
     if fields.get("public_keys") == []:
         return EmptyError("public_keys is empty")
-    return Item((), fields=fields, weight=1 + most)
+    return Item((), fields=fields, weight=ROUTES["verify_bls"].weight(fields))
 
 
 def proof_slot(given: Proof) -> Slot:
@@ -53,7 +52,8 @@ def proof_slot(given: Proof) -> Slot:
         return BadEncodingError("public is not a list of numbers")
     # Few readers of JSON keep a bare number of 77 digits whole.
     inputs = [str(each) if type(each) is int else each for each in public]
-    return Item((), fields={"proof": proof, "public": inputs}, weight=4 + len(inputs) // 8)
+    fields = {"proof": proof, "public": inputs}
+    return Item((), fields=fields, weight=ROUTES["verify_groth16"].weight(fields))
 
 
 def opening_slot(given: Opening) -> Slot:
@@ -66,7 +66,7 @@ def opening_slot(given: Opening) -> Slot:
             fields[name] = value.to_bytes(_FIELD_ELEMENT_BYTES)
         else:
             return BadScalarError(f"{name} is negative, or not below the group's order")
-    return Item((), fields=fields, weight=2)
+    return Item((), fields=fields, weight=ROUTES["verify_kzg"].weight(fields))
 
 
 def parsed_proof(given: object) -> Any:

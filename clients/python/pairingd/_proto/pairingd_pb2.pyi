@@ -8,6 +8,36 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class ErrorCode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    CODE_UNSPECIFIED: _ClassVar[ErrorCode]
+    CODE_BAD_ENCODING: _ClassVar[ErrorCode]
+    CODE_NOT_ON_CURVE: _ClassVar[ErrorCode]
+    CODE_NOT_IN_SUBGROUP: _ClassVar[ErrorCode]
+    CODE_INFINITY: _ClassVar[ErrorCode]
+    CODE_MISSING_POINT: _ClassVar[ErrorCode]
+    CODE_EMPTY: _ClassVar[ErrorCode]
+    CODE_BAD_SCALAR: _ClassVar[ErrorCode]
+    CODE_BAD_JSON: _ClassVar[ErrorCode]
+    CODE_BAD_REQUEST: _ClassVar[ErrorCode]
+    CODE_UNAUTHENTICATED: _ClassVar[ErrorCode]
+    CODE_FORBIDDEN: _ClassVar[ErrorCode]
+    CODE_NOT_FOUND: _ClassVar[ErrorCode]
+    CODE_METHOD_NOT_ALLOWED: _ClassVar[ErrorCode]
+    CODE_SLOW_PEER: _ClassVar[ErrorCode]
+    CODE_TOO_LARGE: _ClassVar[ErrorCode]
+    CODE_OVERLOADED: _ClassVar[ErrorCode]
+    CODE_RATE_LIMITED: _ClassVar[ErrorCode]
+    CODE_INTERNAL: _ClassVar[ErrorCode]
+    CODE_NO_DEVICE: _ClassVar[ErrorCode]
+    CODE_SHUTTING_DOWN: _ClassVar[ErrorCode]
+    CODE_DEADLINE_EXCEEDED: _ClassVar[ErrorCode]
+    CODE_CONFLICT: _ClassVar[ErrorCode]
+    CODE_STALE_CURSOR: _ClassVar[ErrorCode]
+    CODE_QUOTA_EXCEEDED: _ClassVar[ErrorCode]
+    CODE_STORE_UNAVAILABLE: _ClassVar[ErrorCode]
+    CODE_STORE_DAMAGED: _ClassVar[ErrorCode]
+
 class Form(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     PLAIN: _ClassVar[Form]
@@ -17,6 +47,33 @@ class Form(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     SNARKJS_KEY: _ClassVar[Form]
     SNARKJS_PROOF: _ClassVar[Form]
     SNARKJS_PUBLIC: _ClassVar[Form]
+CODE_UNSPECIFIED: ErrorCode
+CODE_BAD_ENCODING: ErrorCode
+CODE_NOT_ON_CURVE: ErrorCode
+CODE_NOT_IN_SUBGROUP: ErrorCode
+CODE_INFINITY: ErrorCode
+CODE_MISSING_POINT: ErrorCode
+CODE_EMPTY: ErrorCode
+CODE_BAD_SCALAR: ErrorCode
+CODE_BAD_JSON: ErrorCode
+CODE_BAD_REQUEST: ErrorCode
+CODE_UNAUTHENTICATED: ErrorCode
+CODE_FORBIDDEN: ErrorCode
+CODE_NOT_FOUND: ErrorCode
+CODE_METHOD_NOT_ALLOWED: ErrorCode
+CODE_SLOW_PEER: ErrorCode
+CODE_TOO_LARGE: ErrorCode
+CODE_OVERLOADED: ErrorCode
+CODE_RATE_LIMITED: ErrorCode
+CODE_INTERNAL: ErrorCode
+CODE_NO_DEVICE: ErrorCode
+CODE_SHUTTING_DOWN: ErrorCode
+CODE_DEADLINE_EXCEEDED: ErrorCode
+CODE_CONFLICT: ErrorCode
+CODE_STALE_CURSOR: ErrorCode
+CODE_QUOTA_EXCEEDED: ErrorCode
+CODE_STORE_UNAVAILABLE: ErrorCode
+CODE_STORE_DAMAGED: ErrorCode
 PLAIN: Form
 CHOICE: Form
 POINT: Form
@@ -24,6 +81,8 @@ SCALAR: Form
 SNARKJS_KEY: Form
 SNARKJS_PROOF: Form
 SNARKJS_PUBLIC: Form
+ERROR_FIELD_NUMBER: _ClassVar[int]
+error: _descriptor.FieldDescriptor
 ROUTE_FIELD_NUMBER: _ClassVar[int]
 route: _descriptor.FieldDescriptor
 FORM_FIELD_NUMBER: _ClassVar[int]
@@ -675,12 +734,36 @@ class ListDocumentsResponse(_message.Message):
     cursor: str
     def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., cursor: _Optional[str] = ...) -> None: ...
 
+class ErrorFacts(_message.Message):
+    __slots__ = ("item", "http", "grpc", "retry")
+    ITEM_FIELD_NUMBER: _ClassVar[int]
+    HTTP_FIELD_NUMBER: _ClassVar[int]
+    GRPC_FIELD_NUMBER: _ClassVar[int]
+    RETRY_FIELD_NUMBER: _ClassVar[int]
+    item: bool
+    http: int
+    grpc: str
+    retry: bool
+    def __init__(self, item: _Optional[bool] = ..., http: _Optional[int] = ..., grpc: _Optional[str] = ..., retry: _Optional[bool] = ...) -> None: ...
+
 class Route(_message.Message):
-    __slots__ = ("name", "method", "path")
+    __slots__ = ("name", "method", "path", "weight")
     NAME_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_FIELD_NUMBER: _ClassVar[int]
     name: str
     method: str
     path: str
-    def __init__(self, name: _Optional[str] = ..., method: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
+    weight: Weight
+    def __init__(self, name: _Optional[str] = ..., method: _Optional[str] = ..., path: _Optional[str] = ..., weight: _Optional[_Union[Weight, _Mapping]] = ...) -> None: ...
+
+class Weight(_message.Message):
+    __slots__ = ("fixed", "lists", "per")
+    FIXED_FIELD_NUMBER: _ClassVar[int]
+    LISTS_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
+    fixed: int
+    lists: _containers.RepeatedScalarFieldContainer[str]
+    per: int
+    def __init__(self, fixed: _Optional[int] = ..., lists: _Optional[_Iterable[str]] = ..., per: _Optional[int] = ...) -> None: ...

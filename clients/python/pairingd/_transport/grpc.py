@@ -92,8 +92,8 @@ class _Channel:
             self._channel = library.insecure_channel(target, options)
 
     def start(self, request: Send) -> Any:
-        target = request.target or f"/{_SERVICE.full_name}/{ROUTES[request.route].rpc}"
-        method = self._channel.unary_unary(target)
+        route = ROUTES[request.route]
+        method = self._channel.unary_unary(request.target or f"/{route.service}/{route.rpc}")
         metadata = tuple(self._endpoint.credentials.items())
         return method(request.body, timeout=self._endpoint.timeout, metadata=metadata)
 

@@ -3,33 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from pairingd import _tables
 from pairingd._api.arguments import Message, Multiple, Pair, Scalar
 from pairingd._api.call import Answer, Call, Item, Outcome
 from pairingd._api.codes import error_of
 
-
-class RouteNames(NamedTuple):
-    path: str
-    """Under `/v1/`."""
-    rpc: str
-    items: str = ""
-    """The request's field that lists the items."""
-    answer: str = ""
-    """Each result's field that holds its answer."""
-
-
-ROUTES = {
-    "pairings": RouteNames("pairings", "Pair", "pairs", "gt"),
-    "products": RouteNames("products", "Product", "products", "gt"),
-    "tags": RouteNames("pairings", "Pair", "pairs", "tag"),
-    "product_tags": RouteNames("products", "Product", "products", "tag"),
-    "checks": RouteNames("checks", "Check", "checks", "ok"),
-    "search": RouteNames("search", "Search", "entries"),
-    "points": RouteNames("points", "Points", "points", "point"),
-    "verify_bls": RouteNames("verify/bls", "VerifyBls", "signatures", "ok"),
-    "verify_groth16": RouteNames("verify/groth16", "VerifyGroth16", "proofs", "ok"),
-    "verify_kzg": RouteNames("verify/kzg", "VerifyKzg", "openings", "ok"),
-    "limits": RouteNames("limits", "Limits"),
+# A call for tags is a call for values with a `hash`. `Limits` has its twin outside the `.proto`.
+ROUTES = _tables.ROUTES | {
+    "tags": _tables.ROUTES["pairings"]._replace(answer="tag"),
+    "product_tags": _tables.ROUTES["products"]._replace(answer="tag"),
+    "limits": _tables.ROUTES["limits"]._replace(method="GET", path="/v1/limits"),
 }
 
 

@@ -100,8 +100,8 @@ class _Requests:
         self._url = lru_cache(_KEPT_URLS)(lambda path: httpx.URL(endpoint.url.rstrip("/") + path))
 
     def of(self, request: Send) -> httpx.Request:
-        method = "GET" if request.route == "limits" else "POST"
-        method, path = (request.target or f"{method} /v1/{ROUTES[request.route].path}").split()
+        route = ROUTES[request.route]
+        method, path = request.target.split() if request.target else (route.method, route.path)
         return httpx.Request(
             method,
             self._url(path),

@@ -59,6 +59,10 @@ impl Upload {
     /// Adds the next bytes.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
         self.limits.check_bytes(self.body.len() + bytes.len())?;
+        if self.body.capacity() - self.body.len() < bytes.len() {
+            // The budget counts its length, which doubling would leave far behind.
+            self.body.reserve_exact(bytes.len().max(self.body.len() / 4));
+        }
         self.body.extend_from_slice(bytes);
         // These start the byte-order marks of UTF-16, in which any byte may be half a letter.
         if matches!(self.body.first(), Some(0xfe | 0xff)) {

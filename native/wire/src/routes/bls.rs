@@ -19,7 +19,9 @@ pub fn read(mut input: Input) -> Result<Request, RequestError> {
     if request.scheme.is_empty() {
         return Err(choices::missing("scheme"));
     }
-    let pairs = |item: &m::BlsSignature| 1 + item.public_keys.len().max(item.messages.len()).max(1);
+    let pairs = |item: &m::BlsSignature| {
+        input.rpc.weight.with_list(item.public_keys.len().max(item.messages.len()))
+    };
     input.limits.check_pairs(request.signatures.iter().map(pairs).sum())?;
 
     let point = |given| settings.source.point(given);

@@ -25,7 +25,7 @@ pub fn read(mut input: Input) -> Result<Request, RequestError> {
     let options =
         choices::options(curve, &request.pairing, &request.point_format, &request.gt_format)?;
     let inputs = key.ic.len().saturating_sub(1);
-    input.limits.check_pairs(request.proofs.len() * (4 + inputs / 8))?;
+    input.limits.check_pairs(request.proofs.len() * input.rpc.weight.with_list(inputs))?;
     let item = |m::Groth16Proof { proof, public }| {
         groth16::proof(&proof, &public, (options, inputs), encoding)
     };

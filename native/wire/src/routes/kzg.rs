@@ -16,7 +16,7 @@ pub fn read(mut input: Input) -> Result<Request, RequestError> {
     let options =
         choices::options(curve, &request.pairing, &request.point_format, &request.gt_format)?;
     let tau_g2 = request.tau_g2.ok_or_else(|| RequestError::bad_request("tau_g2 is missing"))?;
-    input.limits.check_pairs(2 * request.openings.len())?;
+    input.limits.check_pairs(input.rpc.weight.fixed * request.openings.len())?;
     let point = |given| settings.source.point(given);
     let bytes = |given: Option<_>| settings.source.bytes(given.ok_or("is missing")?);
     let item = |m::KzgOpening { commitment, z, y, proof }| KzgItem {
