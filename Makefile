@@ -9,18 +9,23 @@ export PATH := $(VIRTUAL_ENV)/bin:$(CURDIR)/.tools/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/hw
 
 MANIFEST := --manifest-path native/Cargo.toml
+WASM_MANIFEST := --manifest-path native/wasm/Cargo.toml
+WASM_BUILD := --release --target wasm32-unknown-unknown $(WASM_MANIFEST)
+# blst's C needs clang for this target.
+WASM_CARGO := PATH="$(CURDIR)/.tools/wasm/bin:$$PATH" CC_wasm32_unknown_unknown=clang-20 \
+	AR_wasm32_unknown_unknown=ar cargo
 PYTEST := python -m pytest -n 2 --dist loadfile
 TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-host bench-link bench-client bench-search prove coverage \
-	bitstream test-netlists report build native help
+	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search prove coverage \
+	bitstream test-netlists report build native wasm javascript help
 
 run: build ## Serve, with two emulated cards
 	exec pairingd serve --emulate --policy cards-first $(ARGS)
 
-test: $(TO_TEST) ## Run the tests
+test: $(TO_TEST) wasm ## Run the tests
 	cargo test --release $(MANIFEST) --workspace --exclude pairingd-binding
 	python -m pairingd_server.emulator
 	$(PYTEST) $(ARGS)
@@ -48,7 +53,8 @@ soak: $(TO_RUN) ## Inject 20,000 faults into cards, among bad peers and key chan
 fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz)
 	native/fuzz/run.sh $(ARGS)
 
-lint: $(TO_RUN) .tools/javascript.done ## Run the linters and the type checker, and look for stale files
+# Unlike `cargo clippy`, the wrapper uses the crates that `wasm` has compiled.
+lint: $(TO_RUN) wasm .tools/javascript.done ## Run the linters and the type checker, and look for stale files
 	ruff check
 	ruff format --check
 	mypy clients/python service/pairingd_* hw/builder hw/toolchain scripts bench examples
@@ -56,11 +62,12 @@ lint: $(TO_RUN) .tools/javascript.done ## Run the linters and the type checker, 
 	tsc --project clients/javascript
 	python -m mypy.stubtest pairingd._native
 	for manifest in native/Cargo.toml native/fuzz/Cargo.toml native/peers/Cargo.toml \
-		tests/libraries/Cargo.toml; do \
+		native/wasm/Cargo.toml tests/libraries/Cargo.toml; do \
 		cargo fmt --manifest-path $$manifest --all --check || exit; done
 	cargo clippy --release $(MANIFEST) --workspace --all-targets -- -D warnings
 	cargo clippy --release $(MANIFEST) --workspace --all-features -- -D warnings
 	cargo clippy --manifest-path native/fuzz/Cargo.toml -- -D warnings
+	RUSTC_WORKSPACE_WRAPPER=clippy-driver $(WASM_CARGO) rustc $(WASM_BUILD) --crate-type rlib -- -D warnings
 	python -m toolchain.lint
 	python -m toolchain.generate --check
 
@@ -82,6 +89,9 @@ bench-link: $(TO_RUN) ## Model the values a second that each board's link carrie
 
 bench-host: $(TO_RUN) ## Measure the host's CPU time for a pair that a card computes
 	python bench/host.py $(ARGS)
+
+bench-ibe: native wasm .tools/javascript.done ## Measure identity-based encryption, beside blst and age
+	python bench/ibe_speed.py $(ARGS)
 
 bench-client: native ## Measure what each way of calling costs the client
 	python bench/client_cost.py $(ARGS)
@@ -113,6 +123,14 @@ build: .tools/run.done ## Build the native module and the default emulators
 native: .venv/done ## Build the native module into .venv
 	rm -rf service/pairingd_server/_hw
 	maturin develop --release --quiet
+
+wasm: .tools/wasm.done ## Build the schemes to WebAssembly, for the JavaScript package
+	$(WASM_CARGO) build --quiet $(WASM_BUILD)
+	$(WASM_CARGO) run --quiet --package pairingd-wasm-glue $(WASM_MANIFEST) -- \
+		native/wasm/target/wasm32-unknown-unknown/release/pairingd_wasm.wasm clients/javascript/wasm
+
+javascript: wasm .tools/javascript.done ## Pack the JavaScript package into dist/
+	mkdir -p dist && npm pack --silent --pack-destination dist ./clients/javascript
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## /{printf "%-18s%s\n", $$1, $$2}' $(MAKEFILE_LIST)

@@ -26,6 +26,12 @@ SETS: dict[str, dict[str, list[str]]] = {
         "nodejs=22": ["node", "npm"],
         "typescript==5.9.3": ["tsc"],
     },
+    # The standard library for WebAssembly must be that of the compiler's very version.
+    "wasm": {
+        "clang-20==20.1.8": [],
+        "rust==1.96.0": [],
+        "rust-std-wasm32-unknown-unknown==1.96.0": [],
+    },
     "deploy": {
         "docker-buildx==0.34.1": ["docker-buildx"],
         "docker-compose==2.40.1": ["docker-compose"],

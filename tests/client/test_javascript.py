@@ -1,19 +1,14 @@
 """The JavaScript client: as npm packs it, in Node, and in a page of another origin."""
 
-import functools
 import shutil
 import subprocess
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect
 
+from support.javascript import PACKAGE, needs_wasm, serving_package
 from support.programs import program
 from support.proxy import Proxy
 from support.service import PATIENCE, ROOT, Service, environment, pairingd
-
-PACKAGE = ROOT / "clients/javascript"
 
 
 def run(name, *arguments, cwd, **variables):
@@ -37,11 +32,8 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def origin():
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=PACKAGE)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serving_package() as origin:
+        yield origin
 
 
 def test_it_cuts_retries_and_encodes(project):
@@ -55,35 +47,37 @@ def test_it_calls_every_route(project, tmp_path):
     assert "# pass 5" in report
 
 
-def test_the_example_page_decrypts_from_another_origin(browser, origin, tmp_path):
+def test_it_encrypts_to_names(project):
+    needs_wasm()
+    vectors = {"PAIRINGD_VECTORS": str(ROOT / "tests/vectors")}
+    assert "# pass 5" in run(
+        "node", "--test-reporter=tap", "test/ibe.test.js", cwd=project, **vectors
+    )
+
+
+def from_a_page(browser, origin, url, key=None):
+    """The message of the error that a page of `origin` gets, or its bad item's code."""
+    script = """async ([url, apiKey]) => {
+        const { Client } = await import("/src/index.js");
+        const client = new Client(url, { apiKey: apiKey ?? undefined, retries: 0 });
+        const call = client.pairings({ curve: "bn254", pairs: [{ g1: "00", g2: "00" }] });
+        return call.then(([result]) => result.error.code, (error) => error.message);
+    }"""
+    with browser.new_page() as page:
+        page.goto(origin)
+        return page.evaluate(script, [url, key])
+
+
+def test_a_page_calls_from_another_origin(browser, origin, tmp_path):
     key = pairingd("keygen", "web", "--file", tmp_path / "keys").stdout.strip()
     with Service("--cors-origin", origin, "--api-keys", tmp_path / "keys") as service:
-        page = browser.new_page()
-        page.goto(f"{origin}/example/")
-        page.fill("#url", service.url)
-        page.click("#encrypt")
         # Only with the CORS headers on an error can the page read why it was refused.
-        expect(page.locator("#problem")).to_contain_text("Bearer")
-        page.fill("#key", key)
-        page.fill("#message", "<b>héllo</b>")
-        page.click("#encrypt")
-        expect(page.locator("#ciphertext")).not_to_have_value("")
-        page.click("#decrypt")
-        expect(page.locator("#plaintext")).to_have_text("<b>héllo</b>")
-        page.screenshot(path=tmp_path / "page.png")
-        page.fill("#reader", "eve@example.org")
-        page.click("#decrypt")
-        expect(page.locator("#problem")).to_contain_text("not for this name")
-        page.close()
+        assert "Bearer" in from_a_page(browser, origin, service.url)
+        assert from_a_page(browser, origin, service.url, key) == "bad_encoding"
 
 
-def test_the_page_is_told_what_a_closed_service_needs(browser, origin, service):
-    page = browser.new_page()
-    page.goto(f"{origin}/example/")
-    page.fill("#url", service.url)
-    page.click("#encrypt")
-    expect(page.locator("#problem")).to_contain_text(f"--cors-origin {origin}")
-    page.close()
+def test_a_page_is_told_what_a_closed_service_needs(browser, origin, service):
+    assert f"--cors-origin {origin}" in from_a_page(browser, origin, service.url)
 
 
 def test_node_sends_nothing_for_loopback_to_a_proxy(project, service):

@@ -1,37 +1,75 @@
-// Joins the page's controls to ibe.js.
+import { Authority, Login } from "../src/ibe/index.js";
 
-import { Client, fromHex, toHex } from "../src/index.js";
-import { decrypt, encrypt, privateKey, publicKey, randomScalar } from "./ibe.js";
+const element = (/** @type {string} */ id) =>
+  /** @type {HTMLInputElement} */ (document.getElementById(id));
+const here = location.origin + location.pathname;
+const settings = { onFault: report };
 
-const masterKey = randomScalar();
+/** @type {Authority} */
+let authority;
+/** @type {Login | undefined} */
+let login;
 
-/** @param {string} id */
-function field(id) {
-  return /** @type {HTMLInputElement} */ (document.getElementById(id));
+/** @param {unknown} problem */
+function report(problem) {
+  element("problem").value += `${problem instanceof Error ? problem.message : problem}\n`;
 }
 
 /**
  * @param {string} id
- * @param {(client: Client) => Promise<void>} action
+ * @param {string} event
+ * @param {() => unknown} action
  */
-function onClick(id, action) {
-  field(id).addEventListener("click", async () => {
-    field("problem").value = field("plaintext").value = "";
-    try {
-      await action(new Client(field("url").value, { apiKey: field("key").value, retries: 1 }));
-    } catch (error) {
-      field("problem").value = /** @type {Error} */ (error).message;
-    }
+function on(id, event, action) {
+  element(id).addEventListener(event, () => {
+    element("problem").value = element("plaintext").value = "";
+    Promise.resolve().then(action).catch(report);
   });
 }
 
-onClick("encrypt", async (client) => {
-  const authority = await publicKey(client, masterKey);
-  const sealed = await encrypt(client, authority, field("recipient").value, field("message").value);
-  field("ciphertext").value = toHex(sealed);
+/** @param {string} json */
+function choose(json) {
+  authority = new Authority(json);
+  login = undefined;
+  localStorage.authority = json;
+  element("fingerprint").value = `Its fingerprint is ${authority.fingerprint}.`;
+  element("name").value = "";
+  element("steps").disabled = false;
+}
+
+async function resume() {
+  if (localStorage.authority) choose(localStorage.authority);
+  const [pending, returnedTo] = [sessionStorage.pending, location.href];
+  sessionStorage.removeItem("pending");
+  if (!(pending && location.search)) return;
+  history.replaceState(null, "", here);
+  login = await Login.finish(authority, pending, returnedTo, settings);
+  element("name").value = `You are ${(await login.fetchKey()).name}.`;
+}
+
+on("authority", "change", async () => choose((await element("authority").files?.[0].text()) ?? ""));
+
+on("login", "click", async () => {
+  const attempt = Number(sessionStorage.attempts ?? 0);
+  const { url, pending } = await Login.begin(authority, {
+    redirectUri: here,
+    attempt,
+    ...settings,
+  });
+  Object.assign(sessionStorage, { pending, attempts: attempt + 1 });
+  location.assign(url);
 });
 
-onClick("decrypt", async (client) => {
-  const key = await privateKey(client, masterKey, field("reader").value);
-  field("plaintext").value = await decrypt(client, key, fromHex(field("ciphertext").value.trim()));
+on("encrypt", "click", () => {
+  const to = element("to").value.split(",");
+  const file = authority.encrypt(element("message").value, { to, armor: true });
+  element("ciphertext").value = new TextDecoder().decode(file);
 });
+
+on("decrypt", "click", async () => {
+  if (!login) throw new Error("Log in first.");
+  const plaintext = await login.decrypt(element("ciphertext").value);
+  element("plaintext").value = new TextDecoder().decode(plaintext);
+});
+
+resume().catch(report);

@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 5_000;
 // Asked to stay away for longer, the client leaves the decision to its caller.
 const LONGEST_RETRY_AFTER_SECONDS = 300;
 // As `URL` spells them. A connection to 0.0.0.0 or :: goes to loopback.
-const LOOPBACK = /^(localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
+export const LOOPBACK = /^(localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
 
 /**
  * What a status means when it comes without the service's error, as it does from a proxy.

@@ -1,6 +1,7 @@
 // Compiled, and never run: the declarations accept right calls and refuse wrong ones.
 
 import { Client, PairingdError } from "pairingd";
+import { Authority } from "pairingd/ibe";
 
 const client = new Client("http://127.0.0.1:8080", { apiKey: "key" });
 const pairs = [{ g1: new Uint8Array(48), g2: { x: [1n, 2n], y: ["3", "4"] } }];
@@ -23,3 +24,11 @@ for await (const document of client.indexes.documents("mail")) {
 }
 
 new PairingdError("overloaded", "wait").retryAfter satisfies number | undefined;
+
+const { authority, shares } = Authority.create();
+const key = authority.issue("bob", shares);
+key.decrypt(authority.encrypt("hello", { to: "bob" })) satisfies Uint8Array;
+// @ts-expect-error: a file is for someone.
+authority.encrypt("hello", {});
+// @ts-expect-error: a result may be an error.
+key.decryptAll([], { reject: false })[0] satisfies Uint8Array;

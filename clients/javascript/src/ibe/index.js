@@ -1,0 +1,3 @@
+export { Authority } from "./authority.js";
+export { PrivateKey, Share } from "./keys.js";
+export { Login } from "./login.js";

@@ -1,0 +1,5 @@
+//! The schemes, as the JavaScript package sees them. It holds no logic of its own.
+
+mod failure;
+mod ibe;
+mod one_time_key;
