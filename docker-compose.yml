@@ -1,4 +1,5 @@
 # The service, two emulated cards, Prometheus and Grafana. See docs/deploying.md.
+# The profile `authority` adds three servers of a key authority and a login, for development only.
 name: pairingd
 
 x-confined: &confined
@@ -23,6 +24,33 @@ x-card: &card
     test: [CMD, grep, -q, ":1B58 00000000:0000 0A", /proc/net/tcp]
     interval: 2s
     start_period: 1m
+
+x-authority: &authority
+  <<: *ours
+  profiles: [authority]
+  command: [authority, serve]
+  # The provider then has one URL for the servers and for a browser, as its tokens require.
+  network_mode: service:login
+  volumes:
+    - authority:/data
+  depends_on:
+    login: {condition: service_healthy}
+    authority-1: {condition: service_healthy}
+  healthcheck:
+    test:
+      - CMD
+      - bash
+      - -c
+      - exec 3<>/dev/tcp/127.0.0.1/$$PAIRINGD_PORT && printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3 && grep -q '^HTTP/1.1 200' <&3
+    interval: 2s
+    start_period: 1m
+
+x-authority-settings: &authority-settings
+  PAIRINGD_AUTHORITY: /data/authority.json
+  PAIRINGD_ISSUER: http://127.0.0.1:9400
+  PAIRINGD_AUDIENCE: pairingd
+  # Docker publishes these ports on 127.0.0.1 only, so no cleartext leaves this machine.
+  PAIRINGD_BEHIND_TLS_PROXY: "true"
 
 services:
   pairingd:
@@ -122,12 +150,56 @@ services:
       interval: 5s
       start_period: 1m
 
+  login:
+    <<: *confined
+    profiles: [authority]
+    image: ${LOGIN_IMAGE:-pairingd-login:local}
+    pull_policy: never
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+      target: development-login
+      args:
+        PYTHON_IMAGE: ${PYTHON_IMAGE:-python:3.11-slim-bookworm}
+        RUST_IMAGE: ${RUST_IMAGE:-rust:1.95-slim-bookworm}
+    command:
+      - --host=0.0.0.0
+      - '--user-claims={"sub": "alice@example.com", "email": "alice@example.com", "email_verified": true}'
+      - '--user-claims={"sub": "bob@example.com", "email": "bob@example.com", "email_verified": true}'
+    ports:
+      - 127.0.0.1:9400:9400
+      - 127.0.0.1:8091-8093:8091-8093
+    healthcheck:
+      test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/9400"]
+      interval: 2s
+      start_period: 1m
+
+  authority-1:
+    <<: *authority
+    entrypoint: [bash, -ec]
+    command:
+      - |
+        [ -e /data/authority.json ] || pairingd authority init /data --threshold=2 --url=http://127.0.0.1:809{1,2,3}
+        exec pairingd authority serve
+    environment: {<<: *authority-settings, PAIRINGD_SHARE: /data/share-1.key, PAIRINGD_PORT: 8091}
+    depends_on:
+      login: {condition: service_healthy}
+
+  authority-2:
+    <<: *authority
+    environment: {<<: *authority-settings, PAIRINGD_SHARE: /data/share-2.key, PAIRINGD_PORT: 8092}
+
+  authority-3:
+    <<: *authority
+    environment: {<<: *authority-settings, PAIRINGD_SHARE: /data/share-3.key, PAIRINGD_PORT: 8093}
+
 networks:
   # A tcp: card carries points in the clear, so this network has no way out.
   cards:
     internal: true
 
 volumes:
+  authority:
   indexes:
   prometheus:
   grafana:

@@ -31,6 +31,13 @@ RUN for profile in ${PROFILES}; do \
     done
 
 
+# A login provider for the Compose profile `authority`. It asks for no password.
+FROM installers AS development-login
+RUN /build/bin/pip install --quiet --no-cache-dir -c /src/requirements-dev.txt oidc-provider-mock
+USER 10001:10001
+ENTRYPOINT ["/build/bin/oidc-provider-mock"]
+
+
 # The workspace with its sources emptied. It changes only when a manifest or a target does.
 FROM ${RUST_IMAGE} AS manifests
 COPY native /native

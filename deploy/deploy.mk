@@ -17,7 +17,7 @@ clean-deploy: ## Remove the images that test-deploy built
 	docker images --format '{{.Repository}}' 'pairingd-standin/*' | xargs -r docker rmi
 
 standin-image: standin-python standin-rust
-	$(WITH_STANDINS) docker compose --progress plain build
+	$(WITH_STANDINS) docker compose --progress plain --profile authority build
 
 # The context is the toolchain that rustup installed here, which only standin-rust reads.
 $(STANDINS): standin-%: standin-debian .tools/docker/cli-plugins

@@ -4,6 +4,7 @@ export RUST_IMAGE=pairingd-standin/rust
 export PROMETHEUS_IMAGE=pairingd-standin/prometheus
 export HAPROXY_IMAGE=pairingd-standin/haproxy
 export POSTGRES_IMAGE=pairingd-standin/postgres
+export LOGIN_IMAGE=pairingd-standin/login
 export PAIRINGD_IMAGE=pairingd-standin/pairingd
 
 # Docker finds the pinned Compose and Buildx through a settings folder. The engine stays the user's.

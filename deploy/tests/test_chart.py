@@ -5,6 +5,7 @@ import base64
 import pytest
 import yaml
 
+from pairingd_authority.command import serve as serve_authority
 from rig.chart import helm, render
 from rig.cluster import CUSTOM_KINDS, api_server
 from rig.commands import promtool, run
@@ -240,3 +241,31 @@ def test_the_autoscalers_query_is_the_mean_wait_and_zero_when_idle(tmp_path):
 def test_bad_values_are_refused_by_name(values, complaint):
     done = helm("template", values=values, check=False)
     assert done.returncode and complaint in done.stderr
+
+
+@pytest.mark.parametrize("tls", [{}, {"endsElsewhere": True}], ids=["own", "elsewhere"])
+def test_an_authority_runs_apart_from_the_pairing_service(cluster, tls):
+    name = f"authority{len(tls)}"
+    authority = {"secret": "share", "issuer": "https://login.example.com", "audience": "pairingd"}
+    values = {"authority": authority | {"hasClientSecret": True}, "tls": tls}
+    values |= {"gateway": GATEWAY, "serviceMonitor": {"enabled": True}}
+    cluster.kubectl("create", "namespace", name)
+    cluster.kubectl("label", "namespace", name, "pod-security.kubernetes.io/warn=restricted")
+    done = helm("install", cluster.flag, f"--namespace={name}", name, values=values)
+    assert "PodSecurity" not in done.stderr
+    template = deployment(cluster, name)["template"]
+    (container,) = template["spec"]["containers"]
+    assert container["args"] == ["authority", "serve"]
+    found = settings(template["spec"])
+    assert found.keys() <= {option.envvar for option in serve_authority.params}
+    assert ("PAIRINGD_TLS_CERT" in found) != ("PAIRINGD_BEHIND_TLS_PROXY" in found)
+    folders = tuple(mount["mountPath"] for mount in container["volumeMounts"])
+    assert all(value.startswith(folders) for value in found.values() if value.startswith("/"))
+    (service,) = cluster.objects(name, "services")
+    assert service["spec"]["selector"].items() <= template["metadata"]["labels"].items()
+    (port,) = service["spec"]["ports"]
+    assert str(port["port"]) == found["PAIRINGD_PORT"]
+    assert (
+        cluster.objects(name, "ServiceMonitor")[0]["spec"]["endpoints"][0]["port"] == port["name"]
+    )
+    assert cluster.objects(name, "HTTPRoute") and not cluster.objects(name, "GRPCRoute")

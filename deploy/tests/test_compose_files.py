@@ -19,7 +19,7 @@ def services(*overrides, **variables):
 
 @pytest.mark.parametrize("overrides", [[], ["replicas.yml"], ["real-cards.yml"]], ids=str)
 def test_every_service_is_confined_and_waits_for_health(overrides):
-    for name, service in services(*overrides).items():
+    for name, service in services(*overrides, COMPOSE_PROFILES="authority").items():
         assert service["read_only"] and service["cap_drop"] == ["ALL"], name
         assert service["healthcheck"]["test"], name
         for port in service.get("ports", []):
@@ -73,3 +73,12 @@ def test_an_f2_card_is_reached_through_folders_that_outlive_an_image():
     assert service["environment"]["PAIRINGD_CARD"] == "pci:0000:34:00.0"
     assert {bridge, "/dev/vfio"} <= {mount["target"] for mount in service["volumes"]}
     assert "devices" not in service and "c 240:* rw" in service["device_cgroup_rules"]
+
+
+def test_the_authority_comes_only_with_its_profile_and_on_the_published_ports():
+    found = services(COMPOSE_PROFILES="authority")
+    servers = [found[f"authority-{number}"]["environment"] for number in (1, 2, 3)]
+    assert len(found.keys() - services().keys()) == 4
+    assert len({server["PAIRINGD_SHARE"] for server in servers}) == 3
+    published = {port["published"] for port in found["login"]["ports"]}
+    assert published == {"9400", *(server["PAIRINGD_PORT"] for server in servers)}

@@ -22,6 +22,19 @@ keys:
   # Instead, let whatever can reach a pod use and operate the service.
   disabled: false
 
+# With a secret here, the release is one server of a key authority, and has no pairing service.
+authority:
+  # A Secret with authority.json, and this server's share as share.key.
+  secret: ""
+  # The OpenID Connect provider's URL, and the client id that it knows the authority by.
+  issuer: ""
+  audience: ""
+  # Whether the Secret also has that client's secret, as client-secret.
+  hasClientSecret: false
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 256Mi}
+
 # Every port has TLS. By default the chart makes a certificate, and puts its CA in a ConfigMap.
 tls:
   # Your own certificate instead, in a Secret of type kubernetes.io/tls.

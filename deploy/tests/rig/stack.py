@@ -27,10 +27,10 @@ def get(address, path, **parameters):
 class Stack:
     """A context manager. It starts `services` and what they depend on, and then removes them."""
 
-    def __init__(self, *services, overrides=()):
+    def __init__(self, *services, overrides=(), profile=None):
         self.name = f"pairingd-test-{secrets.token_hex(4)}"
         self._services = services
-        self._files = compose_files(*overrides)
+        self._files = compose_files(*overrides) + [f"--profile={profile}"] * bool(profile)
         self._addresses = {}
 
     def __enter__(self):

@@ -1,4 +1,26 @@
-{{/* What the service's container and the cards' have in common. */}}
+{{/* What the service's pod and an authority's have in common. */}}
+{{- define "pairingd.pod" -}}
+# A Service named pairingd would otherwise set PAIRINGD_PORT to a URL.
+enableServiceLinks: false
+automountServiceAccountToken: false
+securityContext: {{ toJson .Values.podSecurityContext }}
+nodeSelector: {{ toJson .Values.nodeSelector }}
+tolerations: {{ toJson .Values.tolerations }}
+topologySpreadConstraints:
+  - topologyKey: kubernetes.io/hostname
+    maxSkew: 1
+    whenUnsatisfiable: ScheduleAnyway
+    labelSelector:
+      matchLabels: {{- include "pairingd.selector" . | nindent 8 }}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- end -}}
+
+{{/* What all the containers have in common. */}}
 {{- define "pairingd.container" -}}
 image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) | quote }}
 securityContext:

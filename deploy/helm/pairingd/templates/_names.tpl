@@ -4,8 +4,13 @@
 {{- $name | trunc 57 | trimSuffix "-" -}}
 {{- end -}}
 
+{{/* Not empty if this release is one server of an authority. An upgrade with --reuse-values may lack the value. */}}
+{{- define "pairingd.isAuthority" -}}
+{{- if (.Values.authority | default dict).secret }}true{{ end }}
+{{- end -}}
+
 {{- define "pairingd.selector" -}}
-app.kubernetes.io/name: pairingd
+app.kubernetes.io/name: pairingd{{ if include "pairingd.isAuthority" . }}-authority{{ end }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end -}}
 

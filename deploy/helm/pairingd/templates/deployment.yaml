@@ -1,3 +1,4 @@
+{{- if not (include "pairingd.isAuthority" .) }}
 {{- $secrets := dict "keys" .Values.keys.secret "tls" (include "pairingd.tlsSecret" .) }}
 {{- $scheme := $secrets.tls | empty | ternary "HTTP" "HTTPS" }}
 {{- $resources := deepCopy .Values.resources }}
@@ -48,24 +49,7 @@ spec:
       annotations: {{ toJson .Values.podAnnotations }}
     spec:
       terminationGracePeriodSeconds: {{ add .Values.drain.delaySeconds .Values.drain.timeoutSeconds 10 }}
-      # A Service named pairingd would otherwise set PAIRINGD_PORT to a URL.
-      enableServiceLinks: false
-      automountServiceAccountToken: false
-      securityContext: {{ toJson .Values.podSecurityContext }}
-      nodeSelector: {{ toJson .Values.nodeSelector }}
-      tolerations: {{ toJson .Values.tolerations }}
-      topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels: {{- include "pairingd.selector" . | nindent 14 }}
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ quote . }}
-        {{- end }}
-      {{- end }}
+      {{- include "pairingd.pod" . | nindent 6 }}
       {{- with .Values.emulated.profiles }}
       # As sidecars they start before the service, and are stopped only after it has drained.
       initContainers:
@@ -146,3 +130,4 @@ spec:
         {{- range .Values.volumes }}
         - {{ toJson . }}
         {{- end }}
+{{- end }}

@@ -12,6 +12,7 @@ spec:
     - backendRefs: [{name: {{ $name }}, port: 8080}]
       # A long batch is silent until it is done.
       timeouts: {request: 10m}
+{{- if not (include "pairingd.isAuthority" $) }}
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: GRPCRoute
@@ -39,5 +40,6 @@ spec:
   timeout:
     # No limit, since a stream may stay open. The caller's own deadline still holds.
     http: {requestTimeout: 0s}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -11,7 +11,7 @@ spec:
   selector:
     matchLabels: {{- include "pairingd.selector" . | nindent 6 }}
   endpoints:
-    - port: admin
+    - port: {{ include "pairingd.isAuthority" . | empty | ternary "admin" "rest" }}
       interval: 15s
       {{- with include "pairingd.tlsSecret" . }}
       scheme: https

@@ -8,10 +8,11 @@ spec:
   selector: {{- include "pairingd.selector" . | nindent 4 }}
   ports:
     - {name: rest, port: 8080, targetPort: rest, appProtocol: {{ ternary "http" "https" $plain }}}
-    {{- if .Values.gateway.parentRefs }}
+    {{- if and .Values.gateway.parentRefs (not (include "pairingd.isAuthority" .)) }}
     # Only for the Gateway, which goes to the endpoints itself.
     - {name: grpc, port: 50051, targetPort: grpc, appProtocol: {{ ternary "kubernetes.io/h2c" "grpc" $plain }}}
     {{- end }}
+{{- if not (include "pairingd.isAuthority" .) }}
 ---
 # A cluster address would pin all the calls of a gRPC channel to one pod. This name resolves to
 # every ready pod, so a channel with the round_robin policy balances each call.
@@ -26,3 +27,4 @@ spec:
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}
     - {name: admin, port: 8081, targetPort: admin}
+{{- end }}
