@@ -112,12 +112,12 @@ class Peers:
 
     def answer(self, library: str, batch: Batch) -> Round:
         pairs = batch.route in ("pairings", "checks") and library != "blst-entries"
-        program = _built("pairingd-peers" if pairs else "pairingd-scheme-peers")
+        program = built("pairingd-peers" if pairs else "pairingd-scheme-peers")
         return Round(**json.loads(subprocess.check_output([program, library], input=batch.body)))
 
 
 @cache
-def _built(package: str) -> Path:
+def built(package: str) -> Path:
     folder = Path(__file__).resolve().parents[1] / "native" / "peers"
     command = ["cargo", "build", "--release", "--quiet", "--target-dir=target", "-p", package]
     if subprocess.run(command, cwd=folder).returncode:

@@ -6,6 +6,7 @@
 mod bls;
 mod entries;
 mod groth16;
+mod ibe;
 mod json;
 mod kzg;
 
@@ -19,9 +20,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some("blst-verify") => bls::one_by_one(&body),
         Some("blst-batch") => bls::together(&body),
         Some("blst-entries") => entries::make(&body),
+        Some("blst-ibe") => ibe::run(&body),
         Some("arkworks") => groth16::verify(&body),
         Some("c-kzg") => kzg::verify(&body),
-        _ => return Err("name blst-verify, blst-batch, blst-entries, arkworks or c-kzg".into()),
+        _ => {
+            return Err(
+                "name blst-verify, blst-batch, blst-entries, blst-ibe, arkworks or c-kzg".into()
+            );
+        }
     };
     println!("{answer}");
     Ok(())
