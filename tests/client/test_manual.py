@@ -7,14 +7,9 @@ import sys
 
 import pytest
 
+from support.manual import blocks
 from support.programs import program
 from support.service import PATIENCE, ROOT, environment
-
-
-def blocks(page, language, after=""):
-    text = (ROOT / "docs" / page).read_text()
-    text = text[text.index(after) :]
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def canonical(text):
