@@ -34,7 +34,7 @@ ENGINES = 32
 
 # The shell's default sizes, as powers of two.
 _SIZES = {"request_ring": 16, "reply_ring": 17, "request_slot": 11, "reply_slot": 12}
-_DESCRIPTION = f"{PROFILE} prime-systolic bls12-381\0\0\0\0".encode()
+_DESCRIPTION = f"{PROFILE} prime bls12-381\0\0\0\0".encode()
 _NAMES = {offset: name for name, offset in REGISTER.items()}
 
 

@@ -18,7 +18,6 @@ from support.conformance import (
 )
 from support.data import PRIME_CURVES, pair, vectors
 from support.faulty_card import FaultyCard
-from support.released import released_emulator
 from support.service import ROOT, EmulatedCard, Service
 
 LANES = 16
@@ -26,18 +25,6 @@ TARGET_CYCLES = {"bls12-381": 16_500, "bn254": 16_000}
 # With no audit, a wrong answer reaches the test instead of being caught on the way.
 # The queue is long because an emulated card takes seconds over a frame.
 FLAGS = ("--audit-rate=0", "--queue-seconds=10000")
-RELEASED_PROFILE = """
-engine = "prime"
-curves = ["bn254"]
-
-[parameters]
-Multiplier = "pipelined"
-ModulusBits = 254
-Width = 272
-Lanes = 8
-MulLatency = 28
-ProgramWords = 8192
-"""
 
 
 @pytest.fixture(scope="module")
@@ -239,28 +226,6 @@ def test_a_frame_with_flipped_bits_is_marked_and_done_elsewhere(emulator, card):
     results = card.results("pairings", curve="bls12-381", pairs=[pair(case)])
     assert (results[0]["gt"], results[0]["device"]) == (case["optimal_ate"], "cpu")
     assert card.metric("pairingd_card_faults_total", kind="corrupt") == 1
-
-
-@pytest.mark.parametrize(
-    ("profile", "curve"),
-    [("ate254", "bn254"), pytest.param("ate", "bls12-381", marks=pytest.mark.slow)],
-)
-def test_a_released_card_works_on_its_own_microcode(tmp_path, profile, curve):
-    executable = released_emulator(profile)
-    with (
-        FaultyCard(profile, f"unix:{tmp_path}/socket", flags=(), executable=executable) as emulator,
-        Service("--card", emulator.address, *FLAGS) as service,
-    ):
-        check_vectors(service.wait_for_cards(), "fpga", curve)
-        assert service.metric("pairingd_card_faults_total") == 0
-
-
-@pytest.mark.slow
-def test_a_released_profile_file_still_makes_a_card(tmp_path):
-    profile = tmp_path / "ate254.toml"
-    profile.write_text(RELEASED_PROFILE)
-    with Service("--emulate", str(profile), *FLAGS) as service:
-        check_vectors(service.wait_for_cards(), "fpga", "bn254")
 
 
 @pytest.mark.slow

@@ -1,11 +1,10 @@
-"""The driver against the RTL: both versions of the interface, and each way that replies travel."""
+"""The driver against the RTL: each way that replies travel."""
 
 import pytest
 
 from support import conformance
 from support.data import generators
 from support.faulty_card import FaultyCard
-from support.released import released_emulator
 from support.service import ROOT, Service, wait_for
 
 GOOD, GT = generators("ss163")
@@ -23,7 +22,6 @@ HostRing = false
 
 @pytest.fixture(
     params=[
-        "version 1",
         "host ring",
         "window",
         pytest.param("small shell", marks=pytest.mark.slow),
@@ -31,9 +29,7 @@ HostRing = false
 )
 def card(request, tmp_path):
     profile, options = "eta163", {}
-    if request.param == "version 1":
-        options = {"flags": (), "executable": released_emulator(profile)}
-    elif request.param == "window":
+    if request.param == "window":
         options = {"flags": ("--periods", "379:1000", "--no-host-ring")}
     elif request.param == "small shell":
         profile = tmp_path / "eta163.toml"

@@ -47,9 +47,7 @@ module profile_engine (
 
 def profile_files(profile: Profile) -> dict[str, str]:
     """The two files that tell `card` which profile it is, by name."""
-    # The systolic engine runs other programs than a `prime` engine of the same profile name.
-    variant = "-systolic" if profile.parameters.get("Multiplier") == "systolic" else ""
-    text = " ".join([profile.name, profile.engine + variant, *profile.curves])
+    text = " ".join([profile.name, profile.engine, *profile.curves])
     if len(text.encode()) > _DESCRIPTION_BYTES:
         raise EmulatorError(f"the names in profile {profile.name} do not fit the card's registers")
     parameters = ", ".join(f".{key}({literal(value)})" for key, value in profile.parameters.items())

@@ -25,8 +25,8 @@ class FaultyCard:
     Its two clocks run at unrelated rates, unless `flags` say otherwise.
     """
 
-    def __init__(self, profile, address, flags=("--periods", "1000:769"), executable=None):
-        self._executable = executable or _emulator.build(profile)
+    def __init__(self, profile, address, flags=("--periods", "1000:769")):
+        self._executable = _emulator.build(profile)
         self._flags = flags
         self.address = address
         self.start()

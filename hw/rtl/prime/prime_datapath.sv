@@ -4,11 +4,11 @@ module prime_datapath
   import prime_isa_pkg::*;
   import prime_pkg::*;
 #(
-    parameter logic        [127:0] Multiplier  = "pipelined",
+    parameter logic        [127:0] Multiplier  = "serial",
     parameter int unsigned         ModulusBits = 381,
     parameter int unsigned         Width       = 408,
-    parameter int unsigned         Lanes       = 8,
-    parameter int unsigned         MulLatency  = 28
+    parameter int unsigned         Lanes       = 1,
+    parameter int unsigned         MulLatency  = 243
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -29,7 +29,7 @@ module prime_datapath
   if (!(Lanes inside {1, 2, 4, 8})) begin : g_check_lanes
     $error("Lanes must be 1, 2, 4 or 8");
   end
-  if (Multiplier != "pipelined" && (Lanes != 1 || Limbs * Bits != Width)) begin : g_check_serial
+  if (Multiplier != "serial" && (Lanes != 1 || Limbs * Bits != Width)) begin : g_check_serial
     $error("a serial multiplier serves one lane, of equal limbs");
   end
 

@@ -1,15 +1,15 @@
 // A processor for arithmetic modulo a loadable prime. Its lanes run one program on a pairing each,
-// and take turns at one pipelined multiplier. docs/prime-engine.md describes it.
+// and take turns at one multiplier. docs/prime-engine.md describes it.
 module prime_engine
   import prime_isa_pkg::*;
   import prime_pkg::*;
 #(
-    parameter logic        [127:0] Multiplier   = "pipelined",
+    parameter logic        [127:0] Multiplier   = "systolic",
     parameter int unsigned         ModulusBits  = 381,
-    parameter int unsigned         Width        = 408,  // of a register, with room to spare
-    parameter int unsigned         Lanes        = 8,
-    parameter int unsigned         MulLatency   = 28,   // the slots from a `mul` to its first use
-    parameter int unsigned         ProgramWords = 8192
+    parameter int unsigned         Width        = 400,  // of a register, with room to spare
+    parameter int unsigned         Lanes        = 16,
+    parameter int unsigned         MulLatency   = 27,   // the slots from a `mul` to its first use
+    parameter int unsigned         ProgramWords = 16384
 ) (
     input  logic        clk_i,
     input  logic        rst_i,

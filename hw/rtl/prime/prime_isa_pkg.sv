@@ -107,8 +107,6 @@ package prime_isa_pkg;
   localparam int unsigned InverseSource = 2;
   // Where the bias and the multiplier's constants begin in an image
   localparam int unsigned TableAddress = 1;
-  // The elements of Fp in a line. On cards of interface 1, a kept line has one in each lane
-  localparam int unsigned LineElements = 6;
   // The cycles by which a round of the MMM core outlasts its operand's words
   localparam int unsigned SerialIdlePhases = 4;
   // The cycles from the start of such a round until its sum is about to come out

@@ -5,57 +5,32 @@ module prime_multiplier
   import prime_isa_pkg::*;
   import prime_pkg::*;
 #(
-    parameter logic [127:0] Kind = "pipelined",
+    parameter logic [127:0] Kind = "serial",
     parameter int unsigned ModulusBits = 381,
     parameter int unsigned Width       = 408,
-    parameter int unsigned Latency     = 19,
+    parameter int unsigned Latency     = 234,
     parameter int unsigned Address     = 0             // of its constants in the image
 ) (
     input  logic                    clk_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input  logic                    rst_i,    // a pipeline needs neither
+    input  logic                    rst_i,
     input  logic                    valid_i,
-    // verilator lint_on UNUSEDSIGNAL
     input  image_word_t             image_i,
     input  logic        [Width-1:0] a_i,
     input  logic        [Width-1:0] b_i,
     output logic        [Width-1:0] result_o
 );
-  localparam int unsigned Least = Kind == "serial" ? serial_latency(Width)
-      : Kind == "karatsuba" ? KaratsubaCycles : product_latency(Width) + reducer_latency(Width);
+  localparam int unsigned Least = Kind == "serial" ? serial_latency(Width) : KaratsubaCycles;
 
   if (Latency < Least) begin : g_check_latency
     $error("this multiplier needs %0d cycles", Least);
   end
-  if (Kind != "pipelined" && ModulusBits > (serial_word_count(Width) - 1) * WordBits) begin : g_check_modulus
+  if (Kind != "serial" && ModulusBits > (serial_word_count(Width) - 1) * WordBits) begin : g_check_modulus
     $error("the modulus is too wide for the MMM core");
   end
 
   logic [Width-1:0] result;
 
-  if (Kind == "pipelined") begin : g_pipelined
-    logic [2*Width-1:0] product;
-
-    prime_product #(
-        .Width(Width)
-    ) u_product (
-        .clk_i,
-        .a_i,
-        .b_i,
-        .product_o(product)
-    );
-
-    prime_reducer #(
-        .ModulusBits(ModulusBits),
-        .Width(Width),
-        .Address(Address)
-    ) u_reducer (
-        .clk_i,
-        .image_i,
-        .product_i(product),
-        .result_o (result)
-    );
-  end else if (Kind == "serial") begin : g_serial
+  if (Kind == "serial") begin : g_serial
     prime_serial #(
         .Width  (Width),
         .Address(Address)

@@ -8,9 +8,6 @@ package prime_pkg;
   localparam int unsigned WordBits = 32;
   localparam int unsigned RegisterBits = FarBits + DBits;
   localparam int unsigned TileBits = DigitBits + ColumnBits;
-  // The product is tiled in squares of three digits by two columns.
-  localparam int unsigned SquareBits = 3 * DigitBits;
-  localparam int unsigned RowSumLatency = 3;
   localparam int unsigned HalfProductLatency = 11;
   localparam int unsigned SystolicProductLatency = HalfProductLatency + 4;
 
@@ -125,23 +122,6 @@ package prime_pkg;
   // Also its issue interval. For nine words it is the 130 cycles of Azzouzi et al.
   function automatic int unsigned serial_latency(int unsigned width);
     return serial_word_count(width) * (serial_word_count(width) + SerialIdlePhases) + SerialLead;
-  endfunction
-
-  function automatic int unsigned product_levels(int unsigned width);
-    return $clog2(pieces(width, SquareBits));
-  endfunction
-
-  function automatic int unsigned fold_levels(int unsigned width);
-    return $clog2(pieces(width, DigitBits) + 1);
-  endfunction
-
-  function automatic int unsigned product_latency(int unsigned width);
-    return 1 + product_levels(width) + RowSumLatency;
-  endfunction
-
-  // The fold, the quotient, its multiple of the modulus, and the sum.
-  function automatic int unsigned reducer_latency(int unsigned width);
-    return (1 + fold_levels(width)) + 2 + 1 + RowSumLatency;
   endfunction
 
   function automatic int unsigned systolic_reducer_latency(int unsigned width);

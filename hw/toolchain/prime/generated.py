@@ -8,7 +8,6 @@ from toolchain.prime.curves import CURVES
 from toolchain.prime.decompression import can_decompress
 from toolchain.prime.isa import (
     COMPRESSED,
-    DATAPATH,
     FIRST,
     FOLD,
     PAIRS_SHIFT,
@@ -54,7 +53,7 @@ def _image(machine: Machine, name: str) -> str:
     if machine.systolic:
         shared = busy_cycles(machine, image, FIRST | SHARED)
         abilities["prepare_cycles"] = busy_cycles(machine, image, FIRST | PREPARE | SHARED) - shared
-        abilities |= {"keeps_whole_lines": 1, "skips_g1_check": 1}
+        abilities["skips_g1_check"] = 1
         if can_decompress(curve):
             abilities["decompress_cycles"] = busy_cycles(machine, image, FIRST | COMPRESSED) - pair
     return image_text(
@@ -86,9 +85,6 @@ def _for_driver() -> list[Constant]:
     flags = [(SPEC["command"]["bits"], 16), (SPEC["status"], 32)]
     return [
         Constant("pairs_shift", PAIRS_SHIFT, "Where a command holds its number of pairs"),
-        Constant(
-            "line_elements", DATAPATH["line_elements"], SPEC["datapath"]["line_elements"]["doc"]
-        ),
         *(
             Constant(name, 1 << flag["bit"], flag["doc"], bits)
             for table, bits in flags

@@ -17,7 +17,7 @@ class Machine:
     lanes: int
     mul_latency: int
     program_words: int
-    multiplier: str = "pipelined"
+    multiplier: str
     overlap: bool = True
     """Whether programs go on adding while a multiplication is under way."""
 

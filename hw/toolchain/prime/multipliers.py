@@ -1,48 +1,10 @@
 """What each kind of multiplier computes, bit for bit, and its constants for one modulus."""
 
-from operator import mul
-
 from toolchain.prime.curves import Curve
-from toolchain.prime.isa import COLUMN_BITS, DIGIT_BITS, WORD_BITS, pieces, split
+from toolchain.prime.isa import WORD_BITS, split
 from toolchain.prime.machine import Machine
 from toolchain.prime.multiplier import Interval, Multiplier, Operands
 from toolchain.prime.systolic import Systolic
-
-_COLUMN = 1 << COLUMN_BITS
-
-
-class Pipelined(Multiplier):
-    """prime_product.sv and prime_reducer.sv.
-
-    The product's low half is folded away at once: each of its digits is multiplied by the digit's
-    weight over 2^width. One Montgomery step, a column wide, then brings the sum down to about p.
-    """
-
-    def __init__(self, machine: Machine, p: int) -> None:
-        width = machine.width
-        super().__init__(machine, p, width + COLUMN_BITS)
-        self._weights = [pow(2, low - width, p) for low in range(0, width, DIGIT_BITS)]
-        self._inverse = -pow(p, -1, _COLUMN) % _COLUMN
-
-    def reduce(self, product: int) -> int:
-        high, low = divmod(product, 1 << self.machine.width)
-        digits = split(low, len(self._weights), DIGIT_BITS)
-        folded: int = high + sum(map(mul, digits, self._weights))
-        return (folded + folded * self._inverse % _COLUMN * self.p) >> COLUMN_BITS
-
-    def reduced_limit(self, product: int) -> int:
-        added = ((len(self._weights) << DIGIT_BITS) + _COLUMN) * self.p
-        return ((product >> self.machine.width) + added) >> COLUMN_BITS
-
-    def table(self) -> list[int]:
-        bits = self.machine.modulus_bits
-        rows = [split(weight, pieces(bits, COLUMN_BITS), COLUMN_BITS) for weight in self._weights]
-        return [
-            *(word for column in zip(*rows, strict=True) for word in column),
-            self._inverse,
-            (self._inverse << DIGIT_BITS) % _COLUMN,
-            *split(self.p, pieces(bits, DIGIT_BITS), DIGIT_BITS),
-        ]
 
 
 class Serial(Multiplier):
@@ -90,4 +52,4 @@ def multiplier_for(machine: Machine, curve: Curve) -> Multiplier:
         return Karatsuba(machine, curve.p, curve.beta)
     if machine.systolic:
         return Systolic(machine, curve.p)
-    return {"pipelined": Pipelined, "serial": Serial}[machine.multiplier](machine, curve.p)
+    return Serial(machine, curve.p)

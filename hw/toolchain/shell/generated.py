@@ -51,11 +51,11 @@ def _sv_structs() -> Iterator[str]:
 
 
 def _rust_fields() -> Iterator[str]:
-    yield "\nuse crate::field::Field;\n"
+    yield "\nuse crate::bit_field::BitField;\n"
     for layout, fields in LAYOUTS.items():
         for name, field in fields.items():
-            value = f"Field {{ shift: {field['shift']}, bits: {field['bits']} }}"
-            yield f"/// {field['doc']}\npub const {layout.upper()}_{name.upper()}: Field = {value};"
+            value = f"BitField {{ shift: {field['shift']}, bits: {field['bits']} }}"
+            yield f"/// {field['doc']}\npub const {layout.upper()}_{name.upper()}: BitField = {value};"
     yield ""
 
 

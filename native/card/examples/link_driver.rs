@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (engines, each) = (link.description().engines, FRAMES.0 + FRAMES.1);
     for engine in 0..engines {
         (0..each + 1)
-            .for_each(|n| link.push_job(engine, vec![frame(lanes, n * engines + engine).0]));
+            .for_each(|n| link.push_sequence(engine, vec![frame(lanes, n * engines + engine).0]));
     }
     // For each engine, when each of its replies arrived.
     let mut arrivals = vec![Vec::new(); engines];

@@ -217,7 +217,7 @@ impl Card {
             let mut owed = vec![0; self.identity.engines];
             for (engine, sequence) in frames.sequences {
                 owed[engine] += sequence.len();
-                self.link.push_job(engine, sequence);
+                self.link.push_sequence(engine, sequence);
             }
             self.running.push_back(owed);
         }
@@ -230,7 +230,7 @@ fn programs(description: &Description) -> Result<(BTreeMap<Curve, Image>, Packer
     let Description { profile, engine, curves, engines, digests, .. } = description;
     let (mut images, mut codecs) = (BTreeMap::new(), BTreeMap::new());
     for curve in curves.iter().filter_map(|name| name.parse().ok()) {
-        if let Some(image) = Image::find(profile, engine, curve)? {
+        if let Some(image) = Image::find(profile, curve)? {
             codecs.insert(curve, engine::codec(engine, curve, &image, *digests)?);
             images.insert(curve, image);
         }

@@ -12,6 +12,7 @@ use crate::card::Card;
 use crate::fault::{Fault, FaultKind};
 use crate::link::Link;
 use crate::link::description::Description;
+use crate::registers::INTERFACE_VERSION;
 
 /// The link is timed for about this long.
 const LINK_TIME: Duration = Duration::from_millis(200);
@@ -46,7 +47,7 @@ pub fn check_card(
 }
 
 fn describe(card: &Description, report: &mut dyn FnMut(&str, &str)) {
-    let Description { profile, engine, engines, version, .. } = card;
+    let Description { profile, engine, engines, .. } = card;
     let emulated = if card.emulated { ", emulated" } else { "" };
     report(
         "Image",
@@ -57,7 +58,9 @@ fn describe(card: &Description, report: &mut dyn FnMut(&str, &str)) {
     let (most_in, most_out) = (card.max_payload_words, card.max_reply_words);
     report(
         "Interface",
-        &format!("version {version}, {digests} digests; {most_in} words in and {most_out} out"),
+        &format!(
+            "version {INTERFACE_VERSION}, {digests} digests; {most_in} words in and {most_out} out"
+        ),
     );
 }
 
@@ -70,7 +73,7 @@ fn measure_link(link: &mut Link, report: &mut dyn FnMut(&str, &str)) -> Result<(
     report("Round trip", &format!("{round_trip:.2?} for one word to every engine and its answer"));
 
     let pattern: Vec<_> = (0..4096u32).map(|index| index.wrapping_mul(0x9e37_79b9)).collect();
-    let copies = if link.description().version == 1 { 1 } else { link.description().engines };
+    let copies = link.description().engines;
     let rate =
         (copies * size_of_val(&pattern[..])) as f64 / repeat(|| link.load(&pattern))?.as_secs_f64();
     report("To the card", &format!("{:.2} MB/s, with every checksum right", rate / 1e6));

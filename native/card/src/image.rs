@@ -26,24 +26,19 @@ pub struct Image {
 }
 
 impl Image {
-    /// The image for a card's profile, kind of engine and curve, or `None` if there is none.
-    pub fn find(profile: &str, engine: &str, curve: Curve) -> Result<Option<Self>, String> {
-        // A profile that is now systolic keeps its program for the cards built before that.
-        let earlier = (engine == "prime").then(|| format!("{}.pipelined", curve.name()));
-        let names: Vec<_> = earlier.into_iter().chain([curve.name().into()]).collect();
+    /// The image for a card's profile and curve, or `None` if there is none.
+    pub fn find(profile: &str, curve: Curve) -> Result<Option<Self>, String> {
         if let Some(folder) = env::var_os(FOLDER_VARIABLE) {
-            for name in &names {
-                let path = Path::new(&folder).join(profile).join(format!("{name}.hex"));
-                let located = |cause: String| format!("{}: {cause}", path.display());
-                match fs::read_to_string(&path) {
-                    Ok(text) => return text.parse().map(Some).map_err(located),
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                    Err(error) => return Err(located(error.to_string())),
-                }
+            let path = Path::new(&folder).join(profile).join(format!("{curve}.hex"));
+            let located = |cause: String| format!("{}: {cause}", path.display());
+            match fs::read_to_string(&path) {
+                Ok(text) => return text.parse().map(Some).map_err(located),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(located(error.to_string())),
             }
         }
-        let shipped = |name| SHIPPED.iter().find(|image| image.0 == profile && name == image.1);
-        names.iter().find_map(shipped).map(|(_, _, text)| text.parse()).transpose()
+        let shipped = SHIPPED.iter().find(|image| (image.0, image.1) == (profile, curve.name()));
+        shipped.map(|(_, _, text)| text.parse()).transpose()
     }
 
     /// The words to load, from address 0.
@@ -102,9 +97,7 @@ mod tests {
     #[test]
     fn every_shipped_image_is_found() {
         for (profile, name, text) in SHIPPED {
-            let earlier = name.strip_suffix(".pipelined");
-            let engine = if earlier.is_some() { "prime" } else { "prime-systolic" };
-            let found = Image::find(profile, engine, earlier.unwrap_or(name).parse().unwrap());
+            let found = Image::find(profile, name.parse().unwrap());
             assert_eq!(found.unwrap().unwrap().words(), text.parse::<Image>().unwrap().words());
         }
     }

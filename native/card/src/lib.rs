@@ -16,24 +16,24 @@ pub mod recipe;
 pub mod registers;
 
 mod address;
+mod bit_field;
 mod card;
 mod check;
 mod checksum;
+mod engine_path;
 mod fault;
-mod field;
 mod image;
-mod known;
+mod known_answers;
 mod packer;
-mod path;
 mod share;
 
 pub use address::Address;
+pub use bit_field::BitField;
 pub use bus::discover;
 pub use card::{Card, Identity};
 pub use check::check_card;
 pub use checksum::checksum;
 pub use fault::{Fault, FaultKind};
-pub use field::Field;
 pub use image::Image;
 pub use link::description::{Counters, Description};
 pub use packer::{Frames, Manifest, Packer, Replies};

@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Abilities, Product, Reading};
 
-use crate::engine::{Engine, Frame};
+use crate::engine::{Codec, Frame};
+use crate::engine_path::{self, EnginePath};
 use crate::fault::{Fault, FaultKind};
-use crate::known::Suite;
-use crate::path::{self, Path};
+use crate::known_answers::KnownAnswers;
 use crate::share::{self, Share};
 
 /// A chunk, as the card's thread sends it.
@@ -35,7 +35,7 @@ pub struct Manifest {
 /// The host's half of one card's engines.
 pub struct Packer {
     engines: usize,
-    codecs: BTreeMap<Curve, Box<dyn Engine>>,
+    codecs: BTreeMap<Curve, Box<dyn Codec>>,
     /// Varies the known answers, so that an engine which repeats its last reply fails one.
     turn: AtomicUsize,
     /// Where the next chunk's products begin, so that short chunks use different engines.
@@ -43,22 +43,22 @@ pub struct Packer {
 }
 
 impl Packer {
-    pub(crate) fn new(engines: usize, codecs: BTreeMap<Curve, Box<dyn Engine>>) -> Self {
+    pub(crate) fn new(engines: usize, codecs: BTreeMap<Curve, Box<dyn Codec>>) -> Self {
         Self { engines, codecs, turn: AtomicUsize::new(0), next_engine: AtomicUsize::new(0) }
     }
 
-    pub(crate) fn codecs(&self) -> impl Iterator<Item = &dyn Engine> {
+    pub(crate) fn codecs(&self) -> impl Iterator<Item = &dyn Codec> {
         self.codecs.values().map(Box::as_ref)
     }
 
     /// What the card can take off the host on this curve.
     pub fn abilities(&self, curve: Curve) -> Abilities {
-        self.codec(curve).map(Engine::abilities).unwrap_or_default()
+        self.codec(curve).map(Codec::abilities).unwrap_or_default()
     }
 
     /// The products that fill every lane of every engine once.
     pub fn width(&self, curve: Curve) -> usize {
-        self.engines * self.codec(curve).map_or(1, Engine::lanes)
+        self.engines * self.codec(curve).map_or(1, Codec::lanes)
     }
 
     /// Deals products to the engines. Known answers follow them on every path that they take.
@@ -67,7 +67,7 @@ impl Packer {
         // Preparing a point pays only if each engine uses it more than once.
         let fewest_prepared = if codec.prepares() { self.width(curve) + 1 } else { usize::MAX };
         let mut shares = Vec::new();
-        for (path, work) in path::sort(products, fewest_prepared) {
+        for (path, work) in engine_path::sort(products, fewest_prepared) {
             let turn = self.turn.fetch_add(1, Ordering::Relaxed);
             let known = path.known_answers(curve, &work, turn).into();
             let first = self.next_engine.load(Ordering::Relaxed);
@@ -79,10 +79,10 @@ impl Packer {
     }
 
     pub(crate) fn pack_self_test(&self, curve: Curve) -> Result<(Frames, Manifest), Fault> {
-        let (codec, suite) = (self.codec(curve)?, Suite::of(curve));
+        let (codec, suite) = (self.codec(curve)?, KnownAnswers::of(curve));
         let mut tests: Vec<Arc<[_]>> =
             vec![suite.self_test(codec.lanes(), codec.prepares()).into()];
-        if let Some(path) = Path::using(codec.abilities()) {
+        if let Some(path) = EnginePath::using(codec.abilities()) {
             let values = suite.values().cycle().take(codec.lanes());
             tests.push(values.map(|known| path.adapt(curve, known.clone())).collect());
         }
@@ -106,7 +106,7 @@ impl Packer {
         readings.ok_or_else(|| FaultKind::WrongAnswer.because("a product was left unanswered"))
     }
 
-    fn codec(&self, curve: Curve) -> Result<&dyn Engine, Fault> {
+    fn codec(&self, curve: Curve) -> Result<&dyn Codec, Fault> {
         let lacking = || FaultKind::Incompatible.because(format!("the card does not run {curve}"));
         self.codecs.get(&curve).map(Box::as_ref).ok_or_else(lacking)
     }

@@ -17,7 +17,7 @@ const RECIPE_ADDRESS: usize = 2;
 
 /// Where a step reads, as an index into the engine's reply or the recipe's own literal words.
 #[derive(Clone, Copy)]
-enum Source {
+enum StepInput {
     Reply(usize),
     Literal(usize),
 }
@@ -26,7 +26,7 @@ enum Source {
 #[derive(Default)]
 pub struct Recipe {
     /// Each with its fields but `ADDRESS` and `MORE`.
-    steps: Vec<(Source, u32)>,
+    steps: Vec<(StepInput, u32)>,
     literals: Vec<u32>,
     words_out: usize,
 }
@@ -35,7 +35,7 @@ impl Recipe {
     /// Passes these words of the reply through.
     pub fn copy(&mut self, words: Range<usize>) {
         self.words_out += words.len();
-        self.steps.push((Source::Reply(words.start), STEP_WORDS.put(words.len() as u32)));
+        self.steps.push((StepInput::Reply(words.start), STEP_WORDS.put(words.len() as u32)));
     }
 
     /// Appends the SHA-256 of `prefix` and some numbers in the reply, each of which lies from its
@@ -61,7 +61,7 @@ impl Recipe {
                 (number.end - 1, STEP_DESCENDS)
             };
             let fields = hashed | order.put(1) | STEP_WORDS.put(number.len() as u32);
-            self.steps.push((Source::Reply(first), fields));
+            self.steps.push((StepInput::Reply(first), fields));
         }
 
         // FIPS 180-4, 5.1.1.
@@ -85,8 +85,8 @@ impl Recipe {
         let literals_at = RECIPE_ADDRESS + 2 + self.steps.len();
         let head_at = literals_at + self.literals.len();
         let own = self.steps.iter().map(|&(source, fields)| match source {
-            Source::Literal(index) => (literals_at + index, fields),
-            Source::Reply(index) => (head_at + 1 + index, fields),
+            StepInput::Literal(index) => (literals_at + index, fields),
+            StepInput::Reply(index) => (head_at + 1 + index, fields),
         });
         let framing = [head_at, TAG_ADDRESS].map(|address| (address, STEP_WORDS.put(1)));
         let step = |(address, fields)| STEP_ADDRESS.put(address as u32) | fields | STEP_MORE.put(1);
@@ -105,7 +105,7 @@ impl Recipe {
             self.literals.extend(&words);
             self.literals.len() - words.len()
         });
-        self.steps.push((Source::Literal(index), fields | STEP_WORDS.put(words.len() as u32)));
+        self.steps.push((StepInput::Literal(index), fields | STEP_WORDS.put(words.len() as u32)));
     }
 }
 
@@ -121,7 +121,7 @@ mod tests {
         let (mut out, mut message) = (Vec::new(), Vec::new());
         for &step in recipe {
             let (first, set) =
-                (STEP_ADDRESS.get(step) as usize, |flag: crate::Field| flag.get(step) == 1);
+                (STEP_ADDRESS.get(step) as usize, |flag: crate::BitField| flag.get(step) == 1);
             for index in 0..STEP_WORDS.get(step) as usize {
                 let word = slot[if set(STEP_DESCENDS) { first - index } else { first + index }];
                 let bytes = if set(STEP_SWAPS) { word.to_le_bytes() } else { word.to_be_bytes() };

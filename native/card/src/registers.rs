@@ -104,89 +104,89 @@ pub const SOCKET_FIND_HOST_RING: u32 = 0x5;
 /// Like `READ_BLOCK`, but from that ring.
 pub const SOCKET_READ_HOST_RING: u32 = 0x6;
 
-use crate::field::Field;
+use crate::bit_field::BitField;
 
 /// How many engines.
-pub const CONFIG_ENGINES: Field = Field { shift: 0, bits: 6 };
+pub const CONFIG_ENGINES: BitField = BitField { shift: 0, bits: 6 };
 /// Set by the emulator's harness, and clear on a board.
-pub const CONFIG_EMULATED: Field = Field { shift: 8, bits: 1 };
+pub const CONFIG_EMULATED: BitField = BitField { shift: 8, bits: 1 };
 /// The card can copy its replies to host memory.
-pub const CONFIG_HOST_RING: Field = Field { shift: 9, bits: 1 };
+pub const CONFIG_HOST_RING: BitField = BitField { shift: 9, bits: 1 };
 /// The card runs recipes.
-pub const CONFIG_DIGESTS: Field = Field { shift: 10, bits: 1 };
+pub const CONFIG_DIGESTS: BitField = BitField { shift: 10, bits: 1 };
 /// Request slots, and reply slots, for each engine.
-pub const CONFIG_SLOTS: Field = Field { shift: 12, bits: 2 };
+pub const CONFIG_SLOTS: BitField = BitField { shift: 12, bits: 2 };
 /// The owner's session, or 0 if the card has no owner.
-pub const STATE_SESSION: Field = Field { shift: 0, bits: 16 };
+pub const STATE_SESSION: BitField = BitField { shift: 0, bits: 16 };
 /// The card has finished clearing itself.
-pub const STATE_READY: Field = Field { shift: 16, bits: 1 };
+pub const STATE_READY: BitField = BitField { shift: 16, bits: 1 };
 /// Why the card has halted until the session ends, or 0.
-pub const STATE_ERROR: Field = Field { shift: 17, bits: 3 };
+pub const STATE_ERROR: BitField = BitField { shift: 17, bits: 3 };
 /// Replies are being copied to host memory.
-pub const STATE_HOST_RING: Field = Field { shift: 20, bits: 1 };
+pub const STATE_HOST_RING: BitField = BitField { shift: 20, bits: 1 };
 /// The bytes in the request ring.
-pub const SIZES_REQUEST_RING: Field = Field { shift: 0, bits: 5 };
+pub const SIZES_REQUEST_RING: BitField = BitField { shift: 0, bits: 5 };
 /// The bytes in the reply ring.
-pub const SIZES_REPLY_RING: Field = Field { shift: 5, bits: 5 };
+pub const SIZES_REPLY_RING: BitField = BitField { shift: 5, bits: 5 };
 /// The words in a request slot.
-pub const SIZES_REQUEST_SLOT: Field = Field { shift: 10, bits: 5 };
+pub const SIZES_REQUEST_SLOT: BitField = BitField { shift: 10, bits: 5 };
 /// The words in a reply slot.
-pub const SIZES_REPLY_SLOT: Field = Field { shift: 15, bits: 5 };
+pub const SIZES_REPLY_SLOT: BitField = BitField { shift: 15, bits: 5 };
 /// The last value written to `SUBMIT`.
-pub const DOORBELLS_SUBMITTED: Field = Field { shift: 0, bits: 15 };
+pub const DOORBELLS_SUBMITTED: BitField = BitField { shift: 0, bits: 15 };
 /// The last value written to `RELEASE`.
-pub const DOORBELLS_RELEASED: Field = Field { shift: 16, bits: 15 };
+pub const DOORBELLS_RELEASED: BitField = BitField { shift: 16, bits: 15 };
 /// The lines of the request ring that it has read and zeroed.
-pub const PROGRESS_TAKEN: Field = Field { shift: 0, bits: 15 };
+pub const PROGRESS_TAKEN: BitField = BitField { shift: 0, bits: 15 };
 /// The lines of replies that the host can read.
-pub const PROGRESS_REPLIED: Field = Field { shift: 16, bits: 15 };
+pub const PROGRESS_REPLIED: BitField = BitField { shift: 16, bits: 15 };
 /// The value for the register.
-pub const SIGNED_VALUE: Field = Field { shift: 0, bits: 16 };
+pub const SIGNED_VALUE: BitField = BitField { shift: 0, bits: 16 };
 /// The writer's session, which is never 0.
-pub const SIGNED_SESSION: Field = Field { shift: 16, bits: 16 };
+pub const SIGNED_SESSION: BitField = BitField { shift: 16, bits: 16 };
 /// The session's earlier frames, modulo 2,048.
-pub const TAG_FRAME: Field = Field { shift: 0, bits: 11 };
+pub const TAG_FRAME: BitField = BitField { shift: 0, bits: 11 };
 /// The engine that is to run the frame.
-pub const TAG_ENGINE: Field = Field { shift: 11, bits: 5 };
+pub const TAG_ENGINE: BitField = BitField { shift: 11, bits: 5 };
 /// The session.
-pub const TAG_SESSION: Field = Field { shift: 16, bits: 16 };
+pub const TAG_SESSION: BitField = BitField { shift: 16, bits: 16 };
 /// What the engine is to do, in its own terms. In a program frame, the first address.
-pub const CONTROL_COMMAND: Field = Field { shift: 0, bits: 16 };
+pub const CONTROL_COMMAND: BitField = BitField { shift: 0, bits: 16 };
 /// The words in the recipe and the payload.
-pub const CONTROL_LENGTH: Field = Field { shift: 16, bits: 12 };
+pub const CONTROL_LENGTH: BitField = BitField { shift: 16, bits: 12 };
 /// This is a program frame, whose payload is part of a program.
-pub const CONTROL_LOADS: Field = Field { shift: 30, bits: 1 };
+pub const CONTROL_LOADS: BitField = BitField { shift: 30, bits: 1 };
 /// The engine keeps its state for the next frame.
-pub const CONTROL_CONTINUES: Field = Field { shift: 31, bits: 1 };
+pub const CONTROL_CONTINUES: BitField = BitField { shift: 31, bits: 1 };
 /// How long the engine may take.
-pub const BOUNDS_LIMIT: Field = Field { shift: 0, bits: 23 };
+pub const BOUNDS_LIMIT: BitField = BitField { shift: 0, bits: 23 };
 /// The words in the recipe, or 0 if there is none.
-pub const BOUNDS_RECIPE: Field = Field { shift: 23, bits: 9 };
+pub const BOUNDS_RECIPE: BitField = BitField { shift: 23, bits: 9 };
 /// The index of the reply's `OUTCOME` word.
-pub const HEAD_LAST: Field = Field { shift: 0, bits: 12 };
+pub const HEAD_LAST: BitField = BitField { shift: 0, bits: 12 };
 /// A recipe has yet to be run. The host never sees this set.
-pub const HEAD_RECIPE: Field = Field { shift: 31, bits: 1 };
+pub const HEAD_RECIPE: BitField = BitField { shift: 31, bits: 1 };
 /// The pairs that the engine computed.
-pub const OUTCOME_PAIRINGS: Field = Field { shift: 0, bits: 12 };
+pub const OUTCOME_PAIRINGS: BitField = BitField { shift: 0, bits: 12 };
 /// The engine was still busy at the frame's limit.
-pub const OUTCOME_LATE: Field = Field { shift: 29, bits: 1 };
+pub const OUTCOME_LATE: BitField = BitField { shift: 29, bits: 1 };
 /// The engine's reply did not fit its slot.
-pub const OUTCOME_OVERFLOW: Field = Field { shift: 30, bits: 1 };
+pub const OUTCOME_OVERFLOW: BitField = BitField { shift: 30, bits: 1 };
 /// A parity or residue check failed, in the engine or in the shell.
-pub const OUTCOME_DAMAGED: Field = Field { shift: 31, bits: 1 };
+pub const OUTCOME_DAMAGED: BitField = BitField { shift: 31, bits: 1 };
 /// The first word to read, counting from the reply's `HEAD`.
-pub const STEP_ADDRESS: Field = Field { shift: 0, bits: 12 };
+pub const STEP_ADDRESS: BitField = BitField { shift: 0, bits: 12 };
 /// How many words to read.
-pub const STEP_WORDS: Field = Field { shift: 12, bits: 12 };
+pub const STEP_WORDS: BitField = BitField { shift: 12, bits: 12 };
 /// The address goes down, not up.
-pub const STEP_DESCENDS: Field = Field { shift: 24, bits: 1 };
+pub const STEP_DESCENDS: BitField = BitField { shift: 24, bits: 1 };
 /// Each word is hashed from its lowest byte, not its highest.
-pub const STEP_SWAPS: Field = Field { shift: 25, bits: 1 };
+pub const STEP_SWAPS: BitField = BitField { shift: 25, bits: 1 };
 /// The words go to SHA-256, not to the host.
-pub const STEP_HASHES: Field = Field { shift: 26, bits: 1 };
+pub const STEP_HASHES: BitField = BitField { shift: 26, bits: 1 };
 /// The bytes of each hashed word that are carried over into the next.
-pub const STEP_CARRIED: Field = Field { shift: 27, bits: 2 };
+pub const STEP_CARRIED: BitField = BitField { shift: 27, bits: 2 };
 /// The message ends with this step, and its digest goes to the host.
-pub const STEP_FINISHES: Field = Field { shift: 29, bits: 1 };
+pub const STEP_FINISHES: BitField = BitField { shift: 29, bits: 1 };
 /// Another step follows.
-pub const STEP_MORE: Field = Field { shift: 31, bits: 1 };
+pub const STEP_MORE: BitField = BitField { shift: 31, bits: 1 };

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use pairingd_batch::{Product, Reading};
 
-use crate::engine::{Engine, Frame, Sequence};
+use crate::engine::{Codec, Frame, Sequence};
+use crate::engine_path::Placed;
 use crate::fault::{Fault, FaultKind};
-use crate::known::Known;
-use crate::path::Placed;
+use crate::known_answers::Known;
 
 pub struct Share {
     pub engine: usize,
@@ -23,7 +23,7 @@ pub struct Share {
 }
 
 impl Share {
-    pub fn new(engine: usize, work: Placed, known: Arc<[Known]>, codec: &dyn Engine) -> Self {
+    pub fn new(engine: usize, work: Placed, known: Arc<[Known]>, codec: &dyn Codec) -> Self {
         let (places, mut products): (Vec<_>, Vec<_>) = work.into_iter().unzip();
         products.extend(known.iter().map(|known| known.product.clone()));
         let counted = |sequence: Sequence| {
@@ -48,7 +48,7 @@ impl Share {
     /// products, with their places, if every reply is sound and every known answer right.
     pub fn read(
         &self,
-        codec: &dyn Engine,
+        codec: &dyn Codec,
         replies: &mut &[Vec<u32>],
     ) -> Result<Vec<(usize, Reading)>, Fault> {
         let wrong = |cause: &str| {
@@ -95,7 +95,7 @@ pub fn deal(
     engines: usize,
     first: usize,
     known: &Arc<[Known]>,
-    codec: &dyn Engine,
+    codec: &dyn Codec,
 ) -> Vec<Share> {
     let (lanes, reserved) = (codec.lanes(), known.len());
     let room = (work.len().div_ceil(engines) + reserved).next_multiple_of(lanes) - reserved;

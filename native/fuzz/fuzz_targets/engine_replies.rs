@@ -11,17 +11,14 @@ use pairingd_card::engine;
 use pairingd_card::registers::{MAX_PAYLOAD_WORDS, MAX_REPLY_WORDS};
 use pairingd_encoding::{GtFormat, Options};
 
-static PROGRAMS: LazyLock<[(&str, Curve, Image); 5]> = LazyLock::new(|| {
+static PROGRAMS: LazyLock<[(&str, Curve, Image); 4]> = LazyLock::new(|| {
     [
         ("binary", "eta163", Curve::Ss163),
         ("binary", "eta1223", Curve::Ss1223),
         ("prime", "ate", Curve::Bls12_381),
-        ("prime-systolic", "ate", Curve::Bls12_381),
-        ("prime-systolic", "ate254", Curve::Bn254),
+        ("prime", "ate254", Curve::Bn254),
     ]
-    .map(|(engine, profile, curve)| {
-        (engine, curve, Image::find(profile, engine, curve).unwrap().unwrap())
-    })
+    .map(|(engine, profile, curve)| (engine, curve, Image::find(profile, curve).unwrap().unwrap()))
 });
 
 /// An item's kind, its shared G2 point, and for each of its pairs whether g1 and g2 are finite.

@@ -28,8 +28,8 @@ pub fn open_device(path: &Path) -> Result<File, Fault> {
     opened.map_err(|error| unreachable(format!("cannot open {}: {error}", path.display())))
 }
 
-/// Opens a card's registers for this process alone. Version 1 has no other guard against a second
-/// driver, and this one does not hold between containers.
+/// Opens a card's registers for this process alone. The lock does not hold between containers,
+/// where the card's own lease keeps a second driver out.
 pub fn claim_device(path: &Path) -> Result<File, Fault> {
     let file = open_device(path)?;
     match file.try_lock() {

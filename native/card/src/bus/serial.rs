@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 /// Set in the first byte of a message, and in no other.
 const FIRST: u8 = 0x80;
 
-type Message = [u8; MESSAGE_BYTES];
+type UartMessage = [u8; MESSAGE_BYTES];
 
 struct Serial {
     port: BufReader<SerialPort>,
@@ -52,7 +52,7 @@ impl Serial {
         let nonce = fastrand::u32(..);
         self.post(OP_ECHO, nonce);
         self.flush()?;
-        let (mut window, began) = (Message::default(), Instant::now());
+        let (mut window, began) = (UartMessage::default(), Instant::now());
         while window != encode(OP_ECHO, nonce) {
             if began.elapsed() > TIMEOUT {
                 return Err(unreachable("what answers on the serial line is not a card".into()));
@@ -78,7 +78,7 @@ impl Serial {
         self.post(operation, words.len() as u32);
         self.flush()?;
         for word in words {
-            let mut message = Message::default();
+            let mut message = UartMessage::default();
             self.port.read_exact(&mut message).map_err(lost)?;
             *word = decode(operation, message)
                 .ok_or_else(|| FaultKind::Corrupt.because("the serial line garbled a message"))?;
@@ -116,15 +116,15 @@ impl Bus for Serial {
 }
 
 /// Seven bits a byte, high ones first. Escaping would make a message's length depend on a secret.
-fn encode(operation: u8, word: u32) -> Message {
+fn encode(operation: u8, word: u32) -> UartMessage {
     let bits = u64::from(operation) << 32 | u64::from(word);
-    let mut message: Message =
+    let mut message: UartMessage =
         std::array::from_fn(|at| (bits >> (7 * (MESSAGE_BYTES - 1 - at))) as u8 & !FIRST);
     message[0] |= FIRST;
     message
 }
 
-fn decode(operation: u8, message: Message) -> Option<u32> {
+fn decode(operation: u8, message: UartMessage) -> Option<u32> {
     let word = message.iter().fold(0, |word, &byte| word << 7 | u32::from(byte & !FIRST));
     (encode(operation, word) == message).then_some(word)
 }

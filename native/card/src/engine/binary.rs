@@ -7,7 +7,7 @@ mod isa;
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Product, Reading};
 
-use super::{Engine, Frame, Sequence};
+use super::{Codec, Frame, Sequence};
 use crate::image::Image;
 use crate::registers::BASIC_PAYLOAD_WORDS;
 
@@ -23,7 +23,7 @@ struct Binary {
 }
 
 /// The codec for a program on a binary curve.
-pub fn new(curve: Curve, image: &Image) -> Result<Box<dyn Engine>, String> {
+pub fn new(curve: Curve, image: &Image) -> Result<Box<dyn Codec>, String> {
     let element_bytes = curve.field_bytes();
     let degree = image.fact("degree")? as usize;
     if !curve.is_binary() || degree.div_ceil(8) != element_bytes {
@@ -89,7 +89,7 @@ fn word(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0, |word, &byte| word << 8 | u32::from(byte))
 }
 
-impl Engine for Binary {
+impl Codec for Binary {
     fn lanes(&self) -> usize {
         1
     }

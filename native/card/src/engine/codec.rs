@@ -25,7 +25,7 @@ pub struct Sequence {
 }
 
 /// The host's half of an engine running one program.
-pub trait Engine: Send + Sync {
+pub trait Codec: Send + Sync {
     /// How many products the engine works on at once.
     fn lanes(&self) -> usize;
 

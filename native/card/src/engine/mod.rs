@@ -6,18 +6,15 @@ mod prime;
 
 use pairingd_arithmetic::Curve;
 
-pub use self::codec::{Engine, Frame, Sequence};
+pub use self::codec::{Codec, Frame, Sequence};
 use crate::image::Image;
 
 /// Makes an engine's codec for one program, or says why the image does not suit it.
-type Constructor = fn(Curve, &Image, bool) -> Result<Box<dyn Engine>, String>;
+type Constructor = fn(Curve, &Image, bool) -> Result<Box<dyn Codec>, String>;
 
 /// Each engine, under the name that its cards report.
-const ENGINES: &[(&str, Constructor)] = &[
-    ("binary", |curve, image, _| binary::new(curve, image)),
-    ("prime", prime::new),
-    ("prime-systolic", prime::new),
-];
+const ENGINES: &[(&str, Constructor)] =
+    &[("binary", |curve, image, _| binary::new(curve, image)), ("prime", prime::new)];
 
 /// The codec of the engine called `name`, for the program in `image`. `digests` says whether the
 /// card's shell can hash a reply.
@@ -26,7 +23,7 @@ pub fn codec(
     curve: Curve,
     image: &Image,
     digests: bool,
-) -> Result<Box<dyn Engine>, String> {
+) -> Result<Box<dyn Codec>, String> {
     let known = ENGINES.iter().find(|(known, _)| *known == name);
     let (_, construct) = known.ok_or_else(|| format!("this driver has no engine called {name}"))?;
     construct(curve, image, digests)

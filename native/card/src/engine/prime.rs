@@ -15,12 +15,12 @@ use pairingd_batch::{Abilities, Product, Reading};
 
 use self::layout::Layout;
 use self::program::Program;
-use super::{Engine, Sequence};
+use super::{Codec, Sequence};
 use crate::image::Image;
 use crate::recipe::MAX_PREFIX_BYTES;
 
 /// The codec for a program on a prime curve. `digests` says whether the card's shell can hash.
-pub fn new(curve: Curve, image: &Image, digests: bool) -> Result<Box<dyn Engine>, String> {
+pub fn new(curve: Curve, image: &Image, digests: bool) -> Result<Box<dyn Codec>, String> {
     Ok(Box::new(Program::new(curve, image, digests)?))
 }
 
@@ -34,7 +34,7 @@ fn shared_g2(program: &Program, products: &[&Product]) -> Option<usize> {
     point.filter(|_| products.iter().all(|product| product.shared_g2 == point))
 }
 
-impl Engine for Program {
+impl Codec for Program {
     fn lanes(&self) -> usize {
         self.lanes
     }

@@ -1,8 +1,8 @@
-//! What a card says about itself. These registers lie at the same offsets in both versions.
+//! What a card says about itself.
 
+use crate::bit_field::BitField;
 use crate::bus::Bus;
 use crate::fault::{Fault, FaultKind};
-use crate::field::Field;
 use crate::registers::*;
 
 /// The gateware's own counts since power-on.
@@ -21,8 +21,6 @@ pub struct Counters {
 /// What a card says that it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {
-    /// The version of its interface.
-    pub version: u32,
     /// The name of its image.
     pub profile: String,
     /// The kind of its engines.
@@ -43,9 +41,9 @@ pub struct Description {
     pub max_payload_words: usize,
     /// The longest recipe and payload of a reply.
     pub max_reply_words: usize,
-    /// The size of its request ring, or 0 in version 1.
+    /// The size of its request ring.
     pub request_ring_bytes: usize,
-    /// The size of its reply ring, or 0 in version 1.
+    /// The size of its reply ring.
     pub reply_ring_bytes: usize,
 }
 
@@ -68,49 +66,35 @@ impl Description {
             return Err(incompatible(cause));
         }
         let version = read_live(bus, REG_VERSION)?;
-        if !(1..=INTERFACE_VERSION).contains(&version) {
+        if version != INTERFACE_VERSION {
             return Err(incompatible(format!(
-                "the card has interface version {version}, and this driver has versions 1 to \
+                "the card has interface version {version}, and this driver has version \
                  {INTERFACE_VERSION}"
             )));
         }
         let config = read_live(bus, REG_CONFIG)?;
         let engines = CONFIG_ENGINES.get(config) as usize;
-        if !(1..=if version == 1 { 16 } else { MAX_ENGINES }).contains(&engines) {
+        if !(1..=MAX_ENGINES).contains(&engines) {
             return Err(incompatible(format!("the card claims {engines} engines")));
         }
         let mut names = read_names(bus)?.into_iter();
         let (Some(profile), Some(engine)) = (names.next(), names.next()) else {
             return Err(incompatible("the card's description is malformed"));
         };
-        let first = Self {
-            version,
-            profile,
-            engine,
-            curves: names.collect(),
-            engines,
-            emulated: CONFIG_EMULATED.get(config) == 1,
-            digests: false,
-            host_ring: false,
-            slots: 2,
-            max_payload_words: 1016,
-            max_reply_words: 2040,
-            request_ring_bytes: 0,
-            reply_ring_bytes: 0,
-        };
-        if version == 1 { Ok(first) } else { first.sized(config, read_live(bus, REG_SIZES)?) }
-    }
-
-    /// Adds what later versions state, and version 1 fixes.
-    fn sized(self, config: u32, sizes: u32) -> Result<Self, Fault> {
+        let sizes = read_live(bus, REG_SIZES)?;
         let impossible = || incompatible("the card claims a size that no shell has");
-        let size = |field: Field, most: usize| {
+        let size = |field: BitField, most: usize| {
             let size = 1 << field.get(sizes);
             (1024..=most).contains(&size).then_some(size).ok_or_else(impossible)
         };
         let slot = |field| Ok(size(field, 1 << CONTROL_LENGTH.bits)? - FRAMING_WORDS);
         let slots @ 1.. = CONFIG_SLOTS.get(config) as usize else { return Err(impossible()) };
         Ok(Self {
+            profile,
+            engine,
+            curves: names.collect(),
+            engines,
+            emulated: CONFIG_EMULATED.get(config) == 1,
             digests: CONFIG_DIGESTS.get(config) == 1,
             host_ring: CONFIG_HOST_RING.get(config) == 1,
             slots,
@@ -118,7 +102,6 @@ impl Description {
             max_reply_words: slot(SIZES_REPLY_SLOT)?,
             request_ring_bytes: size(SIZES_REQUEST_RING, MAX_RING_BYTES)?,
             reply_ring_bytes: size(SIZES_REPLY_RING, MAX_RING_BYTES)?,
-            ..self
         })
     }
 }
@@ -151,7 +134,7 @@ fn incompatible(cause: impl Into<String>) -> Fault {
     FaultKind::Incompatible.because(cause)
 }
 
-pub(super) fn dead_link() -> Fault {
+fn dead_link() -> Fault {
     FaultKind::DeadLink.because(
         "the card reads as all ones: its link is down, or a transfer timed out, after which an \
          AWS F2 image may need loading again with `fpga-load-local-image -F`",

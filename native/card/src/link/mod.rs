@@ -1,36 +1,32 @@
-//! Moves frames to a card's engines and their replies back, by either version of the interface.
+//! Moves frames to a card's engines and their replies back, as two streams of lines through rings.
 
 pub mod description;
-mod interface;
-pub mod v1;
-mod v2;
+mod exchange;
+mod frame;
+mod rings;
+mod session;
 
 use self::description::{Counters, Description};
-use self::interface::{Interface, Queue};
+use self::exchange::{EngineQueue, Exchange};
 use crate::bus::Bus;
 use crate::engine::Frame;
 use crate::fault::Fault;
 
 /// A card that has been identified, and whose session is ours. After a fault it must be dropped.
 pub struct Link {
-    interface: Box<dyn Interface>,
+    exchange: Exchange,
     description: Description,
     notice: Option<String>,
-    queues: Vec<Queue>,
+    queues: Vec<EngineQueue>,
 }
 
 impl Link {
     /// Opens a session. Nothing is written until the card is known to hold one of our images.
     pub fn open(mut bus: Box<dyn Bus>) -> Result<Self, Fault> {
         let description = Description::read(bus.as_mut())?;
-        let (interface, notice): (Box<dyn Interface>, _) = if description.version == 1 {
-            (Box::new(v1::Slots::open(bus, description.engines)?), None)
-        } else {
-            let (streams, notice) = v2::Streams::open(bus, &description)?;
-            (Box::new(streams), notice)
-        };
-        let queues = (0..description.engines).map(|_| Queue::default()).collect();
-        Ok(Self { interface, description, notice, queues })
+        let (exchange, notice) = Exchange::open(bus, &description)?;
+        let queues = (0..description.engines).map(|_| EngineQueue::default()).collect();
+        Ok(Self { exchange, description, notice, queues })
     }
 
     /// What the card says that it is.
@@ -45,16 +41,16 @@ impl Link {
 
     /// Loads every engine, all of which must be idle.
     pub fn load(&mut self, program: &[u32]) -> Result<(), Fault> {
-        self.interface.load(program)
+        self.exchange.load(program)
     }
 
     /// Reads the counters. This or [`step`](Self::step) must run every 2 s, to keep the session.
     pub fn counters(&mut self) -> Result<Counters, Fault> {
-        self.interface.counters()
+        self.exchange.counters()
     }
 
     /// Queues frames that one engine runs back to back.
-    pub fn push_job(&mut self, engine: usize, frames: Vec<Frame>) {
+    pub fn push_sequence(&mut self, engine: usize, frames: Vec<Frame>) {
         let count = frames.len();
         let marked = (1..).zip(frames).map(|(number, frame)| (frame, number < count));
         self.queues[engine].waiting.extend(marked);
@@ -62,7 +58,7 @@ impl Link {
 
     /// Sends and receives what it can. Returns whether anything moved.
     pub fn step(&mut self) -> Result<bool, Fault> {
-        self.interface.step(&mut self.queues)
+        self.exchange.step(&mut self.queues)
     }
 
     /// How many of an engine's replies have arrived and not been taken.

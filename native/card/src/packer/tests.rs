@@ -8,7 +8,7 @@ use pairingd_batch::{Context, Pair, Product, Reading, TagRequest, compute_produc
 use pairingd_encoding::{GtFormat, Options, RawPoint};
 
 use super::{Packer, Replies};
-use crate::engine::{Engine, Sequence};
+use crate::engine::{Codec, Sequence};
 use crate::fault::{Fault, FaultKind};
 
 const CURVE: Curve = Curve::Bn254;
@@ -18,7 +18,7 @@ type Predicate = fn(&Product) -> bool;
 /// It needs no frames: it computes on the CPU when it is asked to read.
 struct BrokenOn(Predicate);
 
-impl Engine for BrokenOn {
+impl Codec for BrokenOn {
     fn lanes(&self) -> usize {
         2
     }
@@ -57,7 +57,7 @@ fn products() -> Vec<Product> {
 
 /// Runs a plain product, and the others after `edit`, on two engines.
 fn run(edit: impl Fn(&mut Product), broken: Predicate) -> Result<Vec<Reading>, Fault> {
-    let codec: Box<dyn Engine> = Box::new(BrokenOn(broken));
+    let codec: Box<dyn Codec> = Box::new(BrokenOn(broken));
     let packer = Packer::new(2, BTreeMap::from([(CURVE, codec)]));
     let mut products = products();
     products[1..].iter_mut().for_each(edit);

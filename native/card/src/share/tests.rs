@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pairingd_arithmetic::{Curve, Group};
 
 use super::*;
-use crate::known::Suite;
+use crate::known_answers::KnownAnswers;
 
 /// Packs from the last item to the first, so that known answers come out ahead of the work. A
 /// reply is one word for each item: 0 for its right reading, or a way to be wrong.
@@ -17,7 +17,7 @@ const FLIPPED: u32 = 1;
 const VERDICT: u32 = 2;
 const NO_SUCH_PAIR: u32 = 3;
 
-impl Engine for Backwards {
+impl Codec for Backwards {
     fn lanes(&self) -> usize {
         self.lanes
     }
@@ -47,8 +47,8 @@ impl Engine for Backwards {
     }
 }
 
-fn suite() -> &'static Suite {
-    Suite::of(Curve::Ss163)
+fn suite() -> &'static KnownAnswers {
+    KnownAnswers::of(Curve::Ss163)
 }
 
 fn right_reading(item: &Product) -> Reading {
@@ -68,7 +68,7 @@ fn work(lengths: &[usize], verdict: bool) -> Placed {
 }
 
 /// Deals work with the known answers that it needs.
-fn deal(work: Placed, engines: usize, turn: usize, codec: &dyn Engine) -> Vec<Share> {
+fn deal(work: Placed, engines: usize, turn: usize, codec: &dyn Codec) -> Vec<Share> {
     let has = |verdict| work.iter().any(|(_, product)| product.verdict == verdict);
     let known = suite().guards(turn, has(false), has(true)).cloned().collect();
     super::deal(work, engines, turn, &known, codec)

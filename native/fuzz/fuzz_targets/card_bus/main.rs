@@ -3,8 +3,6 @@
 #![no_main]
 
 mod shell;
-mod v1;
-mod v2;
 
 use std::collections::BTreeMap;
 
@@ -20,7 +18,6 @@ const DESCRIPTIONS: [&str; 2] = ["eta163 binary ss163", "ate254 prime bn254"];
 
 #[derive(Arbitrary, Debug)]
 struct Script {
-    is_version_1: bool,
     description: Result<bool, [u8; 32]>,
     engines: u8,
     /// Bits to flip in the word with this number, counting every word that the driver reads.
@@ -30,7 +27,7 @@ struct Script {
 
 struct Impostor {
     script: Script,
-    shell: Box<dyn Shell>,
+    shell: Shell,
     words_read: u16,
 }
 
@@ -54,7 +51,6 @@ impl Bus for Impostor {
         const DESCRIPTION_END: usize = REG_DESCRIPTION + 4 * REG_DESCRIPTION_WORDS;
         let word = match offset {
             REG_MAGIC => MAGIC,
-            REG_VERSION if self.script.is_version_1 => 1,
             REG_VERSION => INTERFACE_VERSION,
             REG_CONFIG => CONFIG_SLOTS.put(2) | u32::from(self.script.engines),
             REG_DESCRIPTION..DESCRIPTION_END => self.description(offset - REG_DESCRIPTION),
@@ -68,25 +64,22 @@ impl Bus for Impostor {
         Ok(())
     }
 
-    fn read_block(&mut self, offset: usize, words: &mut [u32]) -> Result<(), Fault> {
-        for (index, word) in words.iter_mut().enumerate() {
-            let next = self.shell.read_word(offset + 4 * index);
+    fn read_block(&mut self, _: usize, words: &mut [u32]) -> Result<(), Fault> {
+        for word in words {
+            let next = self.shell.read_word();
             *word = self.noisy(next);
         }
         Ok(())
     }
 
-    fn write_block(&mut self, offset: usize, words: &[u32]) -> Result<(), Fault> {
-        self.shell.write_block(offset, words, &mut self.script.replies);
+    fn write_block(&mut self, _: usize, words: &[u32]) -> Result<(), Fault> {
+        self.shell.write_block(words, &mut self.script.replies);
         Ok(())
     }
 }
 
 fuzz_target!(|script: Script| {
-    let shell: Box<dyn Shell> = match script.is_version_1 {
-        true => Box::<v1::Slots>::default(),
-        false => Box::<v2::Rings>::default(),
-    };
+    let shell = Shell::default();
     if let Ok(mut card) = Card::attach(Box::new(Impostor { script, shell, words_read: 0 }))
         && card.counters().is_ok()
     {

@@ -3,8 +3,6 @@
 
 /// Where a command holds its number of pairs
 pub const PAIRS_SHIFT: usize = 8;
-/// The elements of Fp in a line. On cards of interface 1, a kept line has one in each lane
-pub const LINE_ELEMENTS: usize = 6;
 /// Load the constants and set each lane's product to 1
 pub const FIRST: u16 = 0x1;
 /// Multiply together the products of neighbouring lanes that share an item

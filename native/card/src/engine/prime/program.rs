@@ -16,8 +16,6 @@ pub struct Program {
     pub prepare_cycles: Option<u64>,
     /// The most that compressed points add to a frame, if the program takes them.
     pub decompress_cycles: Option<u64>,
-    /// If not, each lane keeps one element of a prepared point's lines, and must be told which.
-    pub keeps_whole_lines: bool,
     pub skips_g1_check: bool,
     /// Whether the card's shell can hash a reply.
     pub digests: bool,
@@ -38,7 +36,6 @@ impl Program {
             finish_cycles: image.fact("finish_cycles")?,
             prepare_cycles: image.fact("prepare_cycles").ok(),
             decompress_cycles: image.fact("decompress_cycles").ok(),
-            keeps_whole_lines: image.fact("keeps_whole_lines") == Ok(1),
             skips_g1_check: image.fact("skips_g1_check") == Ok(1),
             digests,
         })

@@ -36,11 +36,6 @@ pub fn frames(program: &Program, group: &[&Product], layout: &Layout, shared: bo
 pub fn prepare(program: &Program, frame: &mut Frame, pair: &AffinePair) {
     let mut payload = Vec::new();
     push_points(program, &mut payload, &vec![Some(pair); program.lanes], Group::G2);
-    if !program.keeps_whole_lines {
-        for element in 0..isa::LINE_ELEMENTS {
-            payload.extend((0..program.lanes).map(|lane| u32::from(lane == element)));
-        }
-    }
     frame.payload.splice(..0, payload);
     frame.command |= isa::PREPARE;
     frame.cycles = frame.cycles.saturating_add(program.prepare_cycles.unwrap_or(0));

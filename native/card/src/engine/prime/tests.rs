@@ -14,7 +14,6 @@ const BN: Program = Program {
     finish_cycles: 120,
     prepare_cycles: Some(30),
     decompress_cycles: Some(1000),
-    keeps_whole_lines: false,
     skips_g1_check: true,
     digests: true,
 };
@@ -98,11 +97,8 @@ fn neighbouring_groups_with_one_g2_point_are_one_job_that_prepares_it() {
 
     let job = BN.pack(&items).remove(0);
     let sizes: Vec<_> = job.frames.iter().map(|f| (f.payload.len(), f.cycles)).collect();
-    assert_eq!(sizes, [(256 + 48 + 136, 250), (136, 220)]);
-    assert_eq!(
-        [0, 256, 257, 265, 304].map(|at| job.frames[0].payload[at]),
-        [0x5c5d5e5f, 1, 0, 1, 0x1c1d1e1f]
-    );
+    assert_eq!(sizes, [(256 + 136, 250), (136, 220)]);
+    assert_eq!([0, 256].map(|at| job.frames[0].payload[at]), [0x5c5d5e5f, 0x1c1d1e1f]);
 }
 
 #[test]
@@ -166,12 +162,6 @@ fn an_image_for_another_field_or_too_many_lanes_is_refused() {
     assert!(new(Curve::Bn254, &image(8), false).is_ok());
     assert!(new(Curve::Bls12_381, &image(8), false).is_err());
     assert!(new(Curve::Bn254, &image(32), false).is_err());
-}
-
-#[test]
-fn a_program_that_keeps_whole_lines_is_sent_no_selectors() {
-    let job = Program { keeps_whole_lines: true, ..BN }.pack(&sharing(&[(Some(0), 8)])).remove(0);
-    assert_eq!(job.frames[0].payload.len(), 256 + 136);
 }
 
 #[test]

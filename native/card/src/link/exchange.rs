@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::frame;
 use super::rings::Rings;
-use super::session::Session;
+use super::session::{STALL, Session};
 use crate::bus::{Bus, HostRing};
 use crate::engine::Frame;
 use crate::fault::{Fault, FaultKind};
 use crate::link::description::{Counters, Description};
-use crate::link::interface::{Interface, Queue, STALL};
 use crate::registers::*;
 
 /// How often the lease is renewed and the card's clock is looked at.
@@ -19,6 +18,14 @@ const WATCH: Duration = Duration::from_secs(1);
 
 /// More than a frame can spend outside its engine: in the rings, the slots and a digester.
 const TRANSIT_CYCLES: u64 = 1 << 18;
+
+/// One engine's frames that have yet to be sent, and its replies that have yet to be taken.
+#[derive(Default)]
+pub struct EngineQueue {
+    /// Each with whether the engine keeps its state for the next.
+    pub waiting: VecDeque<(Frame, bool)>,
+    pub replies: VecDeque<Vec<u32>>,
+}
 
 /// A frame that has been sent, or is in the outbox.
 struct Sent {
@@ -37,7 +44,7 @@ struct Silence {
     ticked: Instant,
 }
 
-pub struct Streams {
+pub struct Exchange {
     session: Session,
     rings: Rings,
     description: Description,
@@ -50,12 +57,12 @@ pub struct Streams {
     silence: Option<Silence>,
 }
 
-impl Streams {
+impl Exchange {
     /// Also gives the reason, if replies have to be read slowly for want of a ring in host memory.
     pub fn open(bus: Box<dyn Bus>, card: &Description) -> Result<(Self, Option<String>), Fault> {
         let mut session = Session::claim(bus)?;
         let ring = if card.host_ring { session.start_host_ring()? } else { HostRing::Unneeded };
-        let streams = Self {
+        let exchange = Self {
             session,
             rings: Rings::new(card, matches!(ring, HostRing::At(_))),
             description: card.clone(),
@@ -66,20 +73,20 @@ impl Streams {
             watched: Instant::now(),
             silence: None,
         };
-        let HostRing::Unavailable(cause) = ring else { return Ok((streams, None)) };
+        let HostRing::Unavailable(cause) = ring else { return Ok((exchange, None)) };
         let notice = format!(
             "the card has no ring in host memory, so its replies are read 8 bytes at a time, \
              which is slow: {cause}"
         );
-        Ok((streams, Some(notice)))
+        Ok((exchange, Some(notice)))
     }
 
-    fn is_idle(&self, queues: &[Queue]) -> bool {
+    fn is_idle(&self, queues: &[EngineQueue]) -> bool {
         self.sent.iter().all(VecDeque::is_empty) && queues.iter().all(|q| q.waiting.is_empty())
     }
 
     /// One round: a transfer each way, at most. `flags` go into the `CONTROL` of every new frame.
-    fn exchange(&mut self, queues: &mut [Queue], flags: u32) -> Result<bool, Fault> {
+    fn round(&mut self, queues: &mut [EngineQueue], flags: u32) -> Result<bool, Fault> {
         let mut moved = false;
         if !self.is_idle(queues) {
             moved = self.rings.receive(&mut self.session, &mut self.inbox)?;
@@ -101,7 +108,7 @@ impl Streams {
         Ok(moved)
     }
 
-    fn read_replies(&mut self, queues: &mut [Queue]) -> Result<(), Fault> {
+    fn read_replies(&mut self, queues: &mut [EngineQueue]) -> Result<(), Fault> {
         let mut rest = &self.inbox[..];
         while let [head, tag, ..] = *rest {
             let engine = TAG_ENGINE.get(tag) as usize;
@@ -120,7 +127,7 @@ impl Streams {
     }
 
     /// A frame for a full engine would hold up those behind it, so it waits here instead.
-    fn write_requests(&mut self, queues: &mut [Queue], flags: u32) -> Result<(), Fault> {
+    fn write_requests(&mut self, queues: &mut [EngineQueue], flags: u32) -> Result<(), Fault> {
         for held in 0..self.description.slots {
             for (engine, queue) in queues.iter_mut().enumerate() {
                 if self.sent[engine].len() == held
@@ -176,34 +183,33 @@ impl Streams {
         }
         Ok(())
     }
-}
 
-impl Interface for Streams {
-    fn load(&mut self, program: &[u32]) -> Result<(), Fault> {
+    pub fn load(&mut self, program: &[u32]) -> Result<(), Fault> {
         let words = self.description.max_payload_words / PROGRAM_UNIT_WORDS * PROGRAM_UNIT_WORDS;
         let part = |(index, part): (usize, &[u32])| {
             let (command, payload) = ((index * words / PROGRAM_UNIT_WORDS) as u16, part.to_vec());
             (Frame { command, recipe: Vec::new(), payload, reply_words: 0, cycles: 0 }, false)
         };
-        let queue = |_| Queue {
+        let queue = |_| EngineQueue {
             waiting: program.chunks(words).enumerate().map(part).collect(),
             replies: VecDeque::new(),
         };
         let mut queues: Vec<_> = (0..self.description.engines).map(queue).collect();
         while !self.is_idle(&queues) {
-            if !self.exchange(&mut queues, CONTROL_LOADS.put(1))? {
+            if !self.round(&mut queues, CONTROL_LOADS.put(1))? {
                 thread::sleep(Duration::from_micros(100));
             }
         }
         Ok(())
     }
 
-    fn counters(&mut self) -> Result<Counters, Fault> {
+    pub fn counters(&mut self) -> Result<Counters, Fault> {
         self.session.counters(self.description.engines)
     }
 
-    fn step(&mut self, queues: &mut [Queue]) -> Result<bool, Fault> {
-        self.exchange(queues, 0)
+    /// Takes a queue for each engine, and returns whether anything moved.
+    pub fn step(&mut self, queues: &mut [EngineQueue]) -> Result<bool, Fault> {
+        self.round(queues, 0)
     }
 }
 

@@ -6,11 +6,15 @@ use std::time::{Duration, Instant};
 use crate::bus::{Bus, HostRing};
 use crate::fault::{Fault, FaultKind};
 use crate::link::description::{Counters, live, read_live, read_twice};
-use crate::link::interface::{STALL, new_session, was_reset};
 use crate::registers::*;
+
+/// How long a card may show no sign of a running clock. Slow progress is never a stall, so this
+/// suits an emulator on a loaded machine too.
+pub const STALL: Duration = Duration::from_secs(20);
 
 pub struct Session {
     pub bus: Box<dyn Bus>,
+    /// Neither 0 nor all ones, which are what a reset card and a dead link read as.
     pub number: u32,
 }
 
@@ -28,7 +32,7 @@ impl Session {
         if owner(bus.as_mut())? != 0 {
             return Err(in_use());
         }
-        let mut session = Self { bus, number: new_session() };
+        let mut session = Self { bus, number: fastrand::u32(1..0xffff) };
         session.write(REG_CLAIM, 0)?;
         match owner(session.bus.as_mut())? {
             owner if owner == session.number => Ok(session),
@@ -60,7 +64,9 @@ impl Session {
 
     fn judge(&self, state: u32) -> Result<u32, Fault> {
         let cause = match (STATE_SESSION.get(state), STATE_ERROR.get(state) as u8) {
-            (0, _) => return Err(was_reset()),
+            (0, _) => {
+                return Err(FaultKind::Reset.because("the card was reset, and its session is gone"));
+            }
             (owner, _) if owner != self.number => "is in another session",
             (_, ERROR_NONE) => return Ok(state),
             (_, ERROR_LENGTH) => "was sent too long a request",

@@ -2,14 +2,14 @@
 
 /// A run of bits in a register or a header word.
 #[derive(Clone, Copy, Debug)]
-pub struct Field {
+pub struct BitField {
     /// The position of its lowest bit.
     pub shift: u32,
     /// Its width, below 32.
     pub bits: u32,
 }
 
-impl Field {
+impl BitField {
     /// The field's value in `word`.
     pub const fn get(self, word: u32) -> u32 {
         self.wrap(word >> self.shift)

@@ -21,7 +21,7 @@ pub struct Known {
 }
 
 /// One curve's known answers.
-pub struct Suite {
+pub struct KnownAnswers {
     values: Vec<Known>,
     /// Values with one G2 point.
     shared: Vec<Known>,
@@ -31,9 +31,9 @@ pub struct Suite {
     refusals: Vec<Known>,
 }
 
-impl Suite {
+impl KnownAnswers {
     pub fn of(curve: Curve) -> &'static Self {
-        static SUITES: [OnceLock<Suite>; Curve::ALL.len()] =
+        static SUITES: [OnceLock<KnownAnswers>; Curve::ALL.len()] =
             [const { OnceLock::new() }; Curve::ALL.len()];
         SUITES[curve as usize].get_or_init(|| Self::compute(curve))
     }
@@ -146,7 +146,7 @@ mod tests {
                 _ => &[],
             };
             for &lanes in if curve.is_binary() { &[1, 3][..] } else { &[1, 3, 8, 16] } {
-                let known = Suite::of(curve).self_test(lanes, true);
+                let known = KnownAnswers::of(curve).self_test(lanes, true);
                 assert!(known.len().is_multiple_of(lanes) && known.len() >= 3 * lanes);
                 let (values, checks) = known.split_at(lanes);
                 assert!(checks.iter().rev().take(lanes).all(|k| k.product.shared_g2.is_some()));

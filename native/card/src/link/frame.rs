@@ -4,8 +4,10 @@ use super::rings::LINE_WORDS;
 use crate::checksum::checksum;
 use crate::engine::Frame;
 use crate::fault::{Fault, FaultKind};
-use crate::link::interface::SHELL_CYCLES;
 use crate::registers::*;
+
+/// More than the shell can add to the cycles of one frame.
+const SHELL_CYCLES: u64 = 8192;
 
 /// The words ahead of a reply's payload, and those between it and the checksum.
 const REPLY_HEAD: usize = 2;

@@ -11,7 +11,7 @@ use pairingd_batch::{
 };
 use pairingd_encoding::{Decoded, GtFormat, Options, PointCodec};
 
-use crate::known::{Known, Suite};
+use crate::known_answers::{Known, KnownAnswers};
 
 /// The G1 points that take turns with a prepared point, so that no two chunks in a row end alike.
 const OWN_POINT_VARIANTS: usize = 3;
@@ -21,7 +21,7 @@ pub type Placed = Vec<(usize, Product)>;
 
 /// The fields of a [`Product`] that steer an engine.
 #[derive(Clone)]
-pub struct Path {
+pub struct EnginePath {
     shared_g2: Option<usize>,
     compressed: [bool; 2],
     g1_checked: bool,
@@ -29,7 +29,7 @@ pub struct Path {
 }
 
 /// Sorts products by path. A G2 point that fewer than `fewest_prepared` pairs share is not prepared.
-pub fn sort(products: Vec<Product>, fewest_prepared: usize) -> Vec<(Path, Placed)> {
+pub fn sort(products: Vec<Product>, fewest_prepared: usize) -> Vec<(EnginePath, Placed)> {
     let mut uses = HashMap::<usize, usize>::new();
     for run in products.chunk_by(|a, b| a.shared_g2 == b.shared_g2) {
         if let Some(point) = run[0].shared_g2 {
@@ -38,18 +38,18 @@ pub fn sort(products: Vec<Product>, fewest_prepared: usize) -> Vec<(Path, Placed
     }
     uses.retain(|_, pairs| *pairs >= fewest_prepared);
 
-    let mut sorted: Vec<(Path, Placed)> = Vec::new();
+    let mut sorted: Vec<(EnginePath, Placed)> = Vec::new();
     for (place, mut product) in products.into_iter().enumerate() {
         product.shared_g2 = product.shared_g2.filter(|point| uses.contains_key(point));
         match sorted.iter_mut().rfind(|(path, _)| path.is_taken_by(&product)) {
             Some((_, placed)) => placed.push((place, product)),
-            None => sorted.push((Path::of(&product), vec![(place, product)])),
+            None => sorted.push((EnginePath::of(&product), vec![(place, product)])),
         }
     }
     sorted
 }
 
-impl Path {
+impl EnginePath {
     fn of(product: &Product) -> Self {
         let Product { shared_g2, compressed, g1_checked, .. } = *product;
         Self { shared_g2, compressed, g1_checked, tag: product.tag.clone() }
@@ -75,7 +75,7 @@ impl Path {
     /// What must pass behind `work`, which is on this path, before its readings are believed.
     pub fn known_answers(&self, curve: Curve, work: &Placed, turn: usize) -> Vec<Known> {
         let has = |verdict| work.iter().any(|(_, product)| product.verdict == verdict);
-        let suite = Suite::of(curve);
+        let suite = KnownAnswers::of(curve);
         let known = match self.shared_g2 {
             None => suite.guards(turn, has(false), has(true)).cloned().collect(),
             Some(_) => {
