@@ -10,7 +10,7 @@ from toolchain.prime.machine import Machine
 from toolchain.prime.sequencer import steps
 
 LANES, DRAIN = 4, 10
-MACHINE = Machine(254, 272, LANES, 28, 64)
+MACHINE = Machine(254, 272, LANES, 28, 64, "serial")
 PROGRAM = [
     Instruction(Op.JUMP_UNLESS, n=4),
     Instruction(Op.MUL, d=1, a=2, b=3, pause=3),

@@ -21,6 +21,13 @@ def test_delay():
         assert pipelined(dut, [{"data_i": i} for i in range(20)], "data_o", 5) == list(range(20))
 
 
+def test_adder():
+    pairs = corner_pairs(274, 120)
+    with bench("prime_adder", Bits=274) as dut:
+        sums = pipelined(dut, [{"a_i": a, "b_i": b} for a, b in pairs], "sum_o", 2)
+    assert sums == [(a + b) % 2**274 for a, b in pairs]
+
+
 def test_table_keeps_only_its_own_words():
     with bench("prime_table", Address=3, Count=4, Bits=26) as dut:
         write_image(dut, [0xFC000000 + i for i in range(10)])

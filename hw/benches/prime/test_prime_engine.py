@@ -43,7 +43,7 @@ LANES = 16
 SLOW = pytest.mark.slow
 OTHER_DESIGNS = [
     pytest.param(*design, marks=SLOW)
-    for design in (("ate", "bn254a"), ("ate254", "bn254"), ("ate254", "bn254a"))
+    for design in (("ate", "bn254a"), ("ate", "sm9"), ("ate254", "bn254"), ("ate254", "bn254a"))
 ]
 DESIGNS = [("ate", "bls12-381"), pytest.param("ate", "bn254", marks=SLOW), *OTHER_DESIGNS]
 DECOMPRESSING = [("ate", "bls12-381"), pytest.param("ate254", "bn254", marks=SLOW)]

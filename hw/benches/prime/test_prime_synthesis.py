@@ -13,7 +13,7 @@ from toolchain.synthesis import AT_300_MHZ, measure_area, measure_depth, synthes
 
 @pytest.mark.parametrize(
     ("name", "curve", "dsp_cycles"),
-    [("ate", "bls12-381", 7e6), pytest.param("ate254", "bn254", 3.5e6, marks=pytest.mark.slow)],
+    [("ate", "bls12-381", 6.3e6), pytest.param("ate254", "bn254", 3.5e6, marks=pytest.mark.slow)],
 )
 def test_a_pairing_keeps_to_its_cost_and_the_tight_depth_rule(name, curve, dsp_cycles):
     profile = load_profile(name)

@@ -11,16 +11,14 @@ from toolchain.prime.curves import CURVES, signed_digits
 from toolchain.prime.isa import FIRST, Instruction, Op, join, split
 from toolchain.prime.machine import Machine
 from toolchain.prime.model import Model
-from toolchain.prime.multipliers import Pipelined, multiplier_for
+from toolchain.prime.multipliers import multiplier_for
 from toolchain.prime.program import Program
 from toolchain.prime.sequencer import HazardError
 
 P = CURVES["bn254"].p
-MACHINE = Machine(254, 272, 8, 28, 8192)
-MULTIPLIER = Pipelined(MACHINE, P)
+MULTIPLIER = multiplier_for(Machine(254, 276, 16, 27, 8192, "systolic"), CURVES["bn254"])
 SHAPES = [
-    *(("pipelined", lanes, latency) for lanes, latency in ((8, 28), (8, 27), (4, 33), (2, 28))),
-    ("systolic", 16, 27),
+    *(("systolic", 16, latency) for latency in (27, 28, 33)),
     ("serial", 1, 138),
     ("karatsuba", 1, 558),
 ]
@@ -70,8 +68,8 @@ MUL, ADD = Instruction(Op.MUL, d=1), Instruction(Op.ADD, d=2)
 @pytest.mark.parametrize(
     ("first", "gap", "second", "complaint"),
     [
-        (MUL, 27, ADD._replace(b=1), "not yet written"),
-        (ADD, 3, MUL._replace(a=2), "not yet written"),
+        (MUL, 26, ADD._replace(b=1), "not yet written"),
+        (ADD, 2, MUL._replace(a=2), "not yet written"),
         (MUL, 24, ADD, "collides"),
         (MUL, 7, MUL._replace(d=3), "bus"),
         (Instruction(Op.TEST), 2, Instruction(Op.ADD_IF, d=1), "flag"),
@@ -93,8 +91,8 @@ def test_the_model_refuses_what_comes_a_cycle_too_soon(first, gap, second, compl
     [
         (lambda x, kept: (x.to_integer(), x * kept), None),
         (lambda x, kept: (x.square(), kept), "not be reduced"),
-        (lambda x, kept: (x.to_integer(), x * 32 * 32 * 32 * 32), "overflow"),
-        (lambda x, kept: (x.to_integer(), (x * -32 * 32 * 32 * 5).settled() * x), "below the bias"),
+        (lambda x, kept: (x.to_integer(), x * 32 * 32 * 32 * 32 * 4), "overflow"),
+        (lambda x, kept: (x.to_integer(), (x * -32 * 32 * 32 * 9).settled() * x), "below the bias"),
         (lambda x, kept: (x.to_integer(), kept + x), "each further pair"),
     ],
 )

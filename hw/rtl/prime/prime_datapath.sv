@@ -26,10 +26,7 @@ module prime_datapath
   localparam int unsigned OperandCycle = 3 + Limbs;
   localparam int unsigned ProductCycle = MulLatency - 2;
 
-  if (!(Lanes inside {1, 2, 4, 8})) begin : g_check_lanes
-    $error("Lanes must be 1, 2, 4 or 8");
-  end
-  if (Multiplier != "serial" && (Lanes != 1 || Limbs * Bits != Width)) begin : g_check_serial
+  if (Lanes != 1 || Limbs * Bits != Width) begin : g_check_serial
     $error("a serial multiplier serves one lane, of equal limbs");
   end
 

@@ -1,5 +1,5 @@
 // A processor for arithmetic modulo a loadable prime. Its lanes run one program on a pairing each,
-// and take turns at one multiplier. docs/prime-engine.md describes it.
+// and take turns at one multiplier. docs/internals/prime-engine.md describes it.
 module prime_engine
   import prime_isa_pkg::*;
   import prime_pkg::*;

@@ -24,7 +24,7 @@ module prime_multiplier
   if (Latency < Least) begin : g_check_latency
     $error("this multiplier needs %0d cycles", Least);
   end
-  if (Kind != "serial" && ModulusBits > (serial_word_count(Width) - 1) * WordBits) begin : g_check_modulus
+  if (ModulusBits > (serial_word_count(Width) - 1) * WordBits) begin : g_check_modulus
     $error("the modulus is too wide for the MMM core");
   end
 

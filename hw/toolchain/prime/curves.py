@@ -1,25 +1,50 @@
-"""The curves, and the constants that follow from their parameters.
+"""The curves of hw/spec/curves, and the constants that follow from their parameters.
 
 Fp2 = Fp[u]/(u^2 - beta), Fp6 = Fp2[v]/(v^3 - xi) and Fp12 = Fp6[w]/(w^2 - v).
 """
 
+import tomllib
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from toolchain import HW
 
 Constant = tuple[int, int]  # in Fp2
 
 
 @dataclass(frozen=True)
 class Curve:
-    """y^2 = x^3 + b. A BN curve has a D-type twist here, and a BLS12 curve an M-type twist."""
+    """y^2 = x^3 + b."""
 
-    is_bn: bool
+    family: Literal["bn", "bls12"]
     t: int
+    """The family's parameter, of either sign. A file has it as text, since it can pass 2^63."""
     b: int
     beta: int
     xi: Constant
-    textbook: bool = False
+    twist: Literal["D", "M"]
+    """G2 lies on y^2 = x^3 + b / xi, or on y^2 = x^3 + b xi."""
+    textbook: bool
     """Whether its libraries raise to (p^12 - 1)/r itself, rather than to a cheaper multiple."""
+    standard_order: tuple[int, ...] = tuple(range(12))
+    """The tower's coefficient at each place of a value in the `standard` format."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Curve":
+        constants = tomllib.loads(path.read_text())
+        lists = {name: tuple(each) for name, each in constants.items() if isinstance(each, list)}
+        return cls(**constants | lists | {"t": int(constants["t"], 0)})
+
+    @property
+    def is_bn(self) -> bool:
+        return self.family == "bn"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.t > 0 else -1
 
     @cached_property
     def r(self) -> int:
@@ -33,13 +58,16 @@ class Curve:
 
     @cached_property
     def twist_b(self) -> Constant:
-        return self._multiply((self.b, 0), self._xi_power(-1 if self.is_bn else 1))
+        return self._multiply((self.b, 0), self._xi_power(-1 if self.twist == "D" else 1))
 
     @cached_property
     def cube_root(self) -> int:
         """On a BLS12 curve, (x, y) -> (cube_root * x, y) multiplies G1 by -t^2."""
         t = self.t
         return (-(t**5) + 3 * t**4 - 3 * t**3 + t - 2) % self.p
+
+    def element(self, fraction: Fraction) -> int:
+        return fraction.numerator * pow(fraction.denominator, -1, self.p) % self.p
 
     def frobenius(self, power: int, degree: int) -> Constant:
         """The factor that w^degree gains when raised to p^power."""
@@ -58,11 +86,7 @@ class Curve:
         return real % self.p, imaginary % self.p
 
 
-CURVES = {
-    "bls12-381": Curve(is_bn=False, t=-0xD201000000010000, b=4, beta=-1, xi=(1, 1)),
-    "bn254": Curve(is_bn=True, t=4965661367192848881, b=3, beta=-1, xi=(9, 1)),
-    "bn254a": Curve(is_bn=True, t=2**62 - 2**54 + 2**44, b=5, beta=-5, xi=(0, 1), textbook=True),
-}
+CURVES = {path.stem: Curve.read(path) for path in sorted(HW.glob("spec/curves/*.toml"))}
 
 
 def signed_digits(number: int, window: int) -> list[int]:

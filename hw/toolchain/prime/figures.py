@@ -19,7 +19,13 @@ from toolchain.render import markdown_table
 
 _CLOCK_HZ = 300_000_000
 _HEADER = ["Profile", "Curve", "Cycles a pairing", "On a prepared point", "G1 already checked"]
-_HEADER += ["Both compressed", "A further pair", "Multiplications", "Multiplier busy"]
+_HEADER += [
+    "A stored entry",
+    "Both compressed",
+    "A further pair",
+    "Multiplications",
+    "Multiplier busy",
+]
 _HEADER += ["Pairings a second at 300 MHz", "Image words"]
 
 
@@ -32,14 +38,16 @@ def measure(profile: Profile, name: str) -> list[str]:
     slots = [Slot.parse(case["g1"], case["g2"]) for case in cases]
     words = payload(curve, slots)
 
-    def cycles(command: int, frame: list[int], checked_lanes: int = lanes) -> int:
-        reply = engine.run(FIRST | VALUE | command, frame)
+    def cycles(
+        command: int, frame: list[int], checked_lanes: int = lanes, *, continues: bool = False
+    ) -> int:
+        reply = engine.run(FIRST | VALUE | command, frame, continues=continues)
         for lane, case in enumerate(cases[:checked_lanes]):
             if value_bytes(curve, reply.words, lanes, lane).hex() != case["optimal_ate"]:
                 raise SystemExit(f"{profile.name} gave a wrong pairing on {name}")
         return ceil(reply.cycles / lanes)
 
-    prepared = checked = compressed = None
+    prepared = checked = stored = compressed = None
     with EngineBench(profile) as engine:
         engine.until("busy_o", 0)
         engine.load(image)
@@ -50,7 +58,9 @@ def measure(profile: Profile, name: str) -> list[str]:
                 payload(curve, slots, shared=True),
             )
             engine.run(FIRST | PREPARE | SHARED, point + shared, continues=True)
-            prepared = cycles(SHARED, shared, checked_lanes=1)
+            prepared = cycles(SHARED, shared, checked_lanes=1, continues=True)
+            stored = cycles(SHARED | G1_CHECKED, shared, checked_lanes=1, continues=True)
+            engine.run(FIRST | SHARED, shared)
             checked = None if curve.is_bn else cycles(G1_CHECKED, words)
         if machine.systolic and can_decompress(curve):
             short = [slot.compressed(curve, g1=True, g2=True) for slot in slots]
@@ -61,7 +71,7 @@ def measure(profile: Profile, name: str) -> list[str]:
     frame = operations(machine, steps(machine, image, FIRST | VALUE))
     products = sum(step.instruction.op == Op.MUL for step, *_ in frame)
     busy = products * machine.turn / machine.sweep / plain
-    counts = (plain, prepared, checked, compressed, further, products)
+    counts = (plain, prepared, checked, stored, compressed, further, products)
     cells = [f"{count:,}" if count else "" for count in counts]
     rate = f"{_CLOCK_HZ / plain:,.0f}"
     return [f"`{profile.name}`", name, *cells, f"{busy:.0%}", rate, f"{len(image):,}"]

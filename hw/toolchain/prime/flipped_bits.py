@@ -1,9 +1,10 @@
 """Flips single bits of an engine's state during a frame of pairings, and counts what came of them.
 
-`python -m toolchain.prime.flipped_bits [PROFILE] [CURVE] [--flips N] [--seed S]`
+`python -m toolchain.prime.flipped_bits [PROFILE] [CURVE] [--flips N] [--seed S] [--memories]`
 
-Every bit of every memory and flip-flop is as likely as any other, and so is every cycle. Each flip
-is run in a copy of the simulation. A whole frame for each would take hours, so:
+Every flip-flop is as likely as any other, and so is every cycle. Memories hold most of the bits and
+nearly all have parity, so they are drawn only on request. Each flip is run in a copy of the
+simulation. A whole frame for each would take hours, so:
 
 - A run ends once damage is reported, or once all state is as it was in a frame with no flip.
 - A flip in a memory is put off until just before the program next uses that word.
@@ -40,7 +41,12 @@ from toolchain.profiles import Profile, load_profile, rtl_sources
 from toolchain.render import markdown_table
 
 _COMMAND = FIRST | VALUE
-_MEMORIES = {"registers": "Register files", "memory": "Program memory", "kept": "Kept values"}
+_MEMORIES = {
+    "registers": "Register files",
+    "memory": "Program memory",
+    "kept": "Kept values",
+    "rows": "The buffer",
+}
 _INDEX = r"\[(?:[^\[\];]|\[[^\[\];]*\])*\]"
 _ASSIGNED = re.compile(rf"(\{{[^{{}};]*\}}|\w+)(?:\.\w+|{_INDEX})*\s*<=")
 _MEMBER = re.compile(r"/\*(\d+):0\*/((?:, \d+>)*) prime_engine__DOT__(\w+);")
@@ -123,8 +129,11 @@ class Campaign:
         for accesses in self._accesses.values():
             accesses.sort()
 
-    def draw(self, generator: random.Random) -> Flip:
-        sizes = [words * bits for words, bits in self.state.values()]
+    def draw(self, generator: random.Random, *, memories: bool) -> Flip:
+        sizes = [
+            words * bits * (memories or path.rpartition(".")[2] not in _MEMORIES)
+            for path, (words, bits) in self.state.items()
+        ]
         while True:
             ((path, (words, bits)),) = generator.choices(list(self.state.items()), sizes)
             when = generator.randrange(self.right.cycles)
@@ -243,12 +252,13 @@ def main() -> None:
     parser.add_argument("curve", nargs="?", default="bls12-381")
     parser.add_argument("--flips", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--memories", action="store_true", help="draw from their bits too")
     arguments = parser.parse_args()
     profile = load_profile(arguments.profile)
     if not Machine.of(profile).systolic or arguments.curve not in profile.curves:
         parser.error("name a profile with the systolic multiplier, and one of its curves")
     campaign, generator = Campaign(profile, arguments.curve), random.Random(arguments.seed)
-    flips = [campaign.draw(generator) for _ in range(arguments.flips)]
+    flips = [campaign.draw(generator, memories=arguments.memories) for _ in range(arguments.flips)]
     outcomes, counts = campaign.outcomes(flips), defaultdict[str, Counter[Outcome]](Counter)
     for flip in flips:
         counts[flip.place][outcomes[flip]] += 1

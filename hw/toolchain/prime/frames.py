@@ -21,7 +21,8 @@ class Slot(NamedTuple):
     @classmethod
     def parse(cls, g1: str, g2: str) -> "Slot":
         """From finite points in the uncompressed `standard` format, as hexadecimal."""
-        text, size = g1 + g2, len(g1) // 2
+        lead = len(g1) % 8  # SM9's points begin with 04
+        text, size = g1[lead:] + g2[lead:], (len(g1) - lead) // 2
         return cls([int(text[i * size :][:size], 16) for i in (0, 1, 3, 2, 5, 4)], counts=True)
 
     def compressed(self, curve: Curve, *, g1: bool, g2: bool) -> "Slot":
@@ -68,5 +69,5 @@ def fold_payload(owners: Sequence[int]) -> list[int]:
 def value_bytes(curve: Curve, reply: Sequence[int], lanes: int, lane: int) -> bytes:
     """A lane's result in the `standard` format."""
     size = element_words(curve)
-    starts = (lanes + (coefficient * lanes + lane) * size for coefficient in range(12))
+    starts = (lanes + (coefficient * lanes + lane) * size for coefficient in curve.standard_order)
     return b"".join(join(list(reply[at : at + size])).to_bytes(4 * size) for at in starts)

@@ -24,7 +24,7 @@ from toolchain.prime.sequencer import busy_cycles
 from toolchain.profiles import all_profiles, image_path, image_text
 from toolchain.render import Constant, markdown_table, rust_constants, sv_package, with_sections
 
-_MANUAL = REPOSITORY / "docs" / "prime-engine.md"
+_MANUAL = REPOSITORY / "docs/internals/prime-engine.md"
 
 
 def files() -> dict[Path, str]:

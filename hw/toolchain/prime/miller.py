@@ -27,13 +27,16 @@ class Addend(NamedTuple):
 
 
 def rounds(curve: Curve) -> list[list[Addend]]:
-    """What is added after each doubling: by binary or non-adjacent form, whichever adds less."""
-    count = 6 * curve.t + 2 if curve.is_bn else abs(curve.t)
+    """What is added after each doubling: by binary or non-adjacent form, whichever adds less.
+
+    With a negative parameter every point is negated, and the loop's value is conjugated at its end.
+    """
+    count = abs(6 * curve.t + 2 if curve.is_bn else curve.t)
     forms = (signed_digits(count, window) for window in (1, 2))
     digits = min(forms, key=lambda digits: 2 * len(digits) - digits.count(0))
     addends = [[Addend(digit)] if digit else [] for digit in digits[1:]]
     if curve.is_bn:
-        addends[-1] += [Addend(1, psi=1), Addend(-1, psi=2)]
+        addends[-1] += [Addend(curve.sign, psi=1), Addend(-curve.sign, psi=2)]
     return addends
 
 
@@ -108,9 +111,10 @@ def miller_loop(
             x, y, q = pair.get()
             if curve.t < 0:
                 f.set(f.get().conjugate())
-            # The loop has computed (6t + 2 + psi - psi^2) Q, or -t Q. That is -psi^3 Q, or -psi Q,
-            # for the points of G2 and for no others.
-            outside = _differs(running.get(), Addend(-1, 3 if curve.is_bn else 1).of(q))
+            # Up to t's sign, the loop has computed (6t + 2 + psi - psi^2) Q, or t Q. That is
+            # -psi^3 Q, or psi Q, for the points of G2 and for no others.
+            last = Addend(-curve.sign, psi=3) if curve.is_bn else Addend(curve.sign, psi=1)
+            outside = _differs(running.get(), last.of(q))
             earlier = status.get() if systolic else x.trace.zero
             status.set(earlier + outside * G2_OUTSIDE)
             if ladder:

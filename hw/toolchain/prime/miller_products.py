@@ -3,17 +3,21 @@
 That makes Toom and Cook's method cheap: its interpolation would divide by 2 or 4, and need not.
 """
 
+from toolchain.prime import toom
 from toolchain.prime.program import flatten
 from toolchain.prime.tower import Fp2, Fp6, Fp12
 from toolchain.prime.trace import Value
 
 
 def square_up_to_factor(f: Fp12) -> Fp12:
-    """30 multiplications in place of 36, where Fp2 has a square root of -1."""
-    if f.c0.c0.curve.beta != -1:
+    """25 or 30 multiplications in place of 36, where Fp2 has a square root of -1."""
+    curve = f.c0.c0.curve
+    if toom.has_five_product_square(curve):
+        return _without_common_factor(toom.sixteen_times_square(f))
+    if not toom.has_i(curve):
         return f.square()
-    cross = _four_times_product(f.c0, f.c1)
-    mixed = _four_times_product(f.c0 + f.c1, f.c0 + f.c1.times_v())
+    cross = toom.four_times_fp6_product(f.c0, f.c1)
+    mixed = toom.four_times_fp6_product(f.c0 + f.c1, f.c0 + f.c1.times_v())
     return _without_common_factor(Fp12(mixed - (cross + cross.times_v()), cross.scaled(2)))
 
 
@@ -27,37 +31,20 @@ def times_line(f: Fp12, line: Fp12) -> Fp12:
 def times_monic_line(f: Fp12, y_term: Fp2, x_term: Fp2) -> Fp12:
     """24 multiplications, for a line whose constant term is 1.
 
-    On a BN curve the line is (y_term + x_term w) + w^3, and otherwise 1 + (x_term + y_term w) w^2.
+    On a D-type twist the line is (y_term + x_term w) + w^3, and otherwise
+    1 + (x_term + y_term w) w^2.
     """
-    is_bn, powers = y_term.curve.is_bn, f.powers()
-    linear = (y_term, x_term) if is_bn else (x_term, y_term)
+    is_d_type, powers = y_term.curve.twist == "D", f.powers()
+    linear = (y_term, x_term) if is_d_type else (x_term, y_term)
     low, high = _twice_by_linear(powers[:3], *linear), _twice_by_linear(powers[3:], *linear)
     product = [low[0] + high[3].times_xi(), low[1], low[2], low[3] + high[0], high[1], high[2]]
     twice = [coefficient * 2 for coefficient in powers]
-    terms = (product, _times_w(twice, 3)) if is_bn else (twice, _times_w(product, 2))
+    terms = (product, _times_w(twice, 3)) if is_d_type else (twice, _times_w(product, 2))
     return _without_common_factor(Fp12.from_powers(*(a + b for a, b in zip(*terms, strict=True))))
 
 
 def _times_w(powers: list[Fp2], degree: int) -> list[Fp2]:
     return [coefficient.times_xi() for coefficient in powers[-degree:]] + powers[:-degree]
-
-
-def _four_times_product(a: Fp6, b: Fp6) -> Fp6:
-    """From the product's values at 0, 1, -1, i and infinity."""
-
-    def values(x: Fp6) -> tuple[Fp2, ...]:
-        even = x.c0 + x.c2
-        return x.c0, even + x.c1, even - x.c1, x.c0 - x.c2 + x.c1.times((0, 1)), x.c2
-
-    c0, plus, minus, at_i, c4 = (x * y for x, y in zip(values(a), values(b), strict=True))
-    ends = c0 + c4
-    twice_c2 = plus + minus - ends * 2
-    odd_sum, odd_difference = plus - minus, ((at_i - ends) * 2 + twice_c2).times((0, -1))
-    return Fp6(
-        c0 * 4 + (odd_sum - odd_difference).times_xi(),
-        odd_sum + odd_difference + c4.times_xi() * 4,
-        twice_c2 * 2,
-    )
 
 
 def _twice_product(a: Fp6, b: Fp6) -> Fp6:

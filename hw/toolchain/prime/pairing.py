@@ -1,11 +1,13 @@
 """The program of one curve: what a frame does, from its payload to its reply."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cache, partial
 
+from toolchain.prime.accumulator import Accumulator, Element
 from toolchain.prime.curves import Curve
 from toolchain.prime.decompression import can_decompress, decompress
-from toolchain.prime.final_exponentiation import Accumulator, Element, final_exponentiation
+from toolchain.prime.final_exponentiation import final_exponentiation
 from toolchain.prime.isa import (
     COMPRESSED,
     FIRST,
@@ -33,11 +35,12 @@ def pairing_image(machine: Machine, curve: Curve) -> tuple[int, ...]:
     g = Accumulator(program, curve)
     with program.scope():
         product = g.variable()
-        with program.when(FIRST), program.block():
-            product.set(product.get().one())
         if machine.systolic:
             with program.when(PREPARE):
                 prepare(program, curve)
+        else:
+            with program.when(FIRST), program.block():
+                product.set(product.get().one())
         _multiply_by_next_pair(g, product)
         with program.when(FOLD):
             _fold_lanes(g)
@@ -90,7 +93,10 @@ def _multiply_by_next_pair(g: Accumulator, product: Element) -> None:
         program.send(status, 1)
         program.count_pairs()
         g.apply(lambda f: _offset_if(counts.get(), f) + f.one())
-    g.times(product).save(product)
+    with program.unless(FIRST) if systolic else nullcontext():
+        g.times(product)
+    with program.block():  # The final exponentiation removes any factor, so this needs no `save`.
+        product.set(g.running.get())
 
 
 def _fold_lanes(g: Accumulator) -> None:
@@ -115,7 +121,6 @@ def _offset_if(condition: Value, f: Fp12) -> Fp12:
 
 def _reply(g: Accumulator) -> None:
     program = g.program
-    g.apply(lambda f: Fp12.take(g.curve, (c.to_integer() for c in flatten(f))))
     with program.when(VALUE):
         program.send(g.running, element_words(g.curve))
     with program.when(VERDICT):

@@ -48,7 +48,7 @@ class Line(NamedTuple):
     def at(self, x: Value, y: Value) -> Fp12:
         """Its value at a point of G1, up to a factor that the final exponentiation removes."""
         y_term, x_term, zero = self.by_y * y, self.by_x * x, self.constant * 0
-        if self.constant.curve.is_bn:
+        if self.constant.curve.twist == "D":
             return Fp12.from_powers(y_term, x_term, zero, self.constant, zero, zero)
         return Fp12.from_powers(self.constant, zero, x_term, y_term, zero, zero)
 
@@ -68,7 +68,7 @@ class Affine(NamedTuple):
 
     def psi(self) -> "Affine":
         """Untwist, raise to p, and twist again. On G2 this multiplies by p."""
-        sign = 1 if self.x.curve.is_bn else -1
+        sign = 1 if self.x.curve.twist == "D" else -1
         return Affine(self.x.frobenius(1, 2 * sign), self.y.frobenius(1, 3 * sign))
 
 
@@ -100,7 +100,7 @@ class TwistPoint(NamedTuple):
         x, y, z = self
         xx, yy, zz = x.square(), y.square(), z.square()
         xy2, yz2 = (x + y).square() - (xx + yy), (y + z).square() - (yy + zz)
-        if x.curve.is_bn and x.curve.beta == -1:
+        if x.curve.twist == "D" and x.curve.beta == -1:
             # The twist's b is b / xi. Scaling by xi takes additions, where dividing would multiply.
             xx, yy, xy2, yz2 = (term.times_xi() for term in (xx, yy, xy2, yz2))
             e = zz * (3 * x.curve.b)

@@ -18,6 +18,8 @@ from toolchain.prime.isa import (
     FIRST,
     JUMP_SLOTS,
     NEAR_REGISTERS,
+    PREPARE,
+    SHARED,
     TABLE_ADDRESS,
     Instruction,
     Op,
@@ -169,7 +171,10 @@ class Program:
         loader.wait(self.machine.sweep)
 
         entry = TABLE_ADDRESS + len(self._table) + len(self._routines)
-        origin = entry + 1 + len(loader.words)
+        # A frame on a point that was prepared earlier in its job finds the constants loaded.
+        guards = [FIRST, SHARED, PREPARE] if self.machine.systolic else [FIRST]
+        origin = entry + len(guards) + len(loader.words)
+        targets = {FIRST: origin, SHARED: entry + len(guards), PREPARE: origin}
         main = list(self._main.words)
         for jump in self._jumps:
             instruction = Instruction.decode(main[jump])
@@ -178,7 +183,7 @@ class Program:
             Instruction(Op.JUMP_UNLESS, n=entry).encode(),
             *self._table,
             *self._routines,
-            Instruction(Op.JUMP_UNLESS, d=FIRST, n=origin).encode(),
+            *(Instruction(Op.JUMP_UNLESS, d=bit, n=targets[bit]).encode() for bit in guards),
             *loader.words,
             *main,
             Instruction(Op.WAIT, n=JUMP_SLOTS + self.machine.sweep).encode(),

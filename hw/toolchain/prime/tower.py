@@ -156,7 +156,7 @@ class Fp12:
         trace = self.c0.c0.c0.trace
         return Fp12.take(self.c0.c0.curve, iter([trace.constant(1)] + [trace.zero] * 11))
 
-    def scaled(self, factor: Value) -> "Fp12":
+    def scaled(self, factor: Value | int) -> "Fp12":
         return Fp12(self.c0.scaled(factor), self.c1.scaled(factor))
 
     def square(self) -> "Fp12":

@@ -95,10 +95,10 @@ class Value:
         """The element that a plain integer stands for."""
         return self * self.trace.integer(self.trace.multiplier.radix**2 % self.trace.multiplier.p)
 
-    def to_integer(self) -> "Value":
-        """The plain integer in [0, p) that the element stands for."""
+    def to_integer(self, factor: int = 1) -> "Value":
+        """The plain integer in [0, p) that the element, times `factor`, stands for."""
         p = self.trace.integer(self.trace.multiplier.p)
-        integer = self.settled() * self.trace.integer(1)
+        integer = self.settled() * self.trace.integer(factor)
         for _ in range(1, self.trace.multiplier.multiples):
             excess = integer - p
             integer = excess.plus_if_negative(p, excess)

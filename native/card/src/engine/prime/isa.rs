@@ -3,7 +3,7 @@
 
 /// Where a command holds its number of pairs
 pub const PAIRS_SHIFT: usize = 8;
-/// Load the constants and set each lane's product to 1
+/// Begin a new product in each lane. A job's first frame has it, and loads the constants
 pub const FIRST: u16 = 0x1;
 /// Multiply together the products of neighbouring lanes that share an item
 pub const FOLD: u16 = 0x2;
