@@ -73,6 +73,8 @@ services:
       # The CPU outruns an emulator, so under `fastest` the cards would sit idle.
       PAIRINGD_POLICY: cards-first
       PAIRINGD_STORE: sqlite:////data/indexes.db
+      # For the record of the cards' faults.
+      XDG_DATA_HOME: /data
     volumes:
       - indexes:/data
     ports:

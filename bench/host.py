@@ -9,6 +9,7 @@ import hashlib
 import json
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,11 +22,12 @@ import grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from host_card import stand_in
-from pairingd import Curve
+from pairingd import Client, Curve, Document, Entry
 from pairingd._proto import pairingd_pb2
 from running import Running, post, running
 
 PAIRS = 1000
+INDEX, STORED_ENTRIES = "bench", 8192
 CALLERS = 3
 # Enough chunks for the scheduler to forget the emulator's pace.
 WARM_UP_CALLS = 50
@@ -42,6 +44,17 @@ class Row:
     connect: Callable[[], Call]
     is_right: Callable[[bytes], bool]
     warm_up_calls: int = WARM_UP_CALLS
+    pairs: int = PAIRS
+
+
+def fill_index(service: Running, g1: bytes, tag: bytes) -> None:
+    """Each document has one entry, and only document 7 has this tag."""
+    with Client(f"http://127.0.0.1:{service.port}") as client:
+        client.create_index(INDEX, "bls12-381", "g1")
+        tags = (tag if number == 7 else bytes(len(tag)) for number in range(STORED_ENTRIES))
+        client.add_documents(
+            INDEX, [Document(str(n), [Entry(g1=g1, tag=each)]) for n, each in enumerate(tags)]
+        )
 
 
 def rows(service: Running) -> dict[str, Row]:
@@ -72,9 +85,16 @@ def rows(service: Running) -> dict[str, Row]:
     def has(expected: bytes) -> Callable[[bytes], bool]:
         return lambda reply: reply.count(expected) == PAIRS and b"card0" in reply
 
+    def finds_one(reply: bytes) -> bool:
+        answer = pairingd_pb2.SearchIndexResponse.FromString(reply)
+        found = [match.id for match in answer.matches]
+        return (found, answer.pairings, *answer.devices) == (["7"], STORED_ENTRIES, "card0")
+
     text = json.dumps(options | {"pairs": [{"g1": g1.hex(), "g2": g2.hex()}] * PAIRS}).encode()
     entry: Any = {"g1": g1, "tag": hashlib.sha256(value).digest()}
     search = pairingd_pb2.SearchRequest(g2=g2, entries=[entry] * PAIRS, **options)
+    stored = pairingd_pb2.SearchIndexRequest(name=INDEX, trapdoors=[g2], backend="fpga")
+    fill_index(service, g1, entry["tag"])
     compressed = pairs(curve.g1.compress(g1), curve.g2.compress(g2))
     textbook = Curve("bls12-381", gt_format="textbook").pair(g1, g2)
     return {
@@ -86,6 +106,13 @@ def rows(service: Running) -> dict[str, Row]:
             "gRPC, search",
             through_grpc("Search", search),
             lambda reply: len(pairingd_pb2.SearchResponse.FromString(reply).matches) == PAIRS,
+        ),
+        "stored": Row(
+            "gRPC, stored search",
+            through_grpc("SearchIndex", stored),
+            finds_one,
+            10,
+            STORED_ENTRIES,
         ),
     }
 
@@ -113,7 +140,9 @@ def cpu_seconds(service: Running) -> dict[str, float]:
     return seconds
 
 
-def one_round(service: Running, calls: list[Call], size: int, seconds: float) -> dict[str, float]:
+def one_round(
+    service: Running, calls: list[Call], each: int, size: int, seconds: float
+) -> dict[str, float]:
     """Microseconds a pair. The audit's time is taken out of the workers'."""
 
     def keep_calling(call: Call) -> int:
@@ -128,12 +157,12 @@ def one_round(service: Running, calls: list[Call], size: int, seconds: float) ->
     audited = audit_seconds(service)
     before, end = cpu_seconds(service), time.monotonic() + seconds
     with ThreadPoolExecutor(len(calls)) as threads:
-        pairs = PAIRS * sum(threads.map(keep_calling, calls))
+        pairs = each * sum(threads.map(keep_calling, calls))
     after = cpu_seconds(service)
     spent = {kind: after[kind] - before[kind] for kind in THREADS}
     spent["audit"] = audit_seconds(service) - audited
     spent["workers"] -= spent["audit"]
-    return {kind: 1e6 * each / pairs for kind, each in spent.items()}
+    return {kind: 1e6 * total / pairs for kind, total in spent.items()}
 
 
 def blst_microseconds(count: int = 100) -> float:
@@ -155,7 +184,7 @@ def measure(
     results = []
     for _ in range(rounds):
         blst.append(blst_microseconds())
-        result = one_round(service, calls, len(reply), seconds)
+        result = one_round(service, calls, row.pairs, len(reply), seconds)
         results.append(result | {"all": sum(result[kind] for kind in THREADS)})
     return {kind: statistics.median(each[kind] for each in results) for kind in results[0]}
 
@@ -176,7 +205,11 @@ def main() -> None:
     arguments = parser.parse_args()
     blst: list[float] = []
     times = {}
-    with stand_in() as address, running(f"--card={address}", "--threads=1") as service:
+    with (
+        stand_in() as address,
+        tempfile.TemporaryDirectory() as folder,
+        running(f"--card={address}", "--threads=1", f"--store=sqlite:///{folder}/db") as service,
+    ):
         wait_for_card(service)
         print("| µs a pair | All but the audit | Event loop | Card's thread | Workers | Audit |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")

@@ -1,7 +1,7 @@
 """A stand-in for a card of 32 engines, at the bus. It replays recorded replies, in no time.
 
-It speaks the emulator's socket protocol, so the service runs unchanged. It has no tag unit, so
-a search's hashing stays on the host.
+It speaks the emulator's socket protocol, so the service runs unchanged. It follows recipes, as a
+card's digester does.
 """
 
 import socket
@@ -27,7 +27,7 @@ from host_frames import (
     take_request,
 )
 from host_recording import PROFILE, Frames, Recording
-from toolchain.prime.isa import PAIRS_SHIFT
+from toolchain.prime.isa import FIRST, PAIRS_SHIFT, PREPARE
 from toolchain.shell.registers import pack, unpack
 
 ENGINES = 32
@@ -45,7 +45,7 @@ class _Card:
             int,
             magic=CONSTANT["magic"],
             version=CONSTANT["interface_version"],
-            config=pack("config", engines=ENGINES, slots=2),
+            config=pack("config", engines=ENGINES, slots=2, digests=1),
             sizes=pack("sizes", **_SIZES),
             state=pack("state", ready=1),
         )
@@ -111,7 +111,11 @@ class _Card:
                 self._recording.program.append(request)
             self._owed.append((tag, 0, b""))
             return
-        frames = (*self._running[engine], request)
+        earlier = self._running[engine]
+        if control["command"] & FIRST:
+            # A new product depends on nothing before it but the frame that prepared its point.
+            earlier = () if control["command"] & PREPARE else earlier[:1]
+        frames = (*earlier, request)
         self._running[engine] = frames if control["continues"] else ()
         # The emulator takes longer than the driver waits for the bus, so it gets its own thread.
         reply = self._recording.replay(frames)

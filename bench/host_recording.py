@@ -21,6 +21,7 @@ from host_frames import (
     THREE_WORDS,
     WORD,
     Request,
+    follow,
     take_reply,
 )
 from toolchain.prime import isa
@@ -110,6 +111,10 @@ class Recording:
 
     def replay(self, frames: Frames) -> bytes | None:
         """The reply to the last of these frames, which one engine ran back to back, if known."""
+        if frames not in self._replies and (recipe := frames[-1].recipe):
+            if (whole := self.replay(_without_recipes(frames))) is None:
+                return None
+            self._replies[frames] = follow(recipe, whole)
         if frames not in self._replies:
             keys = _lane_keys(frames)
             if not keys or any(key not in self._lanes for key in keys):
@@ -123,6 +128,8 @@ class Recording:
         """The same, from the card if need be."""
         if (reply := self.replay(frames)) is not None:
             return reply
+        if recipe := frames[-1].recipe:
+            return follow(recipe, self.record(_without_recipes(frames)))
         name = hashlib.sha256(repr((self.program, frames)).encode()).hexdigest()
         with shelve.open(cache_root() / f"{self._executable.parent.name}.replies") as kept:
             if name not in kept:
@@ -145,6 +152,10 @@ class Recording:
         for request in earlier:
             self._card.run(request)
         return self._card.run(last._replace(control=last.control & ~pack("control", continues=1)))
+
+
+def _without_recipes(frames: Frames) -> Frames:
+    return tuple(request.without_recipe() for request in frames)
 
 
 def _lane_keys(frames: Frames) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""Models the BLS12-381 values a second that each board's link carries: `make bench-link`.
+"""Models the BLS12-381 values and stored entries a second that a link carries: `make bench-link`.
 
 The driver and the shell's RTL are the real ones. The 32 engines are stand-ins, and the link is a
 table of costs, whose sources are in docs/performance.md. No card is involved.
@@ -16,7 +16,7 @@ from builder.gateware import profile_files
 from builder.profiles import HW, Profile, rtl_sources
 
 ENGINES, DIES = 32, (8, 8, 8, 8)
-ENGINES_RATE = ENGINES * 300e6 / 14_500
+ENGINES_RATES = {"values": ENGINES * 300e6 / 14_500, "search": ENGINES * 300e6 / 11_500}
 # The card's thread: its work for each value, and its sleep between polls with the timer's slack.
 HOST_NS, POLL_NS = 1000, 70_000
 
@@ -66,10 +66,10 @@ def build_model() -> Path:
     return cached("link-model", [verilator.fingerprint(), package, *texts], make) / "link"
 
 
-def simulate(model: Path, costs: Costs, lanes: int, poll_ns: int = POLL_NS) -> int:
+def simulate(model: Path, costs: Costs, lanes: int, poll_ns: int, work: str) -> int:
     manifest = HW.parent / "native/card/Cargo.toml"
     driver = ["cargo", "run", "--quiet", "--release", f"--manifest-path={manifest}"]
-    arguments = [lanes, HOST_NS, poll_ns, model, *astuple(costs)]
+    arguments = [work, lanes, HOST_NS, poll_ns, model, *astuple(costs)]
     command = [*driver, "--example=link_driver", "--", *map(str, arguments)]
     return int(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
@@ -81,14 +81,20 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="do not double anything")
     options = parser.parse_args()
     model = build_model()
-    print(f"A model, not a measurement. The stand-in engines can do {ENGINES_RATE:,.0f} a second.")
+    rates_text = "{values:,.0f} values or {search:,.0f} entries".format(**ENGINES_RATES)
+    print(f"A model, not a measurement. The stand-in engines can do {rates_text} a second.")
 
-    def row(board: str, case: str, costs: Costs, poll_ns: int = POLL_NS) -> int:
-        rate = simulate(model, costs, options.lanes, poll_ns)
-        print(f"{board:12}{case:32}{rate:9,} values a second", flush=True)
+    def row(
+        board: str, case: str, costs: Costs, poll_ns: int = POLL_NS, work: str = "values"
+    ) -> int:
+        rate = simulate(model, costs, options.lanes, poll_ns, work)
+        print(f"{board:12}{case:32}{rate:9,} a second", flush=True)
         return rate
 
     rates = {board: row(board, "as modelled", costs) for board, costs in BOARDS.items()}
+    search = {
+        board: row(board, "stored search", each, work="search") for board, each in BOARDS.items()
+    }
     doubled: dict[str, dict[str, int]] = {board: {} for board in BOARDS}
     for board, costs in ({} if options.quick else BOARDS).items():
         everything = costs.doubled(*vars(costs))
@@ -98,7 +104,7 @@ def main() -> None:
             if case != (costs, POLL_NS):
                 doubled[board][name] = row(board, f"{name} twice as slow", *case)
     if options.json:
-        print(json.dumps({**rates, "doubled": doubled, "modelled": True}))
+        print(json.dumps({**rates, "search": search, "doubled": doubled, "modelled": True}))
 
 
 if __name__ == "__main__":

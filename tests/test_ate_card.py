@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,7 +22,8 @@ from support.faulty_card import FaultyCard
 from support.service import ROOT, EmulatedCard, Service
 
 LANES = 16
-TARGET_CYCLES = {"bls12-381": 16_500, "bn254": 16_000}
+TARGET_CYCLES = {"bls12-381": 15_000, "bn254": 15_500}
+SHARED_CYCLES = {"bn254a": 9_900}
 # With no audit, a wrong answer reaches the test instead of being caught on the way.
 # The queue is long because an emulated card takes seconds over a frame.
 FLAGS = ("--audit-rate=0", "--queue-seconds=10000")
@@ -98,9 +100,9 @@ def timed(service, route="pairings", **body):
     return results, service.devices()["card0"]["busy_cycles"] - before
 
 
-def test_one_image_serves_all_three_curves(card):
+def test_one_image_serves_all_the_prime_curves(card):
     device = card.devices()["card0"]
-    assert (device["profile"], device["curves"]) == ("ate", PRIME_CURVES)
+    assert (device["profile"], device["curves"]) == ("ate", ["bls12-381", "bn254", "bn254a", "sm9"])
 
 
 @pytest.mark.parametrize("check", SCHEME_CHECKS)
@@ -165,7 +167,21 @@ def test_a_shared_g2_point_is_prepared_once(card):
     expected = outcomes(card.results("pairings", backend="cpu", **body), "cpu")
     assert outcomes(on_card, "fpga") == expected
     assert expected[20] == "not_in_subgroup"
-    assert cycles < 3 * LANES * 15_700
+    assert cycles < 3 * LANES * 14_200
+
+
+def test_a_shared_g2_point_stays_prepared_from_one_chunk_to_the_next(card):
+    """A slow card's chunks are five frames, the last lane of which is a known answer."""
+    curve, chunk = "bn254a", 5 * LANES - 1
+    case = vectors(curve)["cases"][-1]
+    image = (ROOT / f"hw/microcode/ate/{curve}.hex").read_text()
+    preparing = int(re.search(r"prepare_cycles = (\d+)", image)[1])
+    results, cycles = timed(
+        card, curve=curve, g2=case["g2"], pairs=[{"g1": case["g1"]}] * 2 * chunk
+    )
+    assert set(outcomes(results, "fpga")) == {case["optimal_ate"]}
+    frames = 10 * LANES * SHARED_CYCLES[curve]
+    assert abs(cycles - frames - preparing) < preparing / 2
 
 
 @pytest.mark.parametrize(("curve", "form"), [("bls12-381", "standard"), ("bn254", "gnark")])

@@ -55,9 +55,10 @@ def device_that_answers(service, case):
 
 def test_a_card_that_fails_an_audit_stays_out_until_it_is_resumed(tmp_path_factory):
     flags = ["--policy=cards-first", "--audit-rate=1", "--probe-interval=0.01"]
+    home = {"XDG_DATA_HOME": str(tmp_path_factory.mktemp("home"))}
     with (
         flawed_card(tmp_path_factory.mktemp("audit")) as address,
-        Service(f"--card={address}", *flags) as service,
+        Service(f"--card={address}", *flags, env=home) as service,
     ):
         service.wait_for_cards()
         assert device_that_answers(service, UNAFFECTED) == "card0"
@@ -72,6 +73,8 @@ def test_a_card_that_fails_an_audit_stays_out_until_it_is_resumed(tmp_path_facto
         assert "until it is resumed" in card["fault"]
         assert service.metric("pairingd_card_needs_operator", device="card0") == 1
         assert device_that_answers(service, UNAFFECTED) == "cpu"
+        with Service(f"--card={address}", env=home) as restarted:
+            assert restarted.devices()["card0"]["fault"] == card["fault"]
 
         service.http.post("/v1/devices/card0/resume").raise_for_status()
         service.wait_for_state("card0", "ready")

@@ -53,5 +53,6 @@ def test_a_card_answers_rightly_and_comes_back_from_a_fault(card, request):
         service.post("pairings", curve="ss163", backend="fpga", pairs=[GOOD] * 8, timeout_ms=500)
         wait_for(lambda: service.metric("pairingd_card_faults_total", kind="timeout"), "a time-out")
         card.mend()
+        service.resume("card0")
         service.wait_for_cards()
         conformance.check_vectors(service, "fpga", "ss163")

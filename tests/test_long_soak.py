@@ -121,6 +121,7 @@ class Soak:
             card.inject(fault.format(rate=rng.choice([1, 2, 3, 10]), engine=0))
             until(lambda: self._log.look(device) != in_service, f"{fault} unseen", caller.ask)
             card.mend()
+            self.service.resume(device)
             struck[curve, fault.split()[0]] += 1
 
         def wait_until_ready():

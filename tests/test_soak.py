@@ -57,6 +57,7 @@ def strike(service, traffic, device, card, fault, rng):
     card.inject(fault.format(rate=rng.choice([1, 3, 10, 50]), engine=rng.randrange(2)))
     wait(lambda: reported() > before, "the fault to be seen")
     card.mend()
+    service.resume(device)
     service.wait_for_state(device, "ready")
     answered = traffic.answers[device]
     wait(lambda: traffic.answers[device] > answered, "the card to answer again")
@@ -108,10 +109,12 @@ def test_a_stuck_verdict_fails_every_probe(tmp_path):
         service.results("checks", curve="ss163", checks=[check] * 8)
 
         def probed_enough():
-            assert service.devices()["card0"]["state"] == "quarantined"
-            return service.metric("pairingd_card_faults_total") > 300
+            assert service.devices()["card0"]["state"] != "ready"
+            service.resume("card0")
+            return service.metric("pairingd_card_faults_total") > 100
 
-        wait_for(probed_enough, "300 probes", 300)
+        wait_for(probed_enough, "100 probes", 300)
+        assert [event["state"] for event in service.events("card")].count("ready") == 1
 
 
 def test_each_fault_twice(tmp_path):

@@ -2,6 +2,7 @@
 #   CARD=0000:34:00.0 CARD_GROUP=$(getent group pairingd | cut -d: -f3) \
 #     CARD_BRIDGE=$(dirname "$(realpath /sys/bus/pci/devices/0000:34:00.0)") \
 #     docker compose -f docker-compose.yml -f deploy/compose/aws-f2.yml up
+# For the card's full rate, add aws-f2-huge-page.yml, or aws-f2-vfio.yml if the host has an IOMMU.
 # docs/cards.md says how to set the host up.
 
 services:

@@ -153,6 +153,23 @@ tests:
               summary: No metrics from any replica
               runbook: docs/alerts.md#pairingdreplicadown
 
+  - name: a card that backs off for a minute fires, and one that does for a moment does not
+    interval: 15s
+    input_series:
+      - series: pairingd_card_duty_ratio{instance="a", device="card0"}
+        values: 1x4 0.75x7 1x4
+      - series: pairingd_card_duty_ratio{instance="a", device="card1"}
+        values: 1x10 0.25 1x5
+    alert_rule_test:
+      - alertname: PairingdCardBackingOff
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, device: card0}
+            exp_annotations:
+              summary: card0 on a is too hot, or draws too much power
+              runbook: docs/alerts.md#pairingdcardbackingoff
+      - {alertname: PairingdCardBackingOff, eval_time: 4m}
+
   - name: a card that failed an audit fires until it is resumed
     interval: 1m
     input_series:
@@ -166,7 +183,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: a, device: card0}
             exp_annotations:
-              summary: card0 on a failed an audit, and waits for you
+              summary: card0 on a cannot be trusted, and waits for you
               runbook: docs/alerts.md#pairingdcardneedsoperator
       - {alertname: PairingdCardNeedsOperator, eval_time: 125m}
 

@@ -31,6 +31,13 @@ groups:
           summary: "{{ $labels.device }} on {{ $labels.instance }} cannot be reached"
           runbook: docs/alerts.md#pairingdcardoffline
 
+      - alert: PairingdCardBackingOff
+        expr: max_over_time(pairingd_card_duty_ratio[1m]) < 1
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} on {{ $labels.instance }} is too hot, or draws too much power"
+          runbook: docs/alerts.md#pairingdcardbackingoff
+
       - alert: PairingdNoCardReady
         # A replica that has no cards has no such series.
         expr: sum by (job, instance) (pairingd_card_state{state="ready"}) == 0
@@ -69,7 +76,7 @@ groups:
         expr: pairingd_card_needs_operator == 1
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.device }} on {{ $labels.instance }} failed an audit, and waits for you"
+          summary: "{{ $labels.device }} on {{ $labels.instance }} cannot be trusted, and waits for you"
           runbook: docs/alerts.md#pairingdcardneedsoperator
 
       - alert: PairingdKeysNotReloaded

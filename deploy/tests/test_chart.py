@@ -103,6 +103,25 @@ def test_real_cards_are_asked_for_and_allow_no_surge(cluster):
     assert emulated["strategy"]["rollingUpdate"] == {"maxSurge": 1, "maxUnavailable": 0}
 
 
+@pytest.mark.parametrize("ring", ["hugePage", "vfio"])
+def test_an_f2_card_gets_its_ring_and_the_service_no_capability(cluster, ring):
+    values = OPEN | {"fpga": {"resource": CARD, "f2Ring": ring, "recordFolder": "/var/lib/cards"}}
+    name = f"f2-{ring.lower()}"
+    cluster.kubectl("create", "namespace", name)
+    helm("install", cluster.flag, f"--namespace={name}", name, values=values)
+    pod = deployment(cluster, name)["template"]["spec"]
+    (service,) = pod["containers"]
+    mounts = {mount["mountPath"] for mount in service["volumeMounts"]}
+    assert {"/sys/devices", settings(pod)["XDG_DATA_HOME"]} <= mounts
+    assert service["securityContext"]["capabilities"] == {"drop": ["ALL"]}
+    steps = [each["securityContext"]["capabilities"] for each in pod.get("initContainers", [])]
+    if ring == "hugePage":
+        assert "/dev/hugepages" in mounts and [step["add"] for step in steps] == [["SYS_ADMIN"]]
+        assert service["resources"]["limits"]["hugepages-2Mi"] == "2Mi"
+    else:
+        assert "/dev/hugepages" not in mounts and not steps
+
+
 def test_an_operators_settings_arrive_as_written_and_come_last(cluster):
     found = settings(deployment(cluster, "fpga")["template"]["spec"])
     assert found["PAIRINGD_MAX_BODY_BYTES"] == "100000000"

@@ -82,3 +82,14 @@ def test_the_authority_comes_only_with_its_profile_and_on_the_published_ports():
     assert len({server["PAIRINGD_SHARE"] for server in servers}) == 3
     published = {port["published"] for port in found["login"]["ports"]}
     assert published == {"9400", *(server["PAIRINGD_PORT"] for server in servers)}
+
+
+def test_without_an_iommu_only_a_step_that_ends_has_a_capability():
+    variables = {"CARD": "0000:34:00.0", "CARD_BRIDGE": "/sys/devices/pci0000:24"}
+    found = services("aws-f2.yml", "aws-f2-huge-page.yml", **variables)
+    service, step = found["pairingd"], found["pin-ring"]
+    assert "cap_add" not in service and step["cap_add"] == ["SYS_ADMIN"]
+    assert service["depends_on"]["pin-ring"]["condition"] == "service_completed_successfully"
+    for each in (service, step):
+        mounts = {mount["target"] for mount in each["volumes"]}
+        assert {"/dev/hugepages", variables["CARD_BRIDGE"]} <= mounts

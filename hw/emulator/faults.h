@@ -1,4 +1,5 @@
-// Faults that an operator or a test asks for. Each lasts until `mend`; docs/cards.md lists them.
+// Faults that an operator or a test asks for. Each lasts until `mend`.
+// docs/internals/card-tests.md lists them.
 #pragma once
 #include <cstdint>
 #include <cstring>
@@ -14,7 +15,9 @@
 
 class Faults {
  public:
-  explicit Faults(Model& card) : context_(*card.contextp()), root_(*card.rootp) { mend(); }
+  explicit Faults(Model& card) : card_(card), context_(*card.contextp()), root_(*card.rootp) {
+    mend();
+  }
 
   // Obeys a line such as `wrong-engine 1`, and returns the answer to print.
   std::string obey(const std::string& line) {
@@ -33,6 +36,7 @@ class Faults {
     else if (name == "all-ones") all_ones_ = true;
     else if (name == "drop-writes") drop_one_in_ = number ? number : 1;
     else if (name == "flip-bits") flip_one_in_ = number ? number : 1;
+    else if (name == "sensors") card_.sensors_i = number;
     else if (name == "stall") stalled_ = true;
     else if (name == "reset") reset_armed_ = true;
     else if (name == "stuck-engine") set_bit(root_.card__DOT__busy__VforceEn, number, true);
@@ -119,6 +123,7 @@ class Faults {
 
   void mend() {
     all_ones_ = stalled_ = reset_armed_ = false;
+    card_.sensors_i = 0;
     flips_.clear();
     drop_one_in_ = flip_one_in_ = stuck_verdicts_ = 0;
     for (uint32_t engine = 0; engine < profile::kEngines; ++engine) {
@@ -139,6 +144,7 @@ class Faults {
     static_cast<uint8_t*>(bytes)[index / 8] ^= 1 << index % 8;
   }
 
+  Model& card_;
   VerilatedContext& context_;
   Model___024root& root_;
   std::vector<Flip> flips_;

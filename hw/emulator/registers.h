@@ -41,6 +41,7 @@ constexpr uint32_t kRegBusyCycles = 0x48;
 constexpr uint32_t kRegBusyCyclesWords = 0x2;
 constexpr uint32_t kRegPairings = 0x50;
 constexpr uint32_t kRegPairingsWords = 0x2;
+constexpr uint32_t kRegSensors = 0x58;
 constexpr uint32_t kRegDescription = 0x80;
 constexpr uint32_t kRegDescriptionWords = 0x20;
 constexpr uint32_t kErrorNone = 0x0;

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from builder.errors import EmulatorError
 from builder.gateware import card_sources
@@ -19,11 +20,39 @@ from toolchain.report import measurements
 BOARDS = HW / "boards"
 ULTRASCALE = BOARDS / "ultrascale"
 TOPS = {"alveo_u250": "alveo_u250", "aws_f2": "cl_pairingd"}
-# Each die's DSPs, from the lowest up, and its block RAMs. The vendor's logic takes some of each.
-DIE_DSPS = {"alveo_u250": (3072, 3072, 3072, 3072), "aws_f2": (2880, 3072, 3072)}
-DIE_BLOCK_RAMS = 672
+
+
+class Resources(NamedTuple):
+    """The fields are named as in a measurement of area."""
+
+    dsps: float
+    block_rams: float
+    luts: float
+    flip_flops: float
+
+
+_NAMES = ("DSPs", "block RAMs", "LUTs", "flip-flops")
+_WHOLE_DIE = Resources(3072, 672, 432_000, 864_000)
+# What each die leaves to a card, from the lowest up.
+DIES = {
+    # The XDMA core is on die 1. Its size is an allowance, since it has not been built.
+    "alveo_u250": (_WHOLE_DIE, Resources(3072, 572, 362_000, 784_000), _WHOLE_DIE, _WHOLE_DIE),
+    # Counted from the kit's small_shell_level_1_fp_cl.xdc, with the slices rounded down.
+    "aws_f2": (
+        Resources(2544, 600, 380_000, 760_000),
+        Resources(2400, 528, 320_000, 640_000),
+        _WHOLE_DIE,
+    ),
+}
 # The order in which dies get one more engine. The last has the link's own logic.
 _FILLING = {"alveo_u250": (3, 2, 0, 1), "aws_f2": (2, 0, 1)}
+_F2_CARD = "WRAPPER/CL/u_card"
+_CASCADE = """\
+# The engines' MMCM is fed by one of the F2 shell's, which is not next to it. The kit has this
+# exception for its own clock generator, in mmcm_cascade.xdc, and its scripts do not read that file.
+set reference [get_nets -segments -of_objects [get_pins WRAPPER/CL/u_engine_clock/u_mmcm/CLKIN1]]
+set_property CLOCK_DEDICATED_ROUTE ANY_CMT_COLUMN $reference
+"""
 _OSCILLATOR_MHZ = 1200  # engine_clock.sv's.
 _MOST_ON_A_DIE = 16  # The most with which the shell has been held to the depth rule.
 
@@ -59,39 +88,44 @@ def export(
     divider = math.ceil(8 * _OSCILLATOR_MHZ / engine_mhz)
     macros = f"`define ENGINE_CLOCK_EIGHTHS {divider}\n`define ULTRA_RAM\n"
     with tempfile.TemporaryDirectory() as scratch:
-        sources = [*card_sources(profile, Path(scratch)), ULTRASCALE / "engine_clock.sv", top]
+        sources = [*card_sources(profile, Path(scratch)), *sorted(ULTRASCALE.glob("*.sv")), top]
         top.write_text("\n".join([macros, *(path.read_text() for path in sources)]))
 
     crossings = (ULTRASCALE / "crossings.xdc").read_text()
     if board == "aws_f2":
         constraints = folder / "build/constraints/small_shell_cl_pnr_user.xdc"
         constraints.parent.mkdir(parents=True, exist_ok=True)
-        constraints.write_text(f"{crossings}\n{_placement('WRAPPER/CL/u_card', dies)}")
+        constraints.write_text("\n".join([crossings, _CASCADE, _placement(_F2_CARD, dies)]))
     else:
         (folder / "crossings.xdc").write_text(crossings)
         (folder / "dies.xdc").write_text(_placement("u_card", dies))
 
 
 def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
-    if len(dies) != len(DIE_DSPS[board]) or not 1 <= sum(dies) <= MAX_ENGINES:
-        raise EmulatorError(
-            f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIE_DSPS[board])} dies"
-        )
-    each = measurements.load().get(profile.name, {}).get("area", {})
+    if len(dies) != len(DIES[board]) or not 1 <= sum(dies) <= MAX_ENGINES:
+        raise EmulatorError(f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIES[board])} dies")
+    measured = measurements.load()
+    each = measured.get(profile.name, {}).get("area", {})
     if not each:
         print(
             f"{profile.name} has no area in docs/internals/profiles.md, "
             "so its engines may not fit a die; `python -m toolchain.synthesis` measures one",
             file=sys.stderr,
         )
-    dsps, rams = each.get("dsps", 0), each.get("block_rams", 0)
-    for die, (count, die_dsps) in enumerate(zip(dies, DIE_DSPS[board], strict=True)):
-        most = min(_MOST_ON_A_DIE, die_dsps // max(dsps, 1), int(DIE_BLOCK_RAMS // max(rams, 1)))
-        if not 0 <= count <= most:
+    # Each engine is charged a whole shell's logic, for its slots and its share of the rest. The
+    # shell's memories go in UltraRAM.
+    shell = measured[measurements.SHELL]["area"] | {"block_rams": 0}
+    needs = [each.get(field, 0) + shell[field] for field in Resources._fields]
+    for die, (count, room) in enumerate(zip(dies, DIES[board], strict=True)):
+        holds, name, need, have = min(
+            (have / need, name, need, have)
+            for name, need, have in zip(_NAMES, needs, room, strict=True)
+            if need
+        )
+        if not 0 <= count <= (most := min(int(holds), _MOST_ON_A_DIE)):
             raise EmulatorError(
                 f"die {die} of {board} holds at most {most} {profile.name} engines, not {count}: "
-                f"each takes {dsps} of its {die_dsps} DSPs, and {rams:g} of its "
-                f"{DIE_BLOCK_RAMS} block RAMs"
+                f"each takes {need:,g} of its {have:,g} {name}"
             )
 
 

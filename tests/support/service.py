@@ -116,6 +116,9 @@ class Service:
     def wait_for_state(self, device, *states):
         wait_for(lambda: self.devices()[device]["state"] in states, f"{device} to be {states}")
 
+    def resume(self, device):
+        self.http.post(f"{self.admin_url}/v1/devices/{device}/resume").raise_for_status()
+
     def wait_for_cards(self):
         for device in self.devices():
             self.wait_for_state(device, "ready")

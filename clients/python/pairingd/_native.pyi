@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import (
     Any,
     BinaryIO,
@@ -85,6 +86,9 @@ class CardStatus(TypedDict):
     busy_cycles: int
     pairings: int
     utilisation: float
+    power_state: int | None
+    celsius: float | None
+    duty: float
     answered: int
     requeued: int
     faults: dict[str, int]
@@ -191,6 +195,7 @@ class Pool:
         queue_bytes: int,
         audit_rate: float,
         probe_interval: timedelta,
+        fault_folder: Path,
     ) -> Self: ...
     def fileno(self) -> int: ...
     def events(

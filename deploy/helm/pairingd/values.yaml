@@ -59,6 +59,11 @@ fpga:
   resource: ""
   # Cards for each pod.
   count: 1
+  # A folder on each node for the record of its cards' faults, which user 10001 can write. Without
+  # it, a new pod forgets that a card was held.
+  recordFolder: ""
+  # For AWS F2: `hugePage`, or `vfio` on nodes with an IOMMU. docs/cards.md says how to set them up.
+  f2Ring: ""
 
 emulated:
   # One sidecar for each, such as [eta1223, ate]. The image must have been built with them.

@@ -72,6 +72,7 @@ module bench_top (
       .clear_i(clear),
       .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
+      .sensors_i('0),
       .active_o(active),
       .axil_awvalid_i(axil_awvalid),
       .axil_awaddr_i(axil_awaddr),

@@ -8,7 +8,7 @@ from toolchain.proofs.prover import holds
 
 @pytest.mark.parametrize(
     "proof",
-    [pytest.param(p, id=p.top, marks=() if p.quick else pytest.mark.slow) for p in PROOFS],
+    [pytest.param(p, id=p.name, marks=() if p.quick else pytest.mark.slow) for p in PROOFS],
 )
 def test_it_holds_and_finds_a_planted_fault(proof):
     assert holds(proof)

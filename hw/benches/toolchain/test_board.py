@@ -1,12 +1,15 @@
 import dataclasses
+import os
 import re
 
 import pytest
 
 from builder import verilator
 from builder.errors import EmulatorError
-from toolchain.board import BOARDS, TOPS, ULTRASCALE, export, spread
+from toolchain import vivado
+from toolchain.board import BOARDS, DIES, TOPS, ULTRASCALE, export, spread
 from toolchain.profiles import load_profile
+from toolchain.report import measurements
 
 
 @pytest.mark.parametrize("board", TOPS)
@@ -37,11 +40,42 @@ def test_an_empty_die_is_skipped(tmp_path):
 
 @pytest.mark.parametrize(
     ("dies", "cause"),
-    [([12, 0, 0, 0], "of its 3072 DSPs"), ([1, 1], "on 4 dies"), ([0] * 4, "1 to 32 engines")],
+    [([5, 0, 0, 0], "of its 672 block RAMs"), ([1, 1], "on 4 dies"), ([0] * 4, "1 to 32 engines")],
 )
 def test_engines_that_cannot_fit_are_refused(dies, cause, tmp_path):
     with pytest.raises(EmulatorError, match=cause):
         export("alveo_u250", load_profile("ate"), tmp_path, dies)
+
+
+@pytest.mark.parametrize(("board", "most"), [("aws_f2", 10), ("alveo_u250", 15)])
+def test_the_vendors_logic_takes_its_part_of_a_die(board, most, tmp_path):
+    export(board, load_profile("ate"), tmp_path, spread(board, most))
+    with pytest.raises(EmulatorError, match="holds at most 3 ate engines, not 4"):
+        export(board, load_profile("ate"), tmp_path, spread(board, most + 1))
+
+
+@pytest.mark.parametrize("resource", ["DSPs", "LUTs", "flip-flops"])
+def test_any_resource_can_be_the_one_that_runs_out(resource, tmp_path, monkeypatch):
+    field = resource.lower().replace("-", "_")
+    measured = measurements.load() | {"ate": {"area": {field: getattr(DIES["aws_f2"][2], field)}}}
+    monkeypatch.setattr(measurements, "load", lambda: measured)
+    with pytest.raises(EmulatorError, match=f"die 1 .* {resource}$"):
+        export("aws_f2", load_profile("ate"), tmp_path, [0, 1, 0])
+
+
+def test_one_engine_is_handed_whole_to_vivado(tmp_path, monkeypatch):
+    """The stand-in only notes its arguments."""
+    path = os.environ["PATH"]
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(EmulatorError, match="vivado is not on the PATH"):
+        vivado.build(load_profile("eta163"), "aws_f2", 250, tmp_path)
+    (tmp_path / "vivado").write_text('#!/bin/sh\necho "$@" > arguments; exit 3\n')
+    (tmp_path / "vivado").chmod(0o755)
+    assert vivado.build(load_profile("eta163"), "aws_f2", 250, tmp_path) == 3
+    assert (tmp_path / "arguments").read_text().endswith(".tcl -tclargs xcvu47p-fsvh2892-2-e 250\n")
+    monkeypatch.setenv("PATH", path)
+    flags = ["--lint-only", "--top-module", "profile_engine"]
+    verilator.run([verilator.find_verilator(), *flags, tmp_path / "engine.sv"])
 
 
 def test_a_profile_of_unknown_area_gets_a_warning(tmp_path, capsys):

@@ -108,12 +108,20 @@ module alveo_u250 (
       .clk_o(engine_clk)
   );
 
+  logic [15:0] temperature;
+
+  thermometer u_thermometer (
+      .clk_i (clk),
+      .code_o(temperature)
+  );
+
   card u_card (
       .clk_i(clk),
       .rst_i(rst_q),
       .clear_i(1'b0),
       .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
+      .sensors_i(shell_pkg::sensors_t'{temperature: temperature, default: '0}),
       .active_o(active),
       .axil_awvalid_i(axil_awvalid),
       .axil_awready_o(axil_awready),

@@ -7,6 +7,7 @@ module cl_pairingd (
 
   logic rst_main_n_sync;  // The HDK's templates use this name.
   logic rst_q, clear_q, engine_clk, active;
+  logic [1:0] power_q;
 
   always_ff @(posedge clk_main_a0) begin
     rst_main_n_sync <= rst_main_n;
@@ -15,6 +16,7 @@ module cl_pairingd (
     // clear. The ports stay out of reset, since the F2 shell's do.
     clear_q <= sh_cl_flr_assert;
     cl_sh_flr_done <= clear_q;
+    power_q <= sh_cl_pwr_state;
   end
 
   engine_clock u_engine_clock (
@@ -115,6 +117,7 @@ module cl_pairingd (
       .clear_i(clear_q),
       .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
+      .sensors_i(shell_pkg::sensors_t'{has_power: 1'b1, power: power_q, default: '0}),
       .active_o(active),
       .axil_awvalid_i(ocl_cl_awvalid),
       .axil_awready_o(cl_ocl_awready),

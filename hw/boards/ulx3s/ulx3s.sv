@@ -81,6 +81,7 @@ module ulx3s #(
       .clear_i(1'b0),
       .engine_clk_i(engine_clk),
       .emulated_i(1'b0),
+      .sensors_i('0),
       .active_o(led_o[2]),
 
       .axil_awvalid_i(awvalid[0]),

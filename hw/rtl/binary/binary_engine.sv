@@ -1,4 +1,4 @@
-// A processor for pairings over GF(2^M). docs/binary-engine.md describes it and its programs.
+// A processor for pairings over GF(2^M). docs/internals/binary-engine.md describes it.
 module binary_engine #(
     // The modulus is z^M + z^Tap1 + z^Tap2 + z^Tap3 + 1, where a tap of 0 is absent.
     parameter int M = 163,

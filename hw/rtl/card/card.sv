@@ -10,6 +10,8 @@ module card
     input  logic emulated_i,
     output logic active_o,      // Stays low when nothing but the counts of time would change.
 
+    input logic [31:0] sensors_i,  // The register SENSORS, on the bus's clock.
+
     input  logic        axil_awvalid_i,
     output logic        axil_awready_o,
     input  logic [11:0] axil_awaddr_i,

@@ -1,4 +1,4 @@
-// Everything between the host's AXI ports and the engines. docs/card-interface.md describes it.
+// Everything between the host's AXI ports and the engines: see docs/internals/card-interface.md.
 // Every response is OKAY and every burst is taken as INCR, so those signals have no ports.
 module shell
   import shell_pkg::*;
@@ -24,6 +24,8 @@ module shell
     input  logic engine_clk_i,  // Of any phase, and less than 16 times as fast as clk_i.
     input  logic emulated_i,
     output logic active_o,      // Stays low when nothing but the counts of time would change.
+
+    input logic [31:0] sensors_i,  // The register SENSORS, on the bus's clock.
 
     input  logic        axil_awvalid_i,
     output logic        axil_awready_o,
@@ -163,6 +165,7 @@ module shell
       .rst_i,
       .clearing_i(clearing),
       .config_i(card_config),
+      .sensors_i,
       .write_i(register_write),
       .write_addr_i(register_write_addr),
       .write_data_i(register_write_data),

@@ -77,6 +77,8 @@ package shell_pkg;
   localparam logic [11:0] RegPairings = 12'h50;
   // The words in `PAIRINGS`.
   localparam int unsigned RegPairingsWords = 2;
+  // What the board reports of its own condition. A board with no sensors gives 0.
+  localparam logic [11:0] RegSensors = 12'h58;
   // The profile, the engine and each curve, as ASCII words between spaces, padded with zeros.
   localparam logic [11:0] RegDescription = 12'h80;
   // The words in `DESCRIPTION`.
@@ -140,6 +142,12 @@ package shell_pkg;
     logic [0:0] unused_15;
     logic [14:0] taken;
   } progress_t;
+  typedef struct packed {
+    logic [12:0] unused_19;
+    logic has_power;
+    logic [1:0] power;
+    logic [15:0] temperature;
+  } sensors_t;
   typedef struct packed {
     logic [15:0] session;
     logic [15:0] value;

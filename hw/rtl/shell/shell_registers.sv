@@ -10,6 +10,7 @@ module shell_registers
     input logic    rst_i,
     input logic    clearing_i,
     input config_t config_i,
+    input logic [31:0] sensors_i,
 
     input  logic        write_i,
     input  logic [11:0] write_addr_i,
@@ -119,6 +120,7 @@ module shell_registers
       RegCycles, RegCycles + 12'd4: read_data_o <= cycles[read_addr_i[2]];
       RegBusyCycles, RegBusyCycles + 12'd4: read_data_o <= busy_cycles[read_addr_i[2]];
       RegPairings, RegPairings + 12'd4: read_data_o <= pairings[read_addr_i[2]];
+      RegSensors: read_data_o <= sensors_i;
       default: read_data_o <= '0;
     endcase
     if (read_addr_i[11:7] == RegDescription[11:7]) read_data_o <= Description[read_addr_i[6:2]];

@@ -36,7 +36,8 @@ class Curve:
     def read(cls, path: Path) -> "Curve":
         constants = tomllib.loads(path.read_text())
         lists = {name: tuple(each) for name, each in constants.items() if isinstance(each, list)}
-        return cls(**constants | lists | {"t": int(constants["t"], 0)})
+        constants |= {**lists, "t": int(constants["t"], 0)}
+        return cls(**constants)
 
     @property
     def is_bn(self) -> bool:

@@ -13,7 +13,9 @@ def check(proof: Proof) -> bool:
     sound = holds(proof)
     sizes = " ".join(f"{name}={value}" for name, value in proof.parameters.items())
     verdict = "proved" if sound else "BROKEN"
-    print(f"{proof.top} {sizes}: {verdict} by {proof.engine} in {time.monotonic() - started:.1f} s")
+    print(
+        f"{proof.name} {sizes}: {verdict} by {proof.engine} in {time.monotonic() - started:.1f} s"
+    )
     for fault in proof.faults if sound else []:
         missed = holds(proof, fault)
         print(f"  {'MISSED' if missed else 'found'}: {fault.what}", flush=True)
@@ -22,7 +24,7 @@ def check(proof: Proof) -> bool:
 
 
 def main() -> int:
-    known = {proof.top: proof for proof in PROOFS}
+    known = {proof.name: proof for proof in PROOFS}
     parser = argparse.ArgumentParser(description="Prove the gateware's promises.")
     parser.add_argument("names", nargs="*", metavar="PROOF", help=f"of {', '.join(known)}")
     names = parser.parse_args().names or list(known)

@@ -27,6 +27,12 @@ class Proof:
     """The file that the faults are planted in, without its suffix, if that is not the top's."""
     options: list[str] = field(default_factory=list)
     quick: bool = True
+    part: str = ""
+    """A macro that selects some of the top's assertions, where they need different engines."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.top}.{self.part}" if self.part else self.top
 
 
 PROOFS = [
@@ -84,6 +90,19 @@ PROOFS = [
                 "(expired_q) state_q <= TakeTag",
             ),
         ],
+    ),
+    Proof(
+        "shell_runner",
+        INDUCTION,
+        {"ReplyAddrBits": 12},
+        [
+            Fault(
+                "the timeout never fires", "expired_q <= state_q", "expired_q <= 1'b0 && state_q"
+            ),
+            Fault("it hangs on its first request", "Start: state_q <= Run;", "Start: ;"),
+        ],
+        part="in_time",
+        options=["depth 16"],
     ),
     Proof(
         "shell_dealer",
@@ -173,6 +192,18 @@ PROOFS = [
         {},
         [Fault("a carry stops short", "span < 20", "span < 16")],
         source="shell_stream_pkg",
+    ),
+    Proof(
+        "prime_banked_lanes_proof",
+        INDUCTION,
+        {"Limbs": 8, "Bits": 50},
+        [
+            Fault("no carry passes a limb", " + (Bits + 1)'(carry_i)", ""),
+            Fault("a shift loses its spill", "spill_o <= b_o[Bits-1-:SpillBits]", "spill_o <= '0"),
+        ],
+        source="prime_banked_slice",
+        options=["depth 14"],
+        quick=False,
     ),
     Proof(
         "prime_adder_proof",

@@ -20,7 +20,7 @@ aigsmt none
 {engine}
 
 [script]
-read_slang -D FORMAL -D PROVE_{top} --top {top} {parameters} {files}
+read_slang -D FORMAL -D PROVE_{top} {part} --top {top} {parameters} {files}
 prep -top {top}
 select -assert-min 1 t:$check t:$assert
 """
@@ -47,6 +47,7 @@ def holds(proof: Proof, fault: Fault | None = None) -> bool:
                 options="\n".join(proof.options),
                 engine=proof.engine,
                 top=proof.top,
+                part=proof.part and f"-D {proof.part}",
                 parameters=" ".join(f"-G {key}={value}" for key, value in proof.parameters.items()),
                 files=" ".join(str(folder / path.name) for path in sources),
             )
@@ -57,7 +58,7 @@ def holds(proof: Proof, fault: Fault | None = None) -> bool:
         if done.returncode not in (_PASS, _FAIL) or "DONE (" not in done.stdout:
             logs = [path.read_text() for path in folder.glob("proof/model/design.log")]
             ends = [text[-1500:] for text in (*logs, done.stdout, done.stderr)]
-            raise ProofError("\n".join([f"{proof.top} was not decided:", *ends]))
+            raise ProofError("\n".join([f"{proof.name} was not decided:", *ends]))
     return done.returncode == _PASS
 
 

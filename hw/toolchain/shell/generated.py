@@ -55,7 +55,8 @@ def _rust_fields() -> Iterator[str]:
     for layout, fields in LAYOUTS.items():
         for name, field in fields.items():
             value = f"BitField {{ shift: {field['shift']}, bits: {field['bits']} }}"
-            yield f"/// {field['doc']}\npub const {layout.upper()}_{name.upper()}: BitField = {value};"
+            yield f"/// {field['doc']}"
+            yield f"pub const {layout.upper()}_{name.upper()}: BitField = {value};"
     yield ""
 
 

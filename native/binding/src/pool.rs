@@ -4,6 +4,7 @@
 use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -80,7 +81,8 @@ impl Pool {
 #[pymethods]
 impl Pool {
     #[new]
-    #[pyo3(signature = (*, threads, cards, cards_first, queue_seconds, queue_bytes, audit_rate, probe_interval))]
+    #[pyo3(signature = (*, threads, cards, cards_first, queue_seconds, queue_bytes, audit_rate, probe_interval, fault_folder))]
+    #[expect(clippy::too_many_arguments, reason = "Python passes them by name")]
     fn new(
         threads: usize,
         cards: Vec<String>,
@@ -89,10 +91,12 @@ impl Pool {
         queue_bytes: usize,
         audit_rate: f64,
         probe_interval: Duration,
+        fault_folder: PathBuf,
     ) -> PyResult<Self> {
         let policy = if cards_first { Policy::CardsFirst } else { Policy::Fastest };
         let capacity = Capacity { seconds: queue_seconds, bytes: queue_bytes };
-        let settings = PoolSettings { threads, policy, capacity, audit_rate, probe_interval };
+        let settings =
+            PoolSettings { threads, policy, capacity, audit_rate, probe_interval, fault_folder };
         let cards = cards.iter().map(|card| parse_address(card)).collect::<PyResult<_>>()?;
         let (signal, writer) = UnixStream::pair()?;
         signal.set_nonblocking(true)?;

@@ -1,7 +1,8 @@
-//! The driver's half of bench/link.py: `link_driver LANES HOST_NS POLL_NS MODEL [COST...]`.
+//! The driver's half of bench/link.py: `link_driver WORK LANES HOST_NS POLL_NS MODEL [COST...]`.
 //!
 //! It keeps the stand-in engines of the program `MODEL` busy through the real [`Link`], checks every
 //! word that comes back, and prints the values that arrived in each simulated second.
+//! `WORK` is `values`, or `search` for stored entries, whose values the shell hashes.
 
 use std::error::Error;
 use std::io::{self, Read, Write};
@@ -12,10 +13,14 @@ use std::process::Command;
 use pairingd_card::bus;
 use pairingd_card::engine::Frame;
 use pairingd_card::link::Link;
+use pairingd_card::recipe::Recipe;
+use sha2::{Digest, Sha256};
 
-const CYCLES_FOR_A_PAIRING: usize = 14_500;
-/// For a BLS12-381 pair: its six coordinates and a flag; a status and twelve coefficients.
-const WORDS_IN: usize = 6 * 12 + 1;
+/// An engine's cycles, and the words that it takes: a BLS12-381 pair's six coordinates and a flag.
+const PAIRING: (usize, usize) = (14_500, 6 * 12 + 1);
+/// The same for a stored entry, which has two coordinates.
+const ENTRY: (usize, usize) = (11_500, 2 * 12 + 1);
+/// A status and twelve coefficients.
 const WORDS_OUT: usize = 1 + 12 * 12;
 /// For each engine: the frames that fill the pipeline, and then those that are timed.
 const FRAMES: (usize, usize) = (1, 4);
@@ -23,17 +28,34 @@ const FRAMES: (usize, usize) = (1, 4);
 const SPEND: u32 = 100;
 
 /// A frame that tells the stand-in its reply's length and its cycles, and the reply to expect.
-fn frame(lanes: usize, number: usize) -> (Frame, Vec<u32>) {
-    let (words_in, reply_words) = (lanes * WORDS_IN, lanes * WORDS_OUT);
-    let cycles = lanes * CYCLES_FOR_A_PAIRING;
+fn frame(is_search: bool, lanes: usize, number: usize) -> (Frame, Vec<u32>) {
+    let (cycles, words_in) = if is_search { ENTRY } else { PAIRING };
+    let (cycles, words_in, reply_words) = (lanes * cycles, lanes * words_in, lanes * WORDS_OUT);
     let mut payload = vec![(lanes << 16 | reply_words) as u32];
     payload.push((cycles - words_in - reply_words) as u32);
     payload.extend((2..words_in).map(|word| (number * words_in + word) as u32));
     let sum = payload.iter().fold(0u32, |sum, word| sum.rotate_left(1) ^ word);
-    let reply =
-        (0..reply_words as u32).map(|word| sum.wrapping_add(word.wrapping_mul(0x9e37_79b9)));
+    let reply: Vec<_> = (0..reply_words as u32)
+        .map(|word| sum.wrapping_add(word.wrapping_mul(0x9e37_79b9)))
+        .collect();
+    let (recipe, reply) = if is_search { digests(lanes, &reply) } else { (Vec::new(), reply) };
     let (command, cycles) = (words_in as u16, cycles as u64);
-    (Frame { command, recipe: Vec::new(), payload, reply_words, cycles }, reply.collect())
+    (Frame { command, recipe, payload, reply_words: reply.len(), cycles }, reply)
+}
+
+/// The recipe that keeps the statuses and hashes each lane's value, and what it makes of `reply`.
+fn digests(lanes: usize, reply: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    let (mut recipe, mut hashed) = (Recipe::default(), reply[..lanes].to_vec());
+    recipe.copy(0..lanes);
+    for lane in 0..lanes {
+        let starts = (0..12).map(|coefficient| lanes + 12 * (coefficient * lanes + lane));
+        let numbers = starts.map(|start| start..start + 12);
+        recipe.digest(&[], numbers.clone(), false);
+        let words = numbers.flat_map(|number| reply[number].iter().rev());
+        let digest = Sha256::digest(words.flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>());
+        hashed.extend(digest.as_chunks().0.iter().copied().map(u32::from_be_bytes));
+    }
+    (recipe.finish(), hashed)
 }
 
 /// Lets simulated time pass, and gives the new time in nanoseconds.
@@ -46,11 +68,12 @@ fn spend(model: &mut UnixStream, nanoseconds: usize) -> io::Result<u64> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [lanes, host_ns, poll_ns, program, costs @ ..] = &arguments[..] else {
+    let [work, lanes, host_ns, poll_ns, program, costs @ ..] = &arguments[..] else {
         return Err("bench/link.py runs this".into());
     };
     let (lanes, host_ns, poll_ns): (usize, usize, _) =
         (lanes.parse()?, host_ns.parse()?, poll_ns.parse()?);
+    let frame = |number| frame(work == "search", lanes, number);
     let (mut clock, theirs) = UnixStream::pair()?;
     let (input, output) = (OwnedFd::from(theirs.try_clone()?), OwnedFd::from(theirs));
     let mut model = Command::new(program).args(costs).stdin(input).stdout(output).spawn()?;
@@ -58,8 +81,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (engines, each) = (link.description().engines, FRAMES.0 + FRAMES.1);
     for engine in 0..engines {
-        (0..each + 1)
-            .for_each(|n| link.push_sequence(engine, vec![frame(lanes, n * engines + engine).0]));
+        (0..each + 1).for_each(|n| link.push_sequence(engine, vec![frame(n * engines + engine).0]));
     }
     // For each engine, when each of its replies arrived.
     let mut arrivals = vec![Vec::new(); engines];
@@ -69,7 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let now = spend(&mut clock, values * host_ns)?;
         for (engine, times) in arrivals.iter_mut().enumerate() {
             for reply in link.take_replies(engine, link.replies_ready(engine)) {
-                if reply != frame(lanes, times.len() * engines + engine).1 {
+                if reply != frame(times.len() * engines + engine).1 {
                     return Err("a reply is not what its engine was to send".into());
                 }
                 times.push(now);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use pairingd_arithmetic::Curve;
 use pairingd_batch::{Product, Reading};
@@ -16,6 +16,7 @@ use crate::image::Image;
 use crate::link::Link;
 use crate::link::description::{Counters, Description};
 use crate::packer::{Frames, Packer, Replies};
+use crate::sensors::Sensors;
 
 /// Polls are an eighth of the wait so far apart, within these bounds. That suits both a card that
 /// takes microseconds over a frame and an emulator that takes seconds.
@@ -59,6 +60,8 @@ pub struct Card {
     /// For each running chunk, how many replies each engine owes.
     running: VecDeque<Vec<usize>>,
     finished: VecDeque<Replies>,
+    /// For each engine, the name of the prepared point that its latest sequence is on.
+    prepared: Vec<Option<u64>>,
     last_progress: Instant,
 }
 
@@ -86,6 +89,7 @@ impl Card {
             prepares: packer.codecs().any(|codec| codec.prepares()),
         };
         Ok(Self {
+            prepared: vec![None; identity.engines],
             link,
             identity,
             packer: Arc::new(packer),
@@ -122,6 +126,11 @@ impl Card {
     /// Reads the gateware's counters. This also finds out an idle card that has died or been reset.
     pub fn counters(&mut self) -> Result<Counters, Fault> {
         self.link.counters()
+    }
+
+    /// Reads the board's sensors.
+    pub fn sensors(&mut self) -> Result<Sensors, Fault> {
+        self.link.sensors()
     }
 
     /// Runs known answers through every engine, lane and path, after any chunks already submitted.
@@ -215,7 +224,13 @@ impl Card {
                 self.loaded = Some(frames.curve);
             }
             let mut owed = vec![0; self.identity.engines];
-            for (engine, sequence) in frames.sequences {
+            let codec = self.packer.codec(frames.curve)?;
+            for (engine, mut sequence) in frames.sequences {
+                let point = frames.shared_point.filter(|_| codec.is_preparing(&sequence[0]));
+                let last = mem::replace(&mut self.prepared[engine], point);
+                if point.is_some() && point == last && self.link.keep_state(engine) {
+                    codec.omit_preparing(&mut sequence[0]);
+                }
                 owed[engine] += sequence.len();
                 self.link.push_sequence(engine, sequence);
             }

@@ -29,6 +29,13 @@ pub fn check_card(
     if let Some(notice) = link.notice() {
         report("Warning", notice);
     }
+    let sensors = link.sensors()?;
+    if let Some(state) = sensors.power_state {
+        report("Power", &format!("state {state}, where 0 is normal and 3 critical"));
+    }
+    if let Some(celsius) = sensors.celsius {
+        report("Temperature", &format!("{celsius:.0} °C"));
+    }
     measure_link(&mut link, report)?;
     let mut card = Card::over(link)?;
     for curve in card.identity().curves.clone() {

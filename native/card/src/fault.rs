@@ -48,7 +48,7 @@ impl FaultKind {
 
     /// A fault of this kind. The cause is logged, so it must hold no point and no result.
     pub fn because(self, cause: impl Into<String>) -> Fault {
-        Fault { kind: self, cause: cause.into() }
+        Fault { kind: self, cause: cause.into(), is_engine_fault: self == Self::WrongAnswer }
     }
 }
 
@@ -57,12 +57,22 @@ impl FaultKind {
 pub struct Fault {
     kind: FaultKind,
     cause: String,
+    is_engine_fault: bool,
 }
 
 impl Fault {
     /// What kind of fault it is.
     pub fn kind(&self) -> FaultKind {
         self.kind
+    }
+
+    /// Whether an engine failed at its work, as opposed to the link or the set-up around it.
+    pub fn is_engine_fault(&self) -> bool {
+        self.is_engine_fault
+    }
+
+    pub(crate) fn of_an_engine(self) -> Self {
+        Self { is_engine_fault: true, ..self }
     }
 }
 

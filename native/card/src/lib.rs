@@ -4,7 +4,7 @@
 //! readings that it has reason to trust: every frame is tagged and checksummed, and results are
 //! held until a known answer behind them has passed.
 //! Anything else is a [`Fault`], after which the card must be opened again.
-//! docs/card-interface.md describes the other side of the [`bus`].
+//! docs/internals/card-interface.md describes the other side of the [`bus`].
 
 #[cfg(target_endian = "big")]
 compile_error!("the driver takes a card's little-endian words for the host's own");
@@ -25,6 +25,8 @@ mod fault;
 mod image;
 mod known_answers;
 mod packer;
+mod refusals;
+mod sensors;
 mod share;
 
 pub use address::Address;
@@ -37,3 +39,4 @@ pub use fault::{Fault, FaultKind};
 pub use image::Image;
 pub use link::description::{Counters, Description};
 pub use packer::{Frames, Manifest, Packer, Replies};
+pub use sensors::Sensors;

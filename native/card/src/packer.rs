@@ -13,6 +13,7 @@ use crate::engine::{Codec, Frame};
 use crate::engine_path::{self, EnginePath};
 use crate::fault::{Fault, FaultKind};
 use crate::known_answers::KnownAnswers;
+use crate::refusals::Refusals;
 use crate::share::{self, Share};
 
 /// A chunk, as the card's thread sends it.
@@ -20,6 +21,15 @@ pub struct Frames {
     pub(crate) curve: Curve,
     /// Frames that run back to back, with the engine that runs them.
     pub(crate) sequences: Vec<(usize, Vec<Frame>)>,
+    pub(crate) shared_point: Option<u64>,
+}
+
+impl Frames {
+    /// Says that all the chunk's pairs have one G2 point. An engine that goes straight from one
+    /// chunk to another with the same `name` does not prepare the point again.
+    pub fn name_shared_point(&mut self, name: u64) {
+        self.shared_point = Some(name);
+    }
 }
 
 /// What the card sent back for a chunk: each engine's payloads, in order.
@@ -92,21 +102,27 @@ impl Packer {
         Ok(split(curve, 0, shares.collect()))
     }
 
-    /// Each product's reading, if every reply is sound and every known answer right.
+    /// Each product's reading, if every reply is sound, every known answer right, and every
+    /// refusal true.
     pub fn unpack(&self, manifest: Manifest, replies: Replies) -> Result<Vec<Reading>, Fault> {
         let codec = self.codec(manifest.curve)?;
         let mut unread: Vec<_> = replies.0.iter().map(Vec::as_slice).collect();
         let mut readings = vec![None; manifest.products];
+        let mut refusals = Refusals::default();
         for share in &manifest.shares {
-            for (place, reading) in share.read(codec, &mut unread[share.engine])? {
+            for (place, product, reading) in share.read(codec, &mut unread[share.engine])? {
+                refusals.note(product, &reading);
                 readings[place] = Some(reading);
             }
+        }
+        if !refusals.are_true(manifest.curve) {
+            return Err(FaultKind::WrongAnswer.because("an engine refused a good point"));
         }
         let readings: Option<_> = readings.into_iter().collect();
         readings.ok_or_else(|| FaultKind::WrongAnswer.because("a product was left unanswered"))
     }
 
-    fn codec(&self, curve: Curve) -> Result<&dyn Codec, Fault> {
+    pub(crate) fn codec(&self, curve: Curve) -> Result<&dyn Codec, Fault> {
         let lacking = || FaultKind::Incompatible.because(format!("the card does not run {curve}"));
         self.codecs.get(&curve).map(Box::as_ref).ok_or_else(lacking)
     }
@@ -119,7 +135,7 @@ fn split(curve: Curve, products: usize, mut shares: Vec<Share>) -> (Frames, Mani
         let engine = share.engine;
         sequences.extend(share.take_frames().map(|frames| (engine, frames)));
     }
-    (Frames { curve, sequences }, Manifest { curve, products, shares })
+    (Frames { curve, sequences, shared_point: None }, Manifest { curve, products, shares })
 }
 
 #[cfg(test)]

@@ -115,7 +115,7 @@ mod tests {
 
     use super::*;
 
-    /// Follows a recipe as docs/card-interface.md says the shell does, but hashes with padding removed.
+    /// Follows a recipe as the shell does, but hashes with padding removed.
     fn follow(recipe: &[u32], tag: u32, reply: &[u32]) -> Vec<u32> {
         let slot = [&[0, tag], recipe, reply].concat();
         let (mut out, mut message) = (Vec::new(), Vec::new());

@@ -77,6 +77,8 @@ pub const REG_BUSY_CYCLES_WORDS: usize = 2;
 pub const REG_PAIRINGS: usize = 80;
 /// The words in `PAIRINGS`.
 pub const REG_PAIRINGS_WORDS: usize = 2;
+/// What the board reports of its own condition. A board with no sensors gives 0.
+pub const REG_SENSORS: usize = 88;
 /// The profile, the engine and each curve, as ASCII words between spaces, padded with zeros.
 pub const REG_DESCRIPTION: usize = 128;
 /// The words in `DESCRIPTION`.
@@ -140,6 +142,12 @@ pub const DOORBELLS_RELEASED: BitField = BitField { shift: 16, bits: 15 };
 pub const PROGRESS_TAKEN: BitField = BitField { shift: 0, bits: 15 };
 /// The lines of replies that the host can read.
 pub const PROGRESS_REPLIED: BitField = BitField { shift: 16, bits: 15 };
+/// The die's temperature as an UltraScale+ system monitor's code, or 0 if the board has none.
+pub const SENSORS_TEMPERATURE: BitField = BitField { shift: 0, bits: 16 };
+/// The board's power state, from 0 for normal to 3 for critical.
+pub const SENSORS_POWER: BitField = BitField { shift: 16, bits: 2 };
+/// The board has a power state.
+pub const SENSORS_HAS_POWER: BitField = BitField { shift: 18, bits: 1 };
 /// The value for the register.
 pub const SIGNED_VALUE: BitField = BitField { shift: 0, bits: 16 };
 /// The writer's session, which is never 0.

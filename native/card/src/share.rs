@@ -44,13 +44,13 @@ impl Share {
         self.sequences.iter_mut().map(|(sequence, _)| mem::take(&mut sequence.frames))
     }
 
-    /// Takes the share's replies off the front of `replies`. Gives the readings of its own
-    /// products, with their places, if every reply is sound and every known answer right.
+    /// Takes the share's replies off the front of `replies`. Gives the place and the reading of
+    /// each of its own products, if every reply is sound and every known answer right.
     pub fn read(
         &self,
         codec: &dyn Codec,
         replies: &mut &[Vec<u32>],
-    ) -> Result<Vec<(usize, Reading)>, Fault> {
+    ) -> Result<Vec<(usize, &Product, Reading)>, Fault> {
         let wrong = |cause: &str| {
             Err(FaultKind::WrongAnswer.because(format!("engine {} {cause}", self.engine)))
         };
@@ -63,7 +63,7 @@ impl Share {
             };
             for (index, reading) in sequence.products.iter().zip(readings) {
                 match index.checked_sub(self.places.len()).map(|index| &self.known[index]) {
-                    None => placed.push((self.places[*index], reading)),
+                    None => placed.push((self.places[*index], &self.products[*index], reading)),
                     Some(known) if known.reading == reading => {}
                     Some(known) => return wrong(&format!("failed a known answer: {}", known.what)),
                 }

@@ -2,10 +2,11 @@
 //!
 //! [`scheduler`] decides, with no clock and no threads. [`Pool`] gives it both. Its workers read
 //! bodies, compute, pack a card's frames, check its answers and write replies. A card's own thread
-//! only moves frames. docs/design.md has the whole path.
+//! only moves frames. docs/internals/design.md has the whole path.
 
 mod assignment;
 mod event;
+mod fault_record;
 mod job;
 mod memory;
 mod pool;

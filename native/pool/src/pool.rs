@@ -10,6 +10,7 @@ use pairingd_card::Address;
 use parking_lot::Mutex;
 
 use crate::event::PoolEvent;
+use crate::fault_record::FaultRecord;
 use crate::request::{Failure, Submission};
 use crate::scheduler::{Geometry, JobId, ProcessorKind, SMALL_BODY_BYTES, Scheduler, Seconds};
 use crate::settings::PoolSettings;
@@ -50,10 +51,15 @@ impl Pool {
         for _ in &cards {
             scheduler.add_processor(ProcessorKind::Card);
         }
-        let state = PoolState::new(scheduler, cards.iter().map(CardStatus::new));
+        let status = |card| {
+            let record = FaultRecord::load(&FaultRecord::path(&settings.fault_folder, card));
+            CardStatus::new(card, record)
+        };
+        let (state, threads) =
+            (PoolState::new(scheduler, cards.iter().map(status)), settings.threads);
         let shared = Arc::new(Shared::new(state, settings, Arc::new(listener)));
         let pool = Self { shared, unstarted: Mutex::new(cards.into_iter().map(Some).collect()) };
-        for id in 0..settings.threads {
+        for id in 0..threads {
             pool.spawn(format!("cpu{id}"), move |shared| Worker::new(&shared, id).run())?;
         }
         pool.spawn("bulk".into(), |shared| background::run_bulk(&shared))?;
@@ -95,11 +101,11 @@ impl Pool {
         self.shared.fail_stranded(state, stranded);
     }
 
-    /// Lets a card that was drained, or that failed an audit, be tested and take work again.
+    /// Clears a card's record, and lets it be tested and take work again if it was drained or held.
     pub fn resume(&self, index: usize) {
         self.shared.update_card(&mut self.shared.state.lock(), index, |status| {
             status.drained = false;
-            if std::mem::take(&mut status.needs_operator) {
+            if std::mem::take(&mut status.record).hold.is_some() {
                 status.condition = None;
             }
         });

@@ -1,11 +1,12 @@
 //! How a pool works.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::scheduler::{Capacity, Policy, ProcessorId};
 
 /// The operator's choices.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct PoolSettings {
     /// CPU workers. There is at least one.
     pub threads: usize,
@@ -17,6 +18,8 @@ pub struct PoolSettings {
     pub audit_rate: f64,
     /// The first pause before a failed card is probed.
     pub probe_interval: Duration,
+    /// Where the cards' faults are recorded. It is made with the first.
+    pub fault_folder: PathBuf,
 }
 
 impl PoolSettings {

@@ -19,7 +19,7 @@ use crate::request::{Failure, Submission};
 use crate::scheduler::{Chunk, JobId, Rejection, Scheduler, Seconds};
 use crate::settings::PoolSettings;
 use crate::stages::audit::Audit;
-use crate::status::{CardState, CardStatus, Outage};
+use crate::status::{CardStatus, Outage};
 
 /// A body that waits to be read.
 pub struct Unread {
@@ -202,9 +202,9 @@ impl Shared {
         edit: impl FnOnce(&mut CardStatus),
     ) {
         let CardSlot { status, handle, .. } = &mut state.cards[card];
-        let before = (status.state(), status.needs_operator);
+        let before = (status.state(), status.needs_operator());
         edit(status);
-        if (status.state(), status.needs_operator) != before {
+        if (status.state(), status.needs_operator()) != before {
             let message = status.fault.as_ref().or(status.notice.as_ref()).cloned();
             (self.listener)(PoolEvent::Card(Device::Card(card), status.state(), message));
             if let Some(handle) = handle {
@@ -225,15 +225,7 @@ impl Shared {
         state.cards[card].strikes += 1;
         self.update_card(state, card, |status| {
             status.requeued += requeued as u64;
-            // A card that stays away has one fault, however often it is probed.
-            if (status.condition, outage.state) != (Some(CardState::Offline), CardState::Offline) {
-                *status.faults.entry(outage.kind).or_default() += 1;
-            }
-            // A later fault does not hide the one that the operator must see.
-            if !status.needs_operator {
-                status.needs_operator = outage.needs_operator();
-                (status.condition, status.fault) = (Some(outage.state), Some(outage.message));
-            }
+            status.suffer(outage);
         });
         self.fail_stranded(state, stranded);
         self.work_waits.notify_all();

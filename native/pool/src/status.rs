@@ -1,9 +1,12 @@
 //! What the pool tells of itself.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use pairingd_arithmetic::Curve;
-use pairingd_card::{Address, Counters, Fault, FaultKind};
+use pairingd_card::{Address, Counters, Fault, FaultKind, Sensors};
+
+use crate::fault_record::FaultRecord;
 
 /// Where a card is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +43,7 @@ pub struct CardStatus {
     pub address: String,
     pub(crate) condition: Option<CardState>,
     pub(crate) drained: bool,
-    /// Whether it failed an audit, and so stays out until an operator resumes it.
-    pub needs_operator: bool,
+    pub(crate) record: FaultRecord,
     /// Whether the pool has the card open. A drained card is closed once its work is done.
     pub open: bool,
     /// Why it last left service, until it returns.
@@ -56,6 +58,8 @@ pub struct CardStatus {
     pub curves: Vec<Curve>,
     /// Its own counters, as last read.
     pub counters: Option<Counters>,
+    /// Its board's sensors, while it is open.
+    pub sensors: Sensors,
     /// The part of its recent time in which it held work.
     pub utilisation: f64,
     /// Pairs that it answered for clients.
@@ -82,24 +86,18 @@ pub(crate) struct Outage {
     pub kind: &'static str,
     pub state: CardState,
     pub message: String,
+    is_engine_fault: bool,
 }
 
 impl Outage {
     pub fn audit(curve: Curve) -> Self {
-        let message = format!(
-            "the CPU disagreed with a result on {curve}; the card stays out until it is resumed"
-        );
-        Self { kind: AUDIT_FAULT, state: CardState::Quarantined, message }
+        let message = format!("the CPU disagreed with a result on {curve}");
+        Self { kind: AUDIT_FAULT, state: CardState::Quarantined, message, is_engine_fault: true }
     }
 
     pub fn driver() -> Self {
         let message = "the driver panicked".into();
-        Self { kind: DRIVER_FAULT, state: CardState::Quarantined, message }
-    }
-
-    /// A card that fails an audit has just passed its known answers, so they cannot clear it.
-    pub fn needs_operator(&self) -> bool {
-        self.kind == AUDIT_FAULT
+        Self { kind: DRIVER_FAULT, state: CardState::Quarantined, message, is_engine_fault: false }
     }
 }
 
@@ -107,17 +105,43 @@ impl From<Fault> for Outage {
     fn from(fault: Fault) -> Self {
         let gone = fault.kind() == FaultKind::Unreachable;
         let state = if gone { CardState::Offline } else { CardState::Quarantined };
-        Self { kind: fault.kind().name(), state, message: fault.to_string() }
+        let (message, is_engine_fault) = (fault.to_string(), fault.is_engine_fault());
+        Self { kind: fault.kind().name(), state, message, is_engine_fault }
     }
 }
 
 impl CardStatus {
     /// Every kind of fault starts at 0, so that Prometheus sees the first one as an increase.
-    pub(crate) fn new(address: &Address) -> Self {
+    pub(crate) fn new(address: &Address, record: FaultRecord) -> Self {
         let kinds =
             FaultKind::ALL.iter().map(|kind| kind.name()).chain([AUDIT_FAULT, DRIVER_FAULT]);
         let faults = kinds.map(|kind| (kind, 0)).collect();
-        Self { address: address.to_string(), faults, ..Self::default() }
+        let fault = record.hold.clone();
+        let condition = fault.is_some().then_some(CardState::Quarantined);
+        Self { address: address.to_string(), faults, record, fault, condition, ..Self::default() }
+    }
+
+    /// Whether it stays out until an operator resumes it.
+    pub fn needs_operator(&self) -> bool {
+        self.record.hold.is_some()
+    }
+
+    pub(crate) fn suffer(&mut self, outage: Outage) {
+        // A card that stays away has one fault, however often it is probed.
+        if (self.condition, outage.state) != (Some(CardState::Offline), CardState::Offline) {
+            *self.faults.entry(outage.kind).or_default() += 1;
+        }
+        if outage.kind == AUDIT_FAULT {
+            // The card has just passed its known answers, so they cannot clear it.
+            self.record.hold_for(&outage.message);
+        } else if outage.is_engine_fault {
+            self.record.add_engine_fault(&outage.message, SystemTime::now());
+        }
+        let (state, fault) = match &self.record.hold {
+            Some(hold) => (CardState::Quarantined, hold.clone()),
+            None => (outage.state, outage.message),
+        };
+        (self.condition, self.fault) = (Some(state), Some(fault));
     }
 
     /// An operator's drain hides the card's own condition.

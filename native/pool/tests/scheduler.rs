@@ -70,6 +70,51 @@ fn one_pair_goes_next_whoever_sent_the_large_batch() {
     }
 }
 
+/// Checks take the CPU an eighth of a value's time, and the card as long as a value. Each job has
+/// its own tenant. Returns the jobs of the next four chunks of the CPU, and then of the card.
+fn values_and_checks(checks: usize, values: usize, backend: Backend) -> [Vec<JobId>; 2] {
+    let mut scheduler = pool(Policy::Fastest);
+    let card = add(&mut scheduler, ProcessorKind::Card, 8, MILLISECOND / 4.0);
+    let checking = |pairs, backend| {
+        let plain = demand("checks", pairs, backend);
+        Demand { class: Class { kind: "checks", ..plain.class }, ..plain }
+    };
+    let mut now = 0.0;
+    let mut run = |scheduler: &mut Scheduler, id| {
+        let chunk = scheduler.pull(id, now)?;
+        let speed = match (id, chunk.class.kind) {
+            (CPU, "checks") => 8.0,
+            (CPU, _) => 1.0,
+            _ => 4.0,
+        };
+        now += chunk.pairs as f64 * MILLISECOND / speed;
+        end(scheduler, id, &chunk, now);
+        Some(chunk.slices[0].job)
+    };
+    scheduler.admit(9, checking(3000, Backend::Cpu), 0.0).unwrap();
+    while run(&mut scheduler, CPU).is_some() {}
+    scheduler.admit(0, checking(checks, backend), 0.0).unwrap();
+    if values > 0 {
+        assert!(admit(&mut scheduler, 1, "values", values));
+    }
+    [CPU, card].map(|id| (0..4).filter_map(|_| run(&mut scheduler, id)).collect())
+}
+
+#[test]
+fn each_kind_of_work_goes_where_it_is_cheapest() {
+    assert_eq!(values_and_checks(3000, 3000, Backend::Auto), [[0; 4], [1; 4]]);
+}
+
+#[test]
+fn a_card_takes_dearer_work_that_has_no_rival_or_would_wait_long_or_asks_for_it() {
+    for (checks, values, backend) in
+        [(3000, 0, Backend::Auto), (20_000, 3000, Backend::Auto), (3000, 3000, Backend::Fpga)]
+    {
+        let [_, on_card] = values_and_checks(checks, values, backend);
+        assert!(on_card.contains(&0), "{checks} checks and {values} values on {backend:?}");
+    }
+}
+
 #[test]
 fn a_slow_card_takes_enough_pairs_to_repay_preparing_their_point() {
     let size = |shared_g2, backend| {

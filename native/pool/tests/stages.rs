@@ -36,6 +36,7 @@ impl Rig {
             capacity: Capacity { seconds: 60.0, bytes: 1 << 30 },
             audit_rate: 0.0,
             probe_interval: Duration::ZERO,
+            fault_folder: "unused, with no cards".into(),
         };
         let (sender, events) = mpsc::channel();
         let pool = Pool::new(settings, Vec::new(), move |event| _ = sender.send(event)).unwrap();

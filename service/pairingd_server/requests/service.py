@@ -8,6 +8,8 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import TypeAlias
 
+from platformdirs import user_data_path
+
 from pairingd import _native
 from pairingd_server.auth.keys import ANYONE, Caller, Keyring
 from pairingd_server.process.settings import Settings
@@ -44,6 +46,7 @@ class Service:
             queue_bytes=settings.queue_bytes,
             audit_rate=settings.audit_rate,
             probe_interval=timedelta(seconds=settings.probe_interval),
+            fault_folder=user_data_path("pairingd") / "cards",
         )
         self.metrics = Metrics(self.pool, self.budget, self.problems)
         self.rates = Rates()

@@ -150,8 +150,11 @@ class _PoolCollector(Collector):
 
         states = gauge("card_state", "1 for the state that a card is in.", "device", "state")
         info = gauge("card_info", "What a card says it is.", "device", "profile", "emulated")
-        held = gauge("card_needs_operator", "1 from a failed audit until a resume.", "device")
+        held = gauge("card_needs_operator", "1 while a card is held until a resume.", "device")
         busy = gauge("card_utilisation_ratio", "Recent time in which a card had work.", "device")
+        power = gauge("card_power_state", "From 0 for normal to 3 for critical.", "device")
+        heat = gauge("card_temperature_celsius", "The temperature of a card's die.", "device")
+        duty = gauge("card_duty_ratio", "The time for which its sensors let it work.", "device")
         cycles = counter("card_busy_cycles", "Its engines' busy cycles, from the card.", "device")
         pairings = counter("card_pairings", "All that a card computed, from the card.", "device")
         faults = counter("card_faults", "Faults that took a card out.", "device", "kind")
@@ -165,6 +168,10 @@ class _PoolCollector(Collector):
             info.add_metric([device, card["profile"] or "", str(card["emulated"]).lower()], 1)
             held.add_metric([device], card["needs_operator"])
             busy.add_metric([device], card["utilisation"])
+            duty.add_metric([device], card["duty"])
+            for sensor, reading in ((power, card["power_state"]), (heat, card["celsius"])):
+                if reading is not None:
+                    sensor.add_metric([device], reading)
             cycles.add_metric([device], card["busy_cycles"])
             pairings.add_metric([device], card["pairings"])
             for kind, count in card["faults"].items():
@@ -175,4 +182,4 @@ class _PoolCollector(Collector):
         fallbacks.add_metric(["requeued"], sum(card["requeued"] for card in status["cards"]))
         fallbacks.add_metric(["no_card"], status["fallback_pairs"])
         yield from (states, info, held, busy, cycles, pairings, faults, audits)
-        yield from (audit_time, fallbacks)
+        yield from (audit_time, fallbacks, power, heat, duty)

@@ -27,6 +27,10 @@ securityContext:
   readOnlyRootFilesystem: true
   allowPrivilegeEscalation: false
   capabilities: {drop: [ALL]}
+  {{- if .Values.fpga.f2Ring }}
+  # The runtime's own profile forbids every write under /sys.
+  appArmorProfile: {type: Unconfined}
+  {{- end }}
 {{- end -}}
 
 {{/* The flags of `pairingd serve`, as a map of their variables. */}}
@@ -37,6 +41,9 @@ PAIRINGD_DRAIN_DELAY: {{ .Values.drain.delaySeconds }}
 PAIRINGD_DRAIN_TIMEOUT: {{ .Values.drain.timeoutSeconds }}
 {{- /* A pod sees its node's cards in sysfs, whether or not it was given any. */}}
 PAIRINGD_DISCOVER: {{ not (empty .Values.fpga.resource) }}
+{{- if or .Values.fpga.resource .Values.fpga.recordFolder }}
+XDG_DATA_HOME: /card-records
+{{- end }}
 {{- if eq (not (empty .Values.keys.secret)) .Values.keys.disabled }}
 {{- fail "set one of keys.secret and keys.disabled" }}
 {{- else if .Values.keys.disabled }}

@@ -5,6 +5,12 @@
 {{- with .Values.fpga.resource }}
 {{- $resources = merge $resources (dict "limits" (dict . $.Values.fpga.count)) }}
 {{- end }}
+{{- $hugePage := eq (toString .Values.fpga.f2Ring) "hugePage" }}
+{{- if and .Values.fpga.f2Ring (not .Values.fpga.resource) }}
+{{- fail "fpga.f2Ring needs fpga.resource" }}
+{{- else if $hugePage }}
+{{- $resources = merge $resources (dict "limits" (dict "hugepages-2Mi" (print (mul 2 .Values.fpga.count) "Mi"))) }}
+{{- end }}
 {{- /* `helm upgrade --reuse-values` from a release that had no store leaves this out. */}}
 {{- $store := .Values.store | default dict }}
 {{- $env := mergeOverwrite (include "pairingd.settings" . | fromYaml) .Values.env }}
@@ -50,10 +56,13 @@ spec:
     spec:
       terminationGracePeriodSeconds: {{ add .Values.drain.delaySeconds .Values.drain.timeoutSeconds 10 }}
       {{- include "pairingd.pod" . | nindent 6 }}
-      {{- with .Values.emulated.profiles }}
-      # As sidecars they start before the service, and are stopped only after it has drained.
+      {{- if or $hugePage .Values.emulated.profiles }}
       initContainers:
-        {{- range $index, $profile := . }}
+        {{- if $hugePage }}
+        {{- include "pairingd.pinRing" . | nindent 8 }}
+        {{- end }}
+        {{- range $index, $profile := .Values.emulated.profiles }}
+        # As a sidecar it starts before the service, and is stopped only after that has drained.
         - name: card{{ $index }}-{{ $profile }}
           {{- include "pairingd.container" $ | nindent 10 }}
           restartPolicy: Always
@@ -109,6 +118,7 @@ spec:
             {{- if $store.sqliteClaim }}
             - {name: store, mountPath: /data}
             {{- end }}
+            {{- include "pairingd.cardMounts" . | nindent 12 }}
             {{- range .Values.volumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -126,6 +136,9 @@ spec:
         {{- with $store.sqliteClaim }}
         - name: store
           persistentVolumeClaim: {claimName: {{ quote . }}}
+        {{- end }}
+        {{- range $name, $folder := include "pairingd.cardFolders" . | fromYaml }}
+        - {{ merge (dict "name" $name) $folder.source | toJson }}
         {{- end }}
         {{- range .Values.volumes }}
         - {{ toJson . }}

@@ -1,4 +1,4 @@
-//! A small card's bus, over a serial line. docs/ulx3s.md describes the messages.
+//! A small card's bus, over a serial line. docs/internals/ulx3s.md describes the messages.
 
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::Path;

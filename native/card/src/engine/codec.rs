@@ -34,6 +34,14 @@ pub trait Codec: Send + Sync {
         false
     }
 
+    /// Whether a sequence that begins with this frame prepares a G2 point.
+    fn is_preparing(&self, _first: &Frame) -> bool {
+        false
+    }
+
+    /// Changes such a frame for an engine that has kept the point from the sequence before.
+    fn omit_preparing(&self, _first: &mut Frame) {}
+
     /// What it can take off the host. The products of one call to [`pack`](Self::pack) agree on
     /// which of these they use.
     fn abilities(&self) -> Abilities {

@@ -15,7 +15,7 @@ use pairingd_batch::{Abilities, Product, Reading};
 
 use self::layout::Layout;
 use self::program::Program;
-use super::{Codec, Sequence};
+use super::{Codec, Frame, Sequence};
 use crate::image::Image;
 use crate::recipe::MAX_PREFIX_BYTES;
 
@@ -41,6 +41,14 @@ impl Codec for Program {
 
     fn prepares(&self) -> bool {
         self.prepare_cycles.is_some()
+    }
+
+    fn is_preparing(&self, first: &Frame) -> bool {
+        first.command & isa::PREPARE != 0
+    }
+
+    fn omit_preparing(&self, first: &mut Frame) {
+        request::omit_preparing(self, first);
     }
 
     fn abilities(&self) -> Abilities {

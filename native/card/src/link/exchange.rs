@@ -12,6 +12,7 @@ use crate::engine::Frame;
 use crate::fault::{Fault, FaultKind};
 use crate::link::description::{Counters, Description};
 use crate::registers::*;
+use crate::sensors::Sensors;
 
 /// How often the lease is renewed and the card's clock is looked at.
 const WATCH: Duration = Duration::from_secs(1);
@@ -205,6 +206,10 @@ impl Exchange {
 
     pub fn counters(&mut self) -> Result<Counters, Fault> {
         self.session.counters(self.description.engines)
+    }
+
+    pub fn sensors(&mut self) -> Result<Sensors, Fault> {
+        self.session.read_checked(REG_SENSORS).map(Sensors::from_register)
     }
 
     /// Takes a queue for each engine, and returns whether anything moved.

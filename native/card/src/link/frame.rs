@@ -52,7 +52,7 @@ pub fn payload(reply: &[u32]) -> Result<&[u32], Fault> {
     ];
     match marks.into_iter().find(|(mark, ..)| mark.get(reply[last]) == 1) {
         Some((_, kind, cause)) => {
-            Err(kind.because(format!("engine {} {cause}", TAG_ENGINE.get(reply[1]))))
+            Err(kind.because(format!("engine {} {cause}", TAG_ENGINE.get(reply[1]))).of_an_engine())
         }
         None => Ok(&reply[REPLY_HEAD..=last - REPLY_TAIL]),
     }
@@ -107,6 +107,7 @@ mod tests {
         ] {
             let fault = read(&sealed(&[1], mark.put(1))).unwrap_err();
             assert!(fault.kind() == kind && fault.to_string().starts_with("engine 7 "));
+            assert!(fault.is_engine_fault());
         }
     }
 }

@@ -11,6 +11,7 @@ use self::exchange::{EngineQueue, Exchange};
 use crate::bus::Bus;
 use crate::engine::Frame;
 use crate::fault::Fault;
+use crate::sensors::Sensors;
 
 /// A card that has been identified, and whose session is ours. After a fault it must be dropped.
 pub struct Link {
@@ -47,6 +48,17 @@ impl Link {
     /// Reads the counters. This or [`step`](Self::step) must run every 2 s, to keep the session.
     pub fn counters(&mut self) -> Result<Counters, Fault> {
         self.exchange.counters()
+    }
+
+    /// Reads the board's sensors.
+    pub fn sensors(&mut self) -> Result<Sensors, Fault> {
+        self.exchange.sensors()
+    }
+
+    /// Has an engine keep its state after its last queued frame, for a sequence that must be pushed
+    /// next. False if that frame has been sent, so that no state is ever kept for work to come.
+    pub fn keep_state(&mut self, engine: usize) -> bool {
+        self.queues[engine].waiting.back_mut().map(|(_, continues)| *continues = true).is_some()
     }
 
     /// Queues frames that one engine runs back to back.

@@ -35,6 +35,9 @@ impl Codec for BrokenOn {
         let one = compute_products(CURVE, &[&Product::new(vec![infinity()], false)]).remove(0);
         let reading = |product: &&Product| match (self.0(product), product.verdict) {
             (true, true) => Reading::Verdict(true),
+            (true, false) if product.pairs.len() > 1 => {
+                Reading::OutsideSubgroup { pair: 1, group: Group::G2 }
+            }
             (true, false) => one.clone(),
             (false, true) => Reading::Verdict(compute_products(CURVE, &[product])[0] == one),
             (false, false) => compute_products(CURVE, &[product]).remove(0),
@@ -89,6 +92,13 @@ fn a_fault_on_one_path_alone_fails_a_known_answer() {
         assert_eq!(fault.kind(), FaultKind::WrongAnswer);
         assert!(fault.to_string().contains("failed a known answer"), "{fault}");
     }
+}
+
+#[test]
+fn a_good_point_that_an_engine_refuses_is_a_fault_of_the_engine() {
+    let outcome = run(|p| p.pairs.push(p.pairs[0].clone()), |p| p.pairs.len() > 1);
+    let fault = outcome.err().expect("the refusal was passed on");
+    assert!(fault.is_engine_fault() && fault.to_string().contains("a good point"), "{fault}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use pairingd_batch::{Backend, Class};
 use admission::Admission;
 pub use admission::Capacity;
 pub use policy::Policy;
-use policy::Selector;
+use policy::{Selector, dearer_classes};
 use processor::{CPU_LANES, Processor};
 pub use processor::{Geometry, ProcessorKind};
 use queue::{Queue, QueuedJob};
@@ -108,9 +108,17 @@ impl Scheduler {
         let loaded = processor
             .streak
             .filter(|&(_, run)| processor.kind == ProcessorKind::Card && run < STREAK);
+        let dearer = match self.policy {
+            Policy::Fastest => dearer_classes(processor.kind, &self.processors, &self.queue),
+            Policy::CardsFirst => Vec::new(),
+        };
+        let suits = |demand: &Demand| {
+            demand.backend != Backend::Auto || demand.is_small() || !dearer.contains(&demand.class)
+        };
         let job = loaded
-            .and_then(|(curve, _)| self.choose(id, now, |demand| demand.class.curve == curve))
-            .or_else(|| self.choose(id, now, |_| true))?;
+            .and_then(|(curve, _)| self.choose(id, now, |d| d.class.curve == curve && suits(d)))
+            .or_else(|| self.choose(id, now, suits))
+            .or_else(|| self.choose(id, now, |demand| !suits(demand)))?;
         Some(self.fill(id, job, now))
     }
 

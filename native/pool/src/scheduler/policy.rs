@@ -9,10 +9,43 @@ use super::terms::{ProcessorId, Seconds};
 /// What `backend: "auto"` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
-    /// Each chunk goes where it will finish first.
+    /// Each chunk goes where it will finish first. While several kinds of work wait, each goes to
+    /// the devices on which it is cheapest.
     Fastest,
     /// Idle cards get work first, however slow. The CPU takes what they cannot take now.
     CardsFirst,
+}
+
+/// A class is left to other devices if theirs is at least this many times the better bargain.
+const CLEAR_ADVANTAGE: f64 = 2.0;
+/// But only while they can finish all of it that waits in this time.
+const LONGEST_DETOUR: Seconds = 1.0;
+
+/// The waiting classes that processors of one kind should leave to the other kind, as long as they
+/// have anything else to do.
+///
+/// A class's cost on these processors is the time that they take over it, in units of the time that
+/// the others would take. Combined checks, for one, are far cheaper on the CPU than values are.
+pub fn dearer_classes(kind: ProcessorKind, processors: &[Processor], queue: &Queue) -> Vec<Class> {
+    if queue.waiting_classes().nth(1).is_none() {
+        return Vec::new();
+    }
+    let cost = |class| {
+        let (mut ours, mut theirs) = (0.0, 0.0);
+        let serves = |p: &&Processor| p.serves(class, Backend::Auto) && !p.geometry.emulated;
+        for processor in processors.iter().filter(serves) {
+            *(if processor.kind == kind { &mut ours } else { &mut theirs }) +=
+                1.0 / processor.pace(class);
+        }
+        let detour = queue.backlog(class).pairs as f64 / theirs;
+        (ours > 0.0 && theirs > 0.0).then_some((class, theirs / ours, detour))
+    };
+    let costs: Vec<_> = queue.waiting_classes().filter_map(cost).collect();
+    let least = costs.iter().map(|(_, cost, _)| *cost).fold(f64::INFINITY, f64::min);
+    let is_dearer = |&(_, cost, detour): &(Class, f64, Seconds)| {
+        cost >= CLEAR_ADVANTAGE * least && detour <= LONGEST_DETOUR
+    };
+    costs.into_iter().filter(is_dearer).map(|(class, ..)| class).collect()
 }
 
 /// The other processors that could take some pairs.

@@ -151,6 +151,10 @@ impl Queue {
         self.backlogs.get(&class).copied().unwrap_or_default()
     }
 
+    pub fn waiting_classes(&self) -> impl Iterator<Item = Class> {
+        self.backlogs.iter().filter(|(_, backlog)| backlog.pairs > 0).map(|(class, _)| *class)
+    }
+
     pub fn waiting_pairs(&self) -> usize {
         self.backlogs.values().map(|backlog| backlog.pairs).sum()
     }

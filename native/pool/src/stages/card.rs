@@ -21,7 +21,12 @@ pub fn pack(shared: &Shared, handle: &CardHandle, number: u64, assignment: Assig
     let (products, settled) = assignment::lower(parts, abilities);
     let pairs = products.iter().map(finite_pairs).sum();
     match contained(|| handle.packer.pack(curve, products)) {
-        Some(Ok((frames, manifest))) => {
+        Some(Ok((mut frames, manifest))) => {
+            if let [(job, _)] = &parts[..]
+                && job.work.shares_g2()
+            {
+                frames.name_shared_point(job.origin.id);
+            }
             let packed = Box::new(PackedChunk { assignment, settled, manifest, pairs });
             // This fails only after an outage, which has queued the chunk again.
             let _ = handle.to_thread.send(ToCard::Chunk(number, frames, packed));

@@ -1,13 +1,18 @@
 //! A card's own thread. It opens and tests the card, moves its frames, and probes it after a fault.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use pairingd_card::{Address, Card, Identity};
+use pairingd_batch::Device;
+use pairingd_card::{Address, Card, Identity, Sensors};
+use parking_lot::MutexGuard;
 
 use crate::assignment::contained;
+use crate::event::PoolEvent;
+use crate::fault_record::FaultRecord;
 use crate::scheduler::{Geometry, ProcessorId};
 use crate::state::{Answered, CardHandle, PackedChunk, PoolState, Shared, ToCard};
 use crate::status::{CardState, Outage};
@@ -29,25 +34,33 @@ pub struct CardThread {
     counted: Instant,
     /// How long the card has held work since then.
     busy: Duration,
+    /// The part of its time for which the card may work, by its sensors.
+    duty: f64,
+    /// The record that a restart would find.
+    saved: FaultRecord,
 }
 
 impl CardThread {
     pub fn new(shared: Arc<Shared>, address: Address, index: usize) -> Self {
         let processor = shared.settings.card_processor(index);
         let (counted, busy) = (Instant::now(), Duration::ZERO);
-        Self { shared, address, index, processor, outages: 0, counted, busy }
+        let saved = FaultRecord::load(&FaultRecord::path(&shared.settings.fault_folder, &address));
+        Self { shared, address, index, processor, outages: 0, counted, busy, duty: 1.0, saved }
     }
 
     pub fn run(mut self) {
         let shared = self.shared.clone();
         while self.wait_until_wanted() {
+            self.save_record();
             let served = contained(|| self.serve()).unwrap_or(Err(Outage::driver()));
             let mut state = shared.state.lock();
             if let (Err(outage), true) = (served, self.is_trusted(&state)) {
                 shared.take_out(&mut state, self.index, outage);
             }
+            MutexGuard::unlocked(&mut state, || self.save_record());
             let slot = &mut state.cards[self.index];
             (slot.handle, slot.status.open, slot.status.utilisation) = (None, false, 0.0);
+            slot.status.sensors = Sensors::default();
             let doublings = slot.strikes.saturating_sub(1).min(DOUBLINGS);
             if !self.is_trusted(&state) {
                 let until = Instant::now() + shared.settings.probe_interval * 2u32.pow(doublings);
@@ -60,9 +73,29 @@ impl CardThread {
         }
     }
 
+    /// Only this thread writes the card's file, and never under the pool's lock.
+    fn save_record(&mut self) {
+        let record = self.shared.state.lock().cards[self.index].status.record.clone();
+        if record == mem::replace(&mut self.saved, record.clone()) {
+            return;
+        }
+        let path = FaultRecord::path(&self.shared.settings.fault_folder, &self.address);
+        if let Err(error) = record.save(&path)
+            && record != FaultRecord::default()
+        {
+            let status = &mut self.shared.state.lock().cards[self.index].status;
+            let cause = status.fault.take().unwrap_or_default();
+            let path = path.display();
+            status.fault = Some(format!("{cause} (a restart will forget this: {path}: {error})"));
+            let event =
+                PoolEvent::Card(Device::Card(self.index), status.state(), status.fault.clone());
+            (self.shared.listener)(event);
+        }
+    }
+
     fn is_wanted(&self, state: &PoolState) -> bool {
         let status = &state.cards[self.index].status;
-        !(state.closing || status.drained || status.needs_operator)
+        !(state.closing || status.drained || status.needs_operator())
     }
 
     /// False once any thread has found a fault in the card since it was opened.
@@ -70,7 +103,7 @@ impl CardThread {
         state.cards[self.index].outages == self.outages
     }
 
-    /// Waits for the operator, if the card is drained or failed an audit. False when the pool closes.
+    /// Waits for the operator, if the card is drained or held. False when the pool closes.
     fn wait_until_wanted(&mut self) -> bool {
         let mut state = self.shared.state.lock();
         self.shared.card_changed.wait_while(&mut state, |s| !s.closing && !self.is_wanted(s));
@@ -97,9 +130,16 @@ impl CardThread {
         // Workers pack side by side, and the card takes their chunks in the scheduler's order.
         let (mut early, mut next) = (BTreeMap::new(), 0);
         let mut running = VecDeque::<Box<PackedChunk>>::new();
+        // A card that must back off takes one chunk at a time, and rests after each. The scheduler
+        // then measures a slower card, and gives it less.
+        let (mut working_since, mut rests_until) = (Instant::now(), Instant::now());
         loop {
             let (began, was_busy) = (Instant::now(), !running.is_empty());
-            let patience = if was_busy { card.poll_interval() } else { HEARTBEAT };
+            let patience = match (was_busy, early.contains_key(&next)) {
+                (true, _) => card.poll_interval(),
+                (false, true) => (rests_until - began).min(HEARTBEAT),
+                (false, false) => HEARTBEAT,
+            };
             let mut recheck = false;
             for message in inbox.recv_timeout(patience).into_iter().chain(inbox.try_iter()) {
                 match message {
@@ -109,7 +149,12 @@ impl CardThread {
                     ToCard::Recheck => recheck = true,
                 }
             }
-            while let Some((frames, packed)) = early.remove(&next) {
+            while (self.duty == 1.0 || (running.is_empty() && Instant::now() >= rests_until))
+                && let Some((frames, packed)) = early.remove(&next)
+            {
+                if running.is_empty() {
+                    working_since = Instant::now();
+                }
                 card.submit(frames)?;
                 running.push_back(packed);
                 next += 1;
@@ -122,6 +167,8 @@ impl CardThread {
                     self.read_counters(card)?;
                 }
                 let packed = running.pop_front().expect("checked above");
+                let worked = mem::replace(&mut working_since, Instant::now()).elapsed();
+                rests_until = working_since + worked.mul_f64(1.0 / self.duty - 1.0);
                 let state = &mut *self.shared.state.lock();
                 if !self.is_trusted(state) {
                     return Ok(());
@@ -136,6 +183,7 @@ impl CardThread {
             }
             if self.counted.elapsed() >= HEARTBEAT {
                 self.read_counters(card)?;
+                self.save_record();
                 recheck = true;
             }
             if recheck && self.should_close() {
@@ -199,13 +247,14 @@ impl CardThread {
     }
 
     fn read_counters(&mut self, card: &mut Card) -> Result<(), Outage> {
-        let counters = card.counters()?;
-        let elapsed = std::mem::replace(&mut self.counted, Instant::now()).elapsed();
+        let (counters, sensors) = (card.counters()?, card.sensors()?);
+        self.duty = sensors.duty();
+        let elapsed = mem::replace(&mut self.counted, Instant::now()).elapsed();
         // An emulated card's clock stops when it is idle, so this goes by the host's.
-        let busy = std::mem::take(&mut self.busy).div_duration_f64(elapsed).min(1.0);
+        let busy = mem::take(&mut self.busy).div_duration_f64(elapsed).min(1.0);
         let weight = 1.0 - (-elapsed.div_duration_f64(WINDOW)).exp();
         let status = &mut self.shared.state.lock().cards[self.index].status;
-        status.counters = Some(counters);
+        (status.counters, status.sensors) = (Some(counters), sensors);
         status.utilisation += weight * (busy - status.utilisation);
         Ok(())
     }

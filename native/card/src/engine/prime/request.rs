@@ -41,6 +41,13 @@ pub fn prepare(program: &Program, frame: &mut Frame, pair: &AffinePair) {
     frame.cycles = frame.cycles.saturating_add(program.prepare_cycles.unwrap_or(0));
 }
 
+/// Undoes [`prepare`].
+pub fn omit_preparing(program: &Program, frame: &mut Frame) {
+    frame.payload.drain(..4 * program.lanes * program.element_words);
+    frame.command &= !isa::PREPARE;
+    frame.cycles = frame.cycles.saturating_sub(program.prepare_cycles.unwrap_or(0));
+}
+
 pub fn point(pair: &AffinePair, group: Group) -> Option<&[u8]> {
     if group == Group::G1 { pair.g1.as_deref() } else { pair.g2.as_deref() }
 }

@@ -5,7 +5,6 @@ use pairingd_batch::TagRequest;
 use pairingd_encoding::GtFormat;
 
 use super::*;
-use crate::engine::Frame;
 
 const BN: Program = Program {
     lanes: 8,
@@ -99,6 +98,15 @@ fn neighbouring_groups_with_one_g2_point_are_one_job_that_prepares_it() {
     let sizes: Vec<_> = job.frames.iter().map(|f| (f.payload.len(), f.cycles)).collect();
     assert_eq!(sizes, [(256 + 136, 250), (136, 220)]);
     assert_eq!([0, 256].map(|at| job.frames[0].payload[at]), [0x5c5d5e5f, 0x1c1d1e1f]);
+}
+
+#[test]
+fn without_its_preparing_a_first_frame_is_like_the_next() {
+    let mut frames = BN.pack(&sharing(&[(Some(0), 16)])).remove(0).frames;
+    assert_eq!([0, 1].map(|at| BN.is_preparing(&frames[at])), [true, false]);
+    BN.omit_preparing(&mut frames[0]);
+    let [first, next] = [0, 1].map(|at| &frames[at]).map(|f| (f.command, &f.payload, f.cycles));
+    assert_eq!(first, next);
 }
 
 #[test]
