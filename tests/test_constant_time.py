@@ -17,7 +17,7 @@ from support.programs import program
 
 TESTS = Path(__file__).parent
 REPORTED = 99
-CURVES = ["bls12-381", "bn254", "bn254a", "ss1223", "ss283", "ss163"]
+CURVES = ["bls12-381", "bn254", "bn254a", "sm9", "ss1223", "ss283", "ss163"]
 
 pytestmark = pytest.mark.skipif(
     platform.machine() != "x86_64", reason="the requests to Valgrind are written for x86-64"
