@@ -19,8 +19,8 @@ TO_RUN := native .tools/run.done
 TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.done
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
-	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search prove coverage \
-	bitstream vivado-engine test-netlists report build native wasm javascript help
+	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search bench-sm9 \
+	prove coverage bitstream vivado-engine test-netlists report build native wasm javascript help
 
 run: build ## Serve, with two emulated cards
 	exec pairingd serve --emulate --policy cards-first $(ARGS)
@@ -80,6 +80,9 @@ generate: native ## Write the generated files again
 
 bench: native ## Measure the CPU through HTTP, beside other libraries
 	python bench/speed.py $(ARGS)
+
+bench-sm9: native ## Measure SM9, beside other libraries and our own pairings
+	python bench/sm9_speed.py $(ARGS)
 
 bench-load: native ## Measure fairness, overload and memory
 	python bench/load.py $(ARGS)

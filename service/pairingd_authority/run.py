@@ -15,6 +15,7 @@ from pairingd_authority.gate import Gate
 from pairingd_authority.ibe import ibe_routes
 from pairingd_authority.refusals import RefusalError
 from pairingd_authority.settings import DEFAULT_PORT, AuthoritySettings
+from pairingd_authority.sm9 import load_master_keys, sm9_routes
 from pairingd_server.process.errors import SetupError
 from pairingd_server.process.tls import Certificate
 from pairingd_server.telemetry.logs import log
@@ -35,9 +36,14 @@ async def serve(settings: AuthoritySettings) -> None:
         raise SetupError(
             "--audience is another server's URL, which would give it a key to this one"
         )
+    if settings.sm9_master and len(authority._native.urls) > 1:
+        raise SetupError(
+            "--sm9-master needs an authority of one share, since SM9's keys have no threshold form"
+        )
+    masters = load_master_keys(settings.sm9_master, settings.sm9_password_file)
 
     gate = Gate(settings, authority.fingerprint, url)
-    app = create_app(gate, [ibe_routes(gate, authority, share)])
+    app = create_app(gate, [ibe_routes(gate, authority, share), sm9_routes(gate, masters)])
     chain, key = settings.tls_cert, settings.tls_key
     certificate = Certificate(chain, key) if chain and key else None
     config = uvicorn.Config(

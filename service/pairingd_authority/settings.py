@@ -27,6 +27,11 @@ class AuthoritySettings:
         Path | None, Flag("PEM certificates to trust for the provider.", type=_FILE)
     ]
     name_claim: Annotated[str, Flag("The claim that holds a login's name.", default="email")]
+    sm9_master: Annotated[
+        tuple[Path, ...],
+        Flag("An SM9 master key to issue keys from. May be repeated.", type=_FILE, multiple=True),
+    ]
+    sm9_password_file: Annotated[Path | None, Flag("The password of those.", type=_FILE)]
     host: Annotated[str, Flag("The address to listen on.", default="127.0.0.1")]
     port: Annotated[
         int | None,

@@ -27,7 +27,7 @@ def test_each_curl_call_gets_the_answer_shown(service):
         assert re.fullmatch(re.escape(canonical(shown)).replace("…", r"[\w+/]+"), canonical(answer))
 
 
-@pytest.mark.parametrize("page", ["clients.md", "verifying.md"])
+@pytest.mark.parametrize("page", ["clients.md", "verifying.md", "sm9.md"])
 def test_the_python_prints_what_its_comments_say(service, tmp_path, page):
     code = "\n".join(blocks(page, "python"))
     code = code.replace("127.0.0.1:8080", f"127.0.0.1:{service.port}")

@@ -17,7 +17,7 @@ from support.clients import BLS, url_of
 from support.service import ROOT, environment
 
 ROUTES = ["checks", "pairings", "products", "search", "tags", "product_tags", "points"]
-ROUTES += ["verify_bls", "verify_groth16", "verify_kzg"]
+ROUTES += ["verify_bls", "verify_groth16", "verify_kzg", "verify_sm9"]
 INDEX_METHODS = ["create_index", "get_index", "list_indexes", "delete_index", "search_index"]
 INDEX_METHODS += ["add_documents", "remove_documents", "documents"]
 
@@ -51,10 +51,10 @@ def test_the_names(service):
         "Results",
         "TargetGroup",
     ]
-    assert public(pairingd) == pairingd.__all__ == [*classes, "errors", "ibe"]
+    assert public(pairingd) == pairingd.__all__ == [*classes, "errors", "ibe", "sm9"]
     assert [getattr(pairingd, name).__name__ for name in classes] == classes
     modules = [module.name for module in pkgutil.iter_modules(pairingd.__path__)]
-    assert [name for name in modules if not name.startswith("_")] == ["errors", "ibe"]
+    assert [name for name in modules if not name.startswith("_")] == ["errors", "ibe", "sm9"]
     assert public(Client) == sorted([*ROUTES, *INDEX_METHODS, "close"])
     assert public(AsyncClient) == sorted([*ROUTES, *INDEX_METHODS, "aclose"])
     assert Pair._fields == ("g1", "g2", "negate")
@@ -69,7 +69,15 @@ def test_the_names(service):
         "multiply multiply_all negate sum uncompress"
     )
     assert public(curve.g1) == operations.split()
-    assert public(curve.gt) == ["combine", "multiply", "one", "power"]
+    assert public(curve.gt) == [
+        "combine",
+        "contains_all",
+        "multiply",
+        "one",
+        "power",
+        "power_all",
+        "powers",
+    ]
     with Client(service.url) as client:
         assert public(client) == public(Client)
         assert public(client.pairings(BLS, [])) == ["count", "devices", "errors", "index"]

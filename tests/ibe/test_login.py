@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pairingd import _native, ibe
-from support.authority import BOB, Deployment, mock_provider
-from support.service import PAIRINGD, PATIENCE, environment, pairingd
+from support.authority import BOB, Deployment, log_in, mock_provider
+from support.service import PAIRINGD, environment, pairingd
 
 
 @pytest.fixture(scope="module")
@@ -28,20 +28,6 @@ def deployment(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def less_patience(monkeypatch):
     monkeypatch.setattr("pairingd.ibe._browser._PATIENCE_SECONDS", 30)
-
-
-def log_in(deployment, **form):
-    """Fills in the provider's form, as often as the login comes back to it."""
-
-    def visit(url):
-        with httpx.Client(trust_env=False, follow_redirects=True, timeout=PATIENCE) as http:
-            while "/authorize" in url:
-                url = str(http.post(url, data=form).url)
-
-    def show(url):
-        threading.Thread(target=visit, args=[url], daemon=True).start()
-
-    return ibe.Login.in_browser(deployment.authority, show=show)
 
 
 @contextmanager

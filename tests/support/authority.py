@@ -4,12 +4,13 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 
 from pairingd import ibe
-from support.service import PAIRINGD, environment, wait_for
+from support.service import PAIRINGD, PATIENCE, environment, wait_for
 
 CLIENT_ID = "pairingd"
 BOB = "bob@example.com"
@@ -87,3 +88,17 @@ class Deployment:
     def events(self, name):
         lines = map(json.loads, self.log.read_text().splitlines())
         return [line for line in lines if line["event"] == name]
+
+
+def log_in(deployment, **form):
+    """Fills in the provider's form, as often as the login comes back to it."""
+
+    def visit(url):
+        with httpx.Client(trust_env=False, follow_redirects=True, timeout=PATIENCE) as http:
+            while "/authorize" in url:
+                url = str(http.post(url, data=form).url)
+
+    def show(url):
+        threading.Thread(target=visit, args=[url], daemon=True).start()
+
+    return ibe.Login.in_browser(deployment.authority, show=show)

@@ -1,6 +1,6 @@
 """What a client must get from a card for the verifiers and for a sender's pairs."""
 
-from pairingd import Message, Multiple
+from pairingd import Curve, Message, Multiple, sm9
 from support.schemes import (
     BLS,
     CURVE,
@@ -45,6 +45,26 @@ def check_openings(client):
     assert (results, results.devices) == ([True, False, True], ["card0"] * 3)
 
 
+def check_sm9_signatures(client):
+    key = sm9.SigningMasterKey.generate().extract("Alice")
+    signature, curve = key.sign(b"x"), Curve("sm9")
+    h, minus_h = (5).to_bytes(32), curve.g1.multiply(curve.g1.generator, curve.order - 5)
+    items = [("Alice", b"x", signature), ("Bob", b"x", signature), ("Alice", b"x", h, minus_h)]
+    items += [("Alice", b"x", bytes(32), minus_h), items[0]]
+    results = client.verify_sm9(key.public_key, items, backend="fpga")
+    assert outcomes(results) == [True, False, False, "bad_scalar", True]
+    assert results.devices == ["card0", "card0", "card0", None, "card0"]
+
+
+def check_sm9_decryption_and_tags(client):
+    key = sm9.EncryptionMasterKey.generate().extract("Bob")
+    sealed = key.public_key.encrypt("Bob", b"x", form="bare")
+    pairs = [(sealed[:65], key.to_bytes())]
+    card, cpu = (client.tags("sm9", pairs, prefix=b"x", backend=each) for each in ("fpga", "cpu"))
+    assert (card, card.devices) == (cpu, ["card0"])
+    assert key.decrypt_all([sealed], client=client, split_with=client) == [b"x"]
+
+
 def check_tags_of_messages_and_scalars(client):
     pairs = [(Multiple(Message(b"word"), 7), q) for q in (CURVE.g2.generator, outside(BLS, "g2"))]
     pairs.append((Multiple(CURVE.g1.generator, CURVE.order), Message(b"")))
@@ -53,4 +73,11 @@ def check_tags_of_messages_and_scalars(client):
     assert card.devices[0] == "card0"
 
 
-SCHEME_CHECKS = [check_signatures, check_proofs, check_openings, check_tags_of_messages_and_scalars]
+SCHEME_CHECKS = [
+    check_signatures,
+    check_proofs,
+    check_openings,
+    check_sm9_signatures,
+    check_sm9_decryption_and_tags,
+    check_tags_of_messages_and_scalars,
+]

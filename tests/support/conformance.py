@@ -18,6 +18,8 @@ def decode_gt(curve, text):
     numbers = [int(text[i : i + size], 16) for i in range(0, len(text), size)]
     if curve not in PRIME_CURVES:
         return tuple(numbers)
+    if curve == "sm9":
+        return tuple((numbers[2 * i + 1], numbers[2 * i]) for i in (5, 3, 1, 4, 2, 0))
     return tuple((numbers[2 * i], numbers[2 * i + 1]) for i in (0, 3, 1, 4, 2, 5))
 
 

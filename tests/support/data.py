@@ -9,7 +9,7 @@ import pytest
 
 from support.service import ROOT
 
-PRIME_CURVES = ["bls12-381", "bn254", "bn254a"]
+PRIME_CURVES = ["bls12-381", "bn254", "bn254a", "sm9"]
 BINARY_CURVES = ["ss1223", "ss283", "ss163"]
 CURVES = PRIME_CURVES + BINARY_CURVES
 

@@ -66,6 +66,11 @@ export class Client {
     return this.#verdicts(ROUTES.verify_kzg, request, options);
   }
 
+  /** @type {Api["verifySm9"]} */
+  verifySm9(request, options) {
+    return this.#verdicts(ROUTES.verify_sm9, request, options);
+  }
+
   /** @type {Api["search"]} */
   async search(request, options = {}) {
     const { signal } = options;

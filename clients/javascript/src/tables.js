@@ -18,6 +18,7 @@ export const ROUTES = {
   verify_bls: {"method": "POST", "path": "verify/bls", "items": "signatures", "fixed": 1, "lists": ["public_keys", "messages"], "per": 1},
   verify_groth16: {"method": "POST", "path": "verify/groth16", "items": "proofs", "fixed": 4, "lists": ["public"], "per": 8},
   verify_kzg: {"method": "POST", "path": "verify/kzg", "items": "openings", "fixed": 2, "lists": [], "per": 1},
+  verify_sm9: {"method": "POST", "path": "verify/sm9", "items": "signatures", "fixed": 2, "lists": [], "per": 1},
   index_create: {"method": "PUT", "path": "indexes/{name}", "items": "", "fixed": 1, "lists": [], "per": 1},
   index_list: {"method": "GET", "path": "indexes", "items": "", "fixed": 1, "lists": [], "per": 1},
   index_get: {"method": "GET", "path": "indexes/{name}", "items": "", "fixed": 1, "lists": [], "per": 1},

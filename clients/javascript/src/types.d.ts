@@ -197,6 +197,15 @@ export class Client {
     options?: RejectOptions,
   ): Promise<Verdict[]>;
 
+  /** SM9 signatures. An identity is text, and its UTF-8 bytes are what was signed for. */
+  verifySm9(
+    request: Omit<Options, "point_format"> & {
+      master_public_key: Point;
+      signatures: { identity: string; message: Bytes; h: Bytes; s: Point }[];
+    },
+    options?: RejectOptions,
+  ): Promise<Verdict[]>;
+
   /** How large one request may be. */
   limits(options?: CallOptions): Promise<Limits>;
 }

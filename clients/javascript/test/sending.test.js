@@ -173,6 +173,7 @@ test("a forgery or a bad item is thrown, with all the verdicts", async () => {
     ["checks", "checks"],
     ["verifyBls", "signatures"],
     ["verifyKzg", "openings"],
+    ["verifySm9", "signatures"],
   ]) {
     const request = { [field]: [{}, {}, {}] };
     const thrown = await client[method](request).catch((caught) => caught);

@@ -56,6 +56,20 @@ test("KZG openings of x + 2, with a setup whose secret is 5", async () => {
   assert.deepEqual(verdicts(await client.verifyKzg({ tau_g2, openings }, each)), [true, false]);
 });
 
+test("SM9's pairings, and a signature that gmalg made under the master key 2", async () => {
+  const { cases } = JSON.parse(readFileSync(`${process.env.PAIRINGD_VECTORS}/sm9.json`));
+  const [{ g1, g2, optimal_ate }] = cases;
+  const [{ gt }] = await client.pairings({ curve: "sm9", pairs: [{ g1, g2 }] });
+  assert.equal(toHex(gt), optimal_ate);
+  const [master_public_key] = await points([{ g2, scalar: 2n }], { curve: "sm9" });
+  const h = "57c45de56485bd8f47ef756aa572d0730fccf71395fffbf6153909b2f2d2988d";
+  const s = fromHex("0299f5d33a473fdb60cdf403c5bf424dc4f60658c0c81efe3747700796112a3025");
+  const message = bytes("hello");
+  const signatures = ["Alice", "Bob"].map((identity) => ({ identity, message, h, s }));
+  const results = await client.verifySm9({ master_public_key, signatures }, each);
+  assert.deepEqual(verdicts(results), [true, false]);
+});
+
 test("a Groth16 proof, whose exponents say 24 * 2 = 2 * 3 + (1 + 6) * 5 + 1 * 7", async () => {
   const numbers = (point) => point.match(/.{96}/g).map((digits) => `${BigInt(`0x${digits}`)}`);
   const multiples = async (side, generator, scalars) => {

@@ -9,7 +9,7 @@ import typing as _typing
 from pairingd import errors
 
 if _typing.TYPE_CHECKING:
-    from pairingd import ibe
+    from pairingd import ibe, sm9
     from pairingd._api.arguments import Message, Multiple, Pair
     from pairingd._api.clients import AsyncClient, Client
     from pairingd._api.index_records import Added, Document, Entry, Found, Index
@@ -35,6 +35,7 @@ __all__ = [
     "TargetGroup",
     "errors",
     "ibe",
+    "sm9",
 ]
 
 _HOMES = {

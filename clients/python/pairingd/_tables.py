@@ -44,6 +44,7 @@ ROUTES = {
     "verify_bls": Route("pairingd.v1.Pairings", "VerifyBls", "POST", "/v1/verify/bls", "signatures", "ok", 1, ["public_keys", "messages"], 1),
     "verify_groth16": Route("pairingd.v1.Pairings", "VerifyGroth16", "POST", "/v1/verify/groth16", "proofs", "ok", 4, ["public"], 8),
     "verify_kzg": Route("pairingd.v1.Pairings", "VerifyKzg", "POST", "/v1/verify/kzg", "openings", "ok", 2, [], 1),
+    "verify_sm9": Route("pairingd.v1.Pairings", "VerifySm9", "POST", "/v1/verify/sm9", "signatures", "ok", 2, [], 1),
     "index_create": Route("pairingd.v1.Indexes", "CreateIndex", "PUT", "/v1/indexes/{name}", "", "", 1, [], 1),
     "index_list": Route("pairingd.v1.Indexes", "ListIndexes", "GET", "/v1/indexes", "", "", 1, [], 1),
     "index_get": Route("pairingd.v1.Indexes", "GetIndex", "GET", "/v1/indexes/{name}", "", "", 1, [], 1),

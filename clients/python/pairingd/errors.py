@@ -1,6 +1,6 @@
 """The client's exceptions: one for each of the service's error codes, and three of its own."""
 
-from typing import Any
+import typing as _typing
 
 
 class PairingdError(Exception):
@@ -13,7 +13,7 @@ class PairingdError(Exception):
     """The seconds that the service asked the client to wait, if it did."""
     index: int | None = None
     """The item at fault, by its place in the call; `None` if the whole call failed."""
-    result: Any = None
+    result: _typing.Any = None
     """What the call did all the same, where it can do part of its work."""
 
     def __init__(self, message: str) -> None:

@@ -13,6 +13,7 @@ use pairingd_batch::{
     *,
 };
 use pairingd_encoding::{Encoding, GtFormat, Options, PointFormat, RawPoint, RawScalar};
+use pairingd_schemes::sm9::{CiphertextForm, Encrypting, MasterKey, Signing};
 
 /// Enough items for every kernel to use its lanes. One more is left over for the lone path.
 fn batch() -> usize {
@@ -39,6 +40,9 @@ fn everything() {
             derived_points(curve);
         }
         group_operations(curve);
+        if curve == Curve::Sm9 {
+            sm9_schemes();
+        }
         println!("{curve}");
     }
 }
@@ -194,8 +198,8 @@ fn point_forms(curve: Curve) {
 
 /// Hashing and multiplying, as `/v1/points` and a pair's messages and scalars do them.
 fn derived_points(curve: Curve) {
-    // The two BN curves share all this code, and Valgrind is slow.
-    if curve == Curve::Bn254a {
+    // The BN curves share all this code, and Valgrind is slow.
+    if matches!(curve, Curve::Bn254a | Curve::Sm9) {
         return;
     }
     let hashes = curve == Curve::Bls12_381;
@@ -243,6 +247,30 @@ fn group_operations(curve: Curve) {
         let terms = vec![(&one[..], &long[..]); batch()];
         assert_secret(&group::gt_power_all(curve, &terms, GtFormat::Standard).unwrap()[0]);
     }
+}
+
+/// Every key here comes from a secret master key. The random numbers are the system's, and so are
+/// not marked, but they take the same paths as the secret scalars of extraction and of `gt_powers`.
+fn sm9_schemes() {
+    let master = || secret(vec![0x5a; 32]);
+    let signing = MasterKey::<Signing>::from_bytes(&master()).unwrap();
+    let signer = signing.extract(&[&b"Alice"[..]; WORTH_A_TABLE]).unwrap().remove(0);
+    let signature = signer.sign(&[b"message"]).remove(0);
+    assert_secret(&pairingd_schemes::points::uncompressed(&signature.s));
+
+    let master_key = MasterKey::<Encrypting>::from_bytes(&master()).unwrap();
+    let key = master_key.extract(&[b"Bob"]).unwrap().remove(0);
+    let message = secret(vec![7; 20]);
+    let sealed = master_key.public_key().encrypt(&[(b"Bob", &message)], CiphertextForm::Bare);
+    assert_secret(&sealed.unwrap()[0][97..]);
+    // A ciphertext that arrives is public, so it is made from an unmarked copy of the master key.
+    let sender = MasterKey::<Encrypting>::from_bytes(&[0x5a; 32]).unwrap();
+    let sealed = sender.public_key().encrypt(&[(b"Bob", b"message")], CiphertextForm::Der).unwrap();
+    assert_secret(&key.decryption(&[&sealed[0]], false).unwrap().open().remove(0).unwrap());
+
+    let (one, scalar) = (group::gt_combine(Curve::Sm9, &[], GtFormat::Standard).unwrap(), master());
+    let scalars = [&scalar[..]; WORTH_A_TABLE];
+    assert_secret(&group::gt_powers(Curve::Sm9, &one, &scalars, GtFormat::Standard).unwrap()[0]);
 }
 
 /// Misuses one byte of a pairing of secret points.

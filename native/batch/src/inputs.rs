@@ -23,7 +23,8 @@ pub struct SetupError {
 }
 
 impl SetupError {
-    pub(crate) fn bad_request(message: impl Into<String>) -> Self {
+    /// For a fault that is in no one point.
+    pub fn bad_request(message: impl Into<String>) -> Self {
         Self { code: None, message: message.into() }
     }
 }
@@ -39,10 +40,11 @@ pub fn refusal(code: Code, message: impl Into<String>) -> ItemError {
     ItemError { code, pair: 0, group: None, cause: message.into() }
 }
 
-pub fn dst(tag: &[u8]) -> Result<Dst, SetupError> {
+pub(crate) fn dst(tag: &[u8]) -> Result<Dst, SetupError> {
     Dst::new(tag).ok_or_else(|| SetupError::bad_request("dst is empty, which RFC 9380 forbids"))
 }
 
+/// The bytes, or the error of a field that could not be decoded.
 pub fn bytes(name: impl Display, raw: &RawBytes) -> Result<&[u8], ItemError> {
     raw.as_deref().map_err(|cause| refusal(Code::BadEncoding, format!("{name} {cause}")))
 }

@@ -1,7 +1,7 @@
 //! From a request's items to their outcomes. [`Work`] is what the pool sees of any request.
 
 mod indexes;
-mod inputs;
+pub mod inputs;
 mod local;
 mod pairs;
 pub mod senders;

@@ -27,6 +27,7 @@ mod pool;
 mod reply;
 #[cfg(feature = "service")]
 mod request;
+mod sm9;
 #[cfg(feature = "service")]
 mod status;
 #[cfg(feature = "service")]
@@ -77,6 +78,8 @@ mod _native {
     #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::reply::Reply;
+    #[pymodule_export]
+    use crate::sm9::{Sm9Key, sm9_signature_parts};
     #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::wiping::{wipe_python_blocks, wipe_thread};

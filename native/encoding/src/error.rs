@@ -50,6 +50,10 @@ impl PointError {
         Self::new(Code::BadEncoding, cause)
     }
 
+    pub(crate) fn not_reduced() -> Self {
+        Self::bad_encoding("has a coordinate that is not less than the field's modulus")
+    }
+
     pub(crate) fn off_curve() -> Self {
         Self::new(Code::NotOnCurve, "is not on the curve")
     }

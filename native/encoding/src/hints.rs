@@ -9,6 +9,7 @@ use crate::{
     options::{Options, PointFields, PointFormat},
     parse,
     raw_point::RawPoint,
+    sm9_points,
     text::Encoding,
 };
 
@@ -49,6 +50,10 @@ impl Destination {
 
     fn has_length(self, length: usize) -> bool {
         self.options.point_format.has_length(self.options.curve, self.group, length)
+    }
+
+    fn is_sm9(self) -> bool {
+        self.options.curve == Curve::Sm9
     }
 
     fn in_other_group(self) -> Self {
@@ -95,6 +100,10 @@ impl Destination {
     }
 
     fn mistake(self, bytes: &[u8]) -> Option<String> {
+        let bytes = match bytes {
+            [sm9_points::UNCOMPRESSED, rest @ ..] if self.is_sm9() && rest.len() % 2 == 0 => rest,
+            _ => bytes,
+        };
         let mistakes = [
             Self::exchanged,
             Self::swapped_halves,
@@ -133,7 +142,8 @@ impl Destination {
 
     fn swapped_halves(self, bytes: &[u8]) -> Option<String> {
         let size = self.number_size(bytes.len())?;
-        (self.group == Group::G2 && self.has_length(bytes.len())).then_some(())?;
+        let has_halves = self.group == Group::G2 && bytes.len().is_multiple_of(2 * size);
+        (has_halves && self.has_length(bytes.len())).then_some(())?;
         let swapped = swap_halves(bytes, size);
         // The flags may have moved with their half, or have stayed in their place.
         let little_endian = self.options.point_format.is_little_endian();
@@ -198,7 +208,7 @@ impl Destination {
     /// SEC 1's first byte, which MIRACL and OpenSSL write: 4 before x and y, or 2 or 3 before x.
     fn leading_byte(self, bytes: &[u8]) -> Option<String> {
         let [first, rest @ ..] = bytes else { return None };
-        let size = self.number_size(0)?;
+        let size = self.number_size(0).filter(|_| !self.is_sm9())?;
         let coordinate = if self.group == Group::G1 { size } else { 2 * size };
         let start = "it has a leading byte, as MIRACL and SEC 1 write";
         match first {
@@ -261,7 +271,7 @@ impl Destination {
         let Options { curve, point_format, .. } = self.options;
         let shortest = point_format.lengths(curve, self.group)[0];
         Some(match (curve, point_format) {
-            _ if curve.is_binary() => "the one byte 00",
+            _ if curve.is_binary() || self.is_sm9() => "the one byte 00",
             (Curve::Bls12_381, PointFormat::Standard) if length == shortest => "c0, then zeros",
             (Curve::Bls12_381, PointFormat::Standard) | (_, PointFormat::Gnark) => "40, then zeros",
             (_, PointFormat::Arkworks) => "zeros, then 40",

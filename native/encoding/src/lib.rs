@@ -11,6 +11,7 @@ mod prime_points;
 mod raw_point;
 mod raw_scalar;
 pub mod read;
+mod sm9_points;
 mod text;
 
 pub use codec::{Decoded, PointCodec, generator};

@@ -5,7 +5,7 @@ use pairingd_arithmetic::{Curve, Group, Pairing, named_enum};
 named_enum! {
     /// The power and the byte layout of a result.
     GtFormat as "gt_format" {
-        /// The libraries' power, with ascending big-endian coefficients.
+        /// The libraries' power, with big-endian coefficients that ascend, or on SM9 are GM/T 0044's.
         Standard = "standard",
         /// The exact power (p¹² - 1)/r, laid out as `Standard`.
         Textbook = "textbook",
@@ -21,7 +21,7 @@ named_enum! {
 named_enum! {
     /// The byte layout of a point.
     PointFormat as "point_format" {
-        /// ZCash or EIP-2537 on BLS12-381, EIP-197 on the BN curves, a prefix byte on binary ones.
+        /// ZCash or EIP-2537 on BLS12-381, EIP-197 on BN254, a prefix byte on the others.
         Standard = "standard",
         /// Big-endian, with flags in the first byte.
         Gnark = "gnark",
@@ -37,6 +37,7 @@ impl GtFormat {
     pub fn offered(curve: Curve) -> &'static [Self] {
         match curve {
             Curve::Bls12_381 => &Self::ALL,
+            Curve::Sm9 => &[Self::Standard, Self::Textbook],
             _ if curve.is_binary() => &[Self::Standard],
             _ => &[Self::Standard, Self::Textbook, Self::Arkworks, Self::Gnark],
         }
@@ -67,16 +68,19 @@ impl PointFormat {
         self.forms(curve, group).contains(&Some(length))
     }
 
-    fn forms(self, curve: Curve, group: Group) -> [Option<usize>; 3] {
+    fn forms(self, curve: Curve, group: Group) -> [Option<usize>; 4] {
         let size = curve.field_bytes();
         let degree = if group == Group::G1 { 1 } else { 2 };
         let [compressed, whole, padded] = [size, 2 * size, 2 * 64].map(|size| Some(degree * size));
         match (curve, self) {
-            _ if curve.is_binary() => [1, 1 + size, 1 + 2 * size].map(Some),
-            (_, Self::Mcl) => [compressed, None, None],
-            (Curve::Bls12_381, _) => [compressed, whole, padded],
-            (_, Self::Standard) => [None, whole, None],
-            _ => [compressed, whole, None],
+            _ if curve.is_binary() => [Some(1), Some(1 + size), Some(1 + 2 * size), None],
+            (Curve::Sm9, _) => {
+                [1, 1 + degree * size, 2 * degree * size, 1 + 2 * degree * size].map(Some)
+            }
+            (_, Self::Mcl) => [compressed, None, None, None],
+            (Curve::Bls12_381, _) => [compressed, whole, padded, None],
+            (_, Self::Standard) => [None, whole, None, None],
+            _ => [compressed, whole, None, None],
         }
     }
 }

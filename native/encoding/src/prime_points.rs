@@ -4,6 +4,7 @@
 //! compression and infinity, steer a branch.
 
 use pairingd_arithmetic::{
+    Curve,
     field::{Field, read_array},
     pairing::Point,
     prime::{Affine, Family, PrimeCurve, Subgroup},
@@ -14,6 +15,7 @@ use crate::{
     codec::{Decoded, PointCodec, is_odd},
     error::PointError,
     options::PointFormat,
+    sm9_points,
 };
 
 /// The size of a coefficient in EIP-2537.
@@ -25,7 +27,10 @@ const MCL_ODD: u8 = 0x80;
 
 impl<S: Subgroup> PointCodec for Affine<S> {
     fn decode(bytes: &[u8], format: PointFormat) -> Result<Decoded<Self>, PointError> {
-        decode(bytes, format)
+        match S::Curve::CURVE {
+            Curve::Sm9 => sm9_points::decode(bytes),
+            _ => decode(bytes, format),
+        }
     }
 
     /// (0, 0), which is on none of the curves, stands for infinity.
@@ -33,15 +38,21 @@ impl<S: Subgroup> PointCodec for Affine<S> {
         if Mask::all_zero(bytes).reveal() {
             return Ok(Decoded::Infinity);
         }
-        let [x, y] = read_array(bytes).ok_or_else(not_reduced)?;
+        let [x, y] = read_array(bytes).ok_or_else(PointError::not_reduced)?;
         Self::new(x, y).map(Decoded::Finite).ok_or_else(PointError::off_curve)
     }
 
     fn encode(point: Option<&Self>, format: PointFormat, compressed: bool) -> Option<Vec<u8>> {
-        encode(point, format, compressed)
+        match S::Curve::CURVE {
+            Curve::Sm9 => Some(sm9_points::encode(point, compressed)),
+            _ => encode(point, format, compressed),
+        }
     }
 
     fn plain_coordinates(bytes: &[u8], format: PointFormat) -> Option<Vec<u8>> {
+        if S::Curve::CURVE == Curve::Sm9 {
+            return sm9_points::plain_coordinates::<S>(bytes);
+        }
         let is_whole = bytes.len() == 2 * S::F::BYTES && format != PointFormat::Mcl;
         if !(is_whole && matches!(decode::<S>(bytes, format), Ok(Decoded::Finite(_)))) {
             return None;
@@ -94,10 +105,6 @@ fn reorder<S: Subgroup>(bytes: &mut [u8], format: PointFormat) {
     }
 }
 
-fn not_reduced() -> PointError {
-    PointError::bad_encoding("has a coordinate that is not less than the field's modulus")
-}
-
 fn decode<S: Subgroup>(
     bytes: &[u8],
     format: PointFormat,
@@ -129,10 +136,10 @@ fn decode<S: Subgroup>(
     let larger = !Mask::all_zero(&[found & flags.larger]);
     reorder::<S>(bytes, format);
     if compressed {
-        let x = S::F::read(bytes).ok_or_else(not_reduced)?;
+        let x = S::F::read(bytes).ok_or_else(PointError::not_reduced)?;
         return Ok(Decoded::Compressed(x, larger));
     }
-    let [x, y] = read_array(bytes).ok_or_else(not_reduced)?;
+    let [x, y] = read_array(bytes).ok_or_else(PointError::not_reduced)?;
     let point = Affine::<S>::new(x, y).ok_or_else(PointError::off_curve)?;
     if flags.larger != 0 && (point.sign() ^ larger).reveal() {
         return Err(PointError::bad_encoding("has a sign flag that contradicts its y"));
@@ -149,7 +156,7 @@ fn decode_mcl<S: Subgroup>(bytes: &mut [u8]) -> Result<Decoded<Affine<S>>, Point
     let odd = !Mask::all_zero(&[*last & MCL_ODD]);
     *last &= !MCL_ODD;
     reorder::<S>(bytes, PointFormat::Mcl);
-    Ok(Decoded::ByParity(S::F::read(bytes).ok_or_else(not_reduced)?, odd))
+    Ok(Decoded::ByParity(S::F::read(bytes).ok_or_else(PointError::not_reduced)?, odd))
 }
 
 fn decode_padded<S: Subgroup>(bytes: &[u8]) -> Result<Decoded<Affine<S>>, PointError> {

@@ -10,6 +10,7 @@ pub mod points;
 pub mod random;
 mod scalar;
 mod secret;
+pub mod sm9;
 mod tag;
 
 pub use scalar::Scalar;

@@ -11,6 +11,8 @@ _HELLO_SIGNATURE = (
     "f2309d2fd6831018c83de0c27b6a10c810946937ad15674b2f3976d10f50ae5a"
     "66a07f5da23a4f177870702d0dbf8463225a493a8c221032e15d445afeac748a"
 )
+_SM9_H = "57c45de56485bd8f47ef756aa572d0730fccf71395fffbf6153909b2f2d2988d"
+_SM9_S = "0299f5d33a473fdb60cdf403c5bf424dc4f60658c0c81efe3747700796112a3025"
 
 
 def _multiple(curve: str, side: str, scalar: int) -> str:
@@ -91,6 +93,14 @@ def examples() -> dict[str, dict[str, Any]]:
                         "y": f"{1:064x}",
                         "proof": "c0" + "00" * 47,
                     }
+                ],
+            }
+        },
+        "verify_sm9": {
+            "Alice's signature of `hello`, under the master key 2": {
+                "master_public_key": _multiple("sm9", "g2", 2),
+                "signatures": [
+                    {"identity": "Alice", "message": b"hello".hex(), "h": _SM9_H, "s": _SM9_S}
                 ],
             }
         },

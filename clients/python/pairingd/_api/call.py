@@ -27,6 +27,7 @@ Route: TypeAlias = Literal[
     "verify_bls",
     "verify_groth16",
     "verify_kzg",
+    "verify_sm9",
 ]
 
 
@@ -115,6 +116,7 @@ _OPTIONS: dict[Route, frozenset[str]] = {
     "verify_bls": BlsOptions.__optional_keys__ | {"scheme"},
     "verify_groth16": VerifierOptions.__optional_keys__ | {"verification_key"},
     "verify_kzg": VerifierOptions.__optional_keys__ | {"tau_g2"},
+    "verify_sm9": BackendOptions.__optional_keys__ | {"master_public_key"},
 }
 _REFUSALS = {
     ("blind", "search"): "the service hashes each value, so the blinding could not be undone",
@@ -126,7 +128,7 @@ _REFUSALS = {
     ("verify", "products"): "only single pairings with one shared point can be verified",
 }
 _TYPES = {
-    **dict.fromkeys(["g1", "g2", "prefix", "public_key", "tau_g2"], bytes),
+    **dict.fromkeys(["g1", "g2", "prefix", "public_key", "tau_g2", "master_public_key"], bytes),
     "tag_bytes": int,
     "compress": bool,
     "verification_key": dict,

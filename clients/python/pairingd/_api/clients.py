@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar, Unpack
 from pairingd._api import proofs as verifiers
 from pairingd._api.arguments import Argument, PairLike, PointLike, Side
 from pairingd._api.call import (
+    BackendOptions,
     BlsOptions,
     Call,
     CheckOptions,
@@ -21,7 +22,7 @@ from pairingd._api.call import (
     VerifierOptions,
 )
 from pairingd._api.indexes import AsyncIndexMethods, IndexMethods
-from pairingd._api.proofs import JsonObject, Opening, Proof, Signature
+from pairingd._api.proofs import JsonObject, Opening, Proof, Signature, Sm9Signature
 from pairingd._api.results import Matches, Results
 from pairingd._transport.drivers import LoopDriver, ThreadDriver
 from pairingd._transport.endpoint import Endpoint
@@ -184,6 +185,18 @@ class Client(_Connected[ThreadDriver], IndexMethods):
         """Whether each `(commitment, z, y, proof)` passes EIP-4844's `verify_kzg_proof`."""
         return Results(self._run(_openings(tau_g2, openings, options)))
 
+    def verify_sm9(
+        self,
+        master_public_key: PointLike,
+        signatures: Iterable[Sm9Signature],
+        **options: Unpack[BackendOptions],
+    ) -> Results[bool]:
+        """Whether each `(identity, message, signature)` is valid by SM9.
+
+        A signature is in DER or bare, or is given as its two parts: `(identity, message, h, s)`.
+        """
+        return Results(self._run(_sm9_signatures(master_public_key, signatures, options)))
+
     def close(self) -> None:
         """Closes the connections."""
         self._driver.transport.close()
@@ -287,6 +300,15 @@ class AsyncClient(_Connected[LoopDriver], AsyncIndexMethods):
         """See `Client.verify_kzg`."""
         return Results(await self._run(_openings(tau_g2, openings, options)))
 
+    async def verify_sm9(
+        self,
+        master_public_key: PointLike,
+        signatures: Iterable[Sm9Signature],
+        **options: Unpack[BackendOptions],
+    ) -> Results[bool]:
+        """See `Client.verify_sm9`."""
+        return Results(await self._run(_sm9_signatures(master_public_key, signatures, options)))
+
     async def aclose(self) -> None:
         """Closes the connections."""
         await self._driver.transport.close()
@@ -335,3 +357,10 @@ def _proofs(key: JsonObject, proofs: Iterable[Proof], options: Mapping[str, Any]
 def _openings(tau_g2: PointLike, openings: Iterable[Opening], options: Mapping[str, Any]) -> _Work:
     call = Call.of("verify_kzg", None, {**options, "tau_g2": tau_g2})
     return _Work(call, map(verifiers.opening_slot, openings))
+
+
+def _sm9_signatures(
+    key: PointLike, signatures: Iterable[Sm9Signature], options: Mapping[str, Any]
+) -> _Work:
+    call = Call.of("verify_sm9", None, {**options, "master_public_key": key})
+    return _Work(call, map(verifiers.sm9_slot, signatures))

@@ -1,4 +1,4 @@
-"""The items of the three verifiers, from the forms in which callers have them."""
+"""The items of the verifiers, from the forms in which callers have them."""
 
 import json
 import re
@@ -17,6 +17,9 @@ Signature: TypeAlias = tuple[
 ]
 Proof: TypeAlias = tuple[JsonObject | Sequence[Any], Sequence[str | int] | str | bytes | None]
 Opening: TypeAlias = tuple[PointLike, Scalar, Scalar, PointLike]
+Sm9Signature: TypeAlias = (
+    tuple[str | bytes, bytes, bytes] | tuple[str | bytes, bytes, bytes, PointLike]
+)
 
 _FIELD_ELEMENT_BYTES = 32
 _SOLIDITY_PROOF_BYTES = 256
@@ -67,6 +70,29 @@ def opening_slot(given: Opening) -> Slot:
         else:
             return BadScalarError(f"{name} is negative, or not below the group's order")
     return Item((), fields=fields, weight=ROUTES["verify_kzg"].weight(fields))
+
+
+def sm9_slot(given: Sm9Signature) -> Slot:
+    from pairingd import _native
+
+    if isinstance(given, tuple | list) and len(given) == 4:
+        identity, message, h, s = given
+    else:
+        identity, message, signature = _unpack(given, "(identity, message, signature)")
+        if not (parts := _native.sm9_signature_parts(as_bytes("a signature", signature))):
+            return BadEncodingError("the signature is damaged, or is neither DER nor bare h and S")
+        h, s = parts
+    try:
+        name = identity.encode() if isinstance(identity, str) else as_bytes("identity", identity)
+        fields: dict[str, Any] = {"identity": name.decode()}
+    except UnicodeError:
+        return BadEncodingError("identity travels as text, so it must be UTF-8")
+    fields |= {
+        "message": as_bytes("message", message),
+        "h": as_bytes("h", h),
+        "s": as_bytes("s", s),
+    }
+    return Item((), fields=fields, weight=ROUTES["verify_sm9"].weight(fields))
 
 
 def parsed_proof(given: object) -> Any:

@@ -10,6 +10,7 @@ from pairingd._commands.extensible import ExtensibleGroup
 from pairingd._commands.index import index
 from pairingd._commands.login import login, logout
 from pairingd._commands.pair import pair
+from pairingd._commands.sm9 import sm9_commands
 from pairingd._commands.verify import verify
 from pairingd._version import VERSION
 
@@ -35,6 +36,7 @@ class _Commands(ExtensibleGroup):
         login,
         logout,
         authority_commands,
+        sm9_commands,
         pair,
         index,
         verify,

@@ -1,10 +1,8 @@
 """`pairingd encrypt`, `pairingd decrypt` and `pairingd recipient`."""
 
-import signal
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -12,6 +10,7 @@ import click
 
 from pairingd._commands import ibe_options as options
 from pairingd._commands.exit_status import CannotFinishError
+from pairingd._commands.streams import open_output, output_option, source_argument
 
 if TYPE_CHECKING:
     from pairingd._native import IbePrivateKey
@@ -19,15 +18,6 @@ if TYPE_CHECKING:
 
 # An honest file names one epoch, or two if it was written as one ended.
 _MOST_EPOCHS_FETCHED = 16
-
-_source_argument = click.argument("source", metavar="[IN]", type=click.File("rb"), default="-")
-_output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, allow_dash=True),
-    default="-",
-    help="The file to write, which appears only if all goes well.  [default: standard output]",
-)
 
 
 @click.command()
@@ -37,8 +27,8 @@ _output_option = click.option(
     "-R", "--recipients-file", type=options.FILE, multiple=True, help="A name on each line."
 )
 @click.option("-a", "--armor", is_flag=True, help="Write text, which can be pasted.")
-@_output_option
-@_source_argument
+@output_option
+@source_argument
 def encrypt(
     authority: "Authority",
     names: tuple[str, ...],
@@ -56,7 +46,7 @@ def encrypt(
         raise click.UsageError("say whom the file is for, with -r NAME")
     if output == "-" and not armor and sys.stdout.isatty():
         raise click.UsageError("this would write binary to the terminal; give -o FILE, or -a")
-    with _sink(output, source, private=False) as sink:
+    with open_output(output, source, private=False) as sink:
         authority.encrypt_stream(source, sink, everyone, armor=armor)
 
 
@@ -69,8 +59,8 @@ def encrypt(
     multiple=True,
     help="A private key's file. Without one, keys are fetched under `pairingd login`.",
 )
-@_output_option
-@_source_argument
+@output_option
+@source_argument
 def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
     """Decrypt a file that is for your name."""
     from pairingd import _native
@@ -83,7 +73,7 @@ def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
     with translated():
         file = _native.IbeFile(source)
         keys = keys or _keys_under_login(file.needs)
-        with _sink(output, source, private=True) as sink:
+        with open_output(output, source, private=True) as sink:
             file.decrypt(keys, sink)
 
 
@@ -93,24 +83,6 @@ def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
 def recipient(authority: "Authority", name: str) -> None:
     """Print what `age -r` takes to encrypt to NAME. `age -d -i` takes a private key's file."""
     click.echo(authority.recipient(name))
-
-
-@contextmanager
-def _sink(output: str, source: BinaryIO, private: bool) -> Iterator[BinaryIO]:
-    from pairingd._local.files import output_file
-
-    if output == "-":
-        yield sys.stdout.buffer
-        return
-    # Like Ctrl-C, these must leave no part of the file behind.
-    for number in signal.SIGTERM, signal.SIGHUP:
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
-    in_place = False
-    with suppress(OSError):
-        in_place = Path(output).samefile(source.name)
-    with output_file(output, private=private, durable=in_place) as file:
-        yield file
 
 
 def _keys_under_login(needs: Iterable[tuple[str, int]]) -> list["IbePrivateKey"]:

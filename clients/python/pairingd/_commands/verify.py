@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
+from pairingd._commands import sm9_options
 from pairingd._commands.connection import connected, connection_options
 from pairingd._commands.exit_status import CannotFinishError
+from pairingd._commands.streams import source_argument
 from pairingd.errors import BadEncodingError, ItemError
 
 # Text in UTF-16, and a proof's bytes, have NUL bytes of their own.
@@ -17,7 +20,7 @@ _NUL_PADDING = re.compile(rb"[ -~\s]+\0[\0\s]*")
 
 @click.group()
 def verify() -> None:
-    """Verify proofs that are in files."""
+    """Have the service verify a proof or a signature that is in files."""
 
 
 @verify.command()
@@ -70,6 +73,29 @@ def groth16(
     else:
         click.echo("invalid: the proof does not hold for this key and these public inputs")
     raise SystemExit(1)
+
+
+@verify.command()
+@sm9_options.signature_options
+@click.option("--backend", help="auto, cpu or fpga.")
+@connection_options
+@source_argument
+def sm9(
+    public: Path,
+    identity: bytes,
+    signature: Path,
+    backend: str | None,
+    source: BinaryIO,
+    **connection: Any,
+) -> None:
+    """Verify a file's SM9 signature. The statuses are those of `groth16`."""
+    from pairingd.sm9 import SigningPublicKey
+
+    key, signed = SigningPublicKey.load(public), sm9_options.read_signature(signature)
+    items = [(identity, sm9_options.read_whole(source), signed)]
+    with connected({**connection, "retries": 2}) as client:
+        [valid] = client.verify_sm9(key, items, backend=backend)
+    sm9_options.print_verdict(valid)
 
 
 def _read(file: BinaryIO, parse: Callable[[bytes], Any]) -> Any:

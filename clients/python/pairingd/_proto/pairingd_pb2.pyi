@@ -520,6 +520,34 @@ class VerifyKzgRequest(_message.Message):
     tau_g2: bytes
     def __init__(self, curve: _Optional[str] = ..., pairing: _Optional[str] = ..., backend: _Optional[str] = ..., point_format: _Optional[str] = ..., gt_format: _Optional[str] = ..., openings: _Optional[_Iterable[_Union[KzgOpening, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., tau_g2: _Optional[bytes] = ...) -> None: ...
 
+class Sm9Signature(_message.Message):
+    __slots__ = ("identity", "message", "h", "s")
+    IDENTITY_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    H_FIELD_NUMBER: _ClassVar[int]
+    S_FIELD_NUMBER: _ClassVar[int]
+    identity: str
+    message: bytes
+    h: bytes
+    s: bytes
+    def __init__(self, identity: _Optional[str] = ..., message: _Optional[bytes] = ..., h: _Optional[bytes] = ..., s: _Optional[bytes] = ...) -> None: ...
+
+class VerifySm9Request(_message.Message):
+    __slots__ = ("curve", "backend", "signatures", "timeout_ms", "encoding", "master_public_key")
+    CURVE_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURES_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    MASTER_PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    curve: str
+    backend: str
+    signatures: _containers.RepeatedCompositeFieldContainer[Sm9Signature]
+    timeout_ms: int
+    encoding: str
+    master_public_key: bytes
+    def __init__(self, curve: _Optional[str] = ..., backend: _Optional[str] = ..., signatures: _Optional[_Iterable[_Union[Sm9Signature, _Mapping]]] = ..., timeout_ms: _Optional[int] = ..., encoding: _Optional[str] = ..., master_public_key: _Optional[bytes] = ...) -> None: ...
+
 class CreateIndexRequest(_message.Message):
     __slots__ = ("curve", "pairing", "gt_format", "hash", "prefix", "tag_bytes", "encoding", "group", "allow_broken_curve", "name")
     CURVE_FIELD_NUMBER: _ClassVar[int]

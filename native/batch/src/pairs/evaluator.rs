@@ -8,7 +8,7 @@ use pairingd_arithmetic::{
     field::Field,
     pairing::{Checked, Gt, Miller},
 };
-use pairingd_encoding::{GtCodec, Options, RawPoint, read};
+use pairingd_encoding::{GtCodec, GtFormat, Options, RawPoint, read};
 
 use super::{
     affine_pairs::affine_pairs,
@@ -131,7 +131,8 @@ impl<S: GtCodec> Evaluate for CurveContext<S> {
     }
 
     fn card_answers(&self, results: &[&[u8]], want: Want) -> Vec<Option<Answer>> {
-        let values: Vec<_> = results.iter().map(|bytes| S::Target::read(bytes).map(Gt)).collect();
+        let values: Vec<_> =
+            results.iter().map(|bytes| S::read_gt(bytes, GtFormat::Standard).map(Gt)).collect();
         let good: Vec<_> = values.iter().flatten().copied().collect();
         let mut answers = self.answers(&good, want).into_iter();
         values.iter().map(|value| value.and_then(|_| answers.next())).collect()

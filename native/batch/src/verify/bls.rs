@@ -150,9 +150,11 @@ struct Signatures<P: Signature> {
 /// A unit whose points are valid, and whose messages have yet to be hashed.
 struct Validated<'a, P: Signature> {
     signature: Option<P>,
-    /// Each message with its key, which is `None` for the shared one.
-    signed: Vec<(Option<P::PublicKey>, Cow<'a, [u8]>)>,
+    signed: Vec<Signed<'a, P::PublicKey>>,
 }
+
+/// A key, which is `None` for the shared one, and its message.
+type Signed<'a, K> = (Option<K>, Cow<'a, [u8]>);
 
 impl<P: Signature> Signatures<P> {
     fn validate(&self, units: Range<usize>) -> Vec<Result<Validated<'_, P>, Outcome>> {

@@ -26,7 +26,7 @@ fn the_other_encoding_is_recognised(curve: Curve) {
 
 #[test]
 fn exchanged_points_are_recognised() {
-    for curve in [Bls12_381, Bn254, Bn254a] {
+    for curve in [Bls12_381, Bn254, Bn254a, Sm9] {
         assert!(cause(curve, G1, g2(curve, 1)).ends_with("g1 and g2 may be exchanged"));
         assert!(cause(curve, G2, g1(curve, 1)).ends_with("g1 and g2 may be exchanged"));
     }
@@ -34,9 +34,9 @@ fn exchanged_points_are_recognised() {
 
 #[test]
 fn swapped_halves_are_recognised() {
-    for curve in [Bls12_381, Bn254, Bn254a] {
+    for curve in [Bls12_381, Bn254, Bn254a, Sm9] {
         let bytes = g2(curve, 1);
-        let parts: Vec<_> = bytes.chunks(curve.field_bytes()).collect();
+        let parts: Vec<_> = bytes[bytes.len() % 2..].chunks(curve.field_bytes()).collect();
         assert!(
             cause(curve, G2, [1, 0, 3, 2].map(|i| parts[i]).concat())
                 .ends_with("wants c1 before c0")
@@ -53,7 +53,7 @@ fn other_curves_and_formats_are_recognised() {
     assert_eq!(
         cause(Bls12_381, G1, g1(Bn254, 1)),
         "has 64 bytes, but a standard g1 point on bls12-381 has 48, 96 or 128 bytes; \
-         that is the length of a point on curve bn254 or bn254a"
+         that is the length of a point on curve bn254, bn254a or sm9"
     );
     assert!(
         cause(Bn254a, G2, vec![7; 64])

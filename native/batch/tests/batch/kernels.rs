@@ -124,9 +124,11 @@ fn products_of_unequal_lengths(kernel: Kernel) {
 }
 
 fn compressed_points_and_textbook_values(kernel: Kernel) {
-    for (curve, point_format) in
-        [(Curve::Bls12_381, PointFormat::Standard), (Curve::Bn254, PointFormat::Gnark)]
-    {
+    for (curve, point_format) in [
+        (Curve::Bls12_381, PointFormat::Standard),
+        (Curve::Bn254, PointFormat::Gnark),
+        (Curve::Sm9, PointFormat::Standard),
+    ] {
         let compress = |group, seed| {
             let point = samples::point(curve, group, seed);
             let mut bytes = group::convert_point(

@@ -5,7 +5,7 @@ macro_rules! on_every_curve {
     ($($template:ident),+ $(,)?) => {$(
         mod $template {
             on_every_curve!(@tests $template: bls12_381 Bls12_381, bn254 Bn254, bn254a Bn254a,
-                ss1223 Ss1223, ss283 Ss283, ss163 Ss163);
+                sm9 Sm9, ss1223 Ss1223, ss283 Ss283, ss163 Ss163);
         }
     )+};
     (@tests $template:ident: $($name:ident $curve:ident),+) => {$(

@@ -35,6 +35,7 @@ pub fn of(request: &Message) -> Vec<Value> {
 fn curve_cases(request: &Message) -> Vec<Value> {
     let curves: &[Curve] = match request.name {
         "VerifyBlsRequest" => &[Curve::Bls12_381],
+        "VerifySm9Request" => &[Curve::Sm9],
         "VerifyKzgRequest" | "VerifyGroth16Request" => &[Curve::Bls12_381, Curve::Bn254],
         _ => &Curve::ALL,
     };
@@ -80,7 +81,8 @@ fn choosing(field: &str, names: &[&str], or_absent: bool) -> Value {
 fn on_curves(request: &Message, curves: &[Curve]) -> Value {
     let names: Vec<_> = curves.iter().map(|curve| curve.name()).collect();
     let has_key = has(request, "verification_key");
-    let mut case = choosing("curve", &names, has_key || curves == [Curve::Bls12_381]);
+    let default = if request.name == "VerifySm9Request" { Curve::Sm9 } else { Curve::Bls12_381 };
+    let mut case = choosing("curve", &names, has_key || curves == [default]);
     if has_key {
         case["properties"]["verification_key"] = choosing("curve", &names, false);
     }

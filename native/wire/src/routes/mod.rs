@@ -5,6 +5,7 @@ mod groth16;
 mod kzg;
 mod pairs;
 mod points;
+mod sm9;
 
 use crate::error::RequestError;
 use crate::request::{Input, Request};
@@ -22,6 +23,7 @@ pub fn reader(message: &str) -> Option<Reader> {
         "VerifyBlsRequest" => bls::read,
         "VerifyGroth16Request" => groth16::read,
         "VerifyKzgRequest" => kzg::read,
+        "VerifySm9Request" => sm9::read,
         _ => return None,
     })
 }

@@ -7,6 +7,7 @@ use crate::image::Image;
 /// One curve's program, on one card.
 pub struct Program {
     pub lanes: usize,
+    pub curve: Curve,
     pub element_words: usize,
     /// The cycles of a frame that only takes pairs.
     pub pair_cycles: u64,
@@ -31,6 +32,7 @@ impl Program {
         };
         Ok(Self {
             lanes: lanes as usize,
+            curve,
             element_words: curve.field_bytes() / 4,
             pair_cycles: image.fact("pair_cycles")?,
             finish_cycles: image.fact("finish_cycles")?,

@@ -37,9 +37,9 @@ pub fn ask_for_results(program: &Program, frame: &mut Frame, group: &[&Product],
             recipe.copy(at..at + 1);
         } else if let Some(TagRequest { prefix, gt_format }) = product.tag.as_deref() {
             let little_endian = *gt_format == GtFormat::Arkworks;
-            recipe.digest(prefix, gt_format.order().map(number), little_endian);
+            recipe.digest(prefix, gt_format.order(program.curve).map(number), little_endian);
         } else {
-            (0..COEFFICIENTS).for_each(|index| recipe.copy(number(index)));
+            standard_order(program).for_each(|index| recipe.copy(number(index)));
         }
     }
     frame.recipe = recipe.finish();
@@ -83,7 +83,10 @@ pub fn read(
         } else if gathered {
             Some(value(program, own.chunks(program.element_words)))
         } else {
-            Some(value(program, (0..COEFFICIENTS).map(|i| &last[coefficient(program, lane, i)])))
+            Some(value(
+                program,
+                standard_order(program).map(|i| &last[coefficient(program, lane, i)]),
+            ))
         }
     };
     group.iter().enumerate().map(reading).collect()
@@ -104,6 +107,11 @@ fn refusal(product: &Product, status: impl Fn(usize) -> u32) -> Option<Reading> 
     let off_curve = first(OFF_CURVE).map(|(pair, group)| Reading::NotOnCurve { pair, group });
     off_curve
         .or_else(|| first(OUTSIDE).map(|(pair, group)| Reading::OutsideSubgroup { pair, group }))
+}
+
+/// The engine has a value's coefficients as the tower does, and a reading as `standard` does.
+fn standard_order(program: &Program) -> impl Iterator<Item = usize> {
+    GtFormat::Standard.order(program.curve).into_iter()
 }
 
 fn value<'a>(program: &Program, coefficients: impl Iterator<Item = &'a [u32]>) -> Reading {

@@ -7,6 +7,7 @@ use pairingd_encoding::GtFormat;
 use super::*;
 
 const BN: Program = Program {
+    curve: pairingd_arithmetic::Curve::Bn254,
     lanes: 8,
     element_words: 8,
     pair_cycles: 100,
