@@ -20,7 +20,7 @@ TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.don
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search bench-sm9 \
-	prove coverage bitstream vivado-engine test-netlists report build native wasm javascript help
+	soak-store prove coverage bitstream vivado-engine test-netlists report build native wasm javascript help
 
 run: build ## Serve, with two emulated cards
 	exec pairingd serve --emulate --policy cards-first $(ARGS)
@@ -49,6 +49,9 @@ test-slow: $(TO_TEST) ## Run all the tests that are too long for CI
 
 soak: $(TO_RUN) ## Inject 20,000 faults into cards, among bad peers and key changes
 	python -m pytest -s -m slow tests/test_long_soak.py $(ARGS)
+
+soak-store: $(TO_RUN) .tools/postgres.done ## Strike the store with 10,000 faults on each database
+	python -m pytest -s -m slow tests/indexes/test_store_soak.py $(ARGS)
 
 fuzz: ## Fuzz the decoders, the request readers and the driver (needs cargo-fuzz)
 	native/fuzz/run.sh $(ARGS)

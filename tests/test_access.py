@@ -59,7 +59,7 @@ def test_a_version_1_key_file_opens_even_as_notepad_saves_it(tmp_path):
         assert (status(service, "pd_old"), status(service, new)) == (200, 200)
 
 
-@pytest.mark.parametrize("text", ["pd_secret", '{"version": 3, "keys": []}', '{"version": 1}'])
+@pytest.mark.parametrize("text", ["pd_secret", '{"version": 4, "keys": []}', '{"version": 1}'])
 def test_a_file_that_is_not_understood_is_left_alone(tmp_path, text):
     (tmp_path / "keys").write_text(text)
     for done in (

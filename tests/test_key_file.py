@@ -30,7 +30,7 @@ def test_an_old_file_is_written_back_whole_in_the_newest_version(file, flags):
     key = run(file, "keygen", "new", *flags)
     assert [key["tenant"] for key in listed(file)] == ["old", "new"]
     run(file, "keys", "revoke", id_of(key).upper())
-    assert json.loads(file.read_text()) == {"version": 2, "keys": [ENTRY], "tenants": {}}
+    assert json.loads(file.read_text()) == {"version": 3, "keys": [ENTRY], "tenants": {}}
 
 
 def test_no_key_works_once_the_file_has_not_loaded_for_five_minutes(file, monkeypatch):
@@ -77,6 +77,13 @@ def test_the_list_shows_expiry_in_utc(file, typed, stored):
     [
         (["keygen", "a", "--expires=31/01/2999"], 2, "ISO 8601"),
         (["keygen", "a", "--admin", "--scope=add"], 2, "contradict"),
+        (["keygen", "a", "--admin", "--allow=add:*"], 2, "contradict"),
+        (["keygen", "a", "--allow=search"], 2, "a colon"),
+        (["keygen", "a", "--allow=search:mail?"], 2, "a colon"),
+        (["keygen", "a", "--allow="], 2, "a colon"),
+        (["keygen", "a", "--label=two\nlines"], 2, "printable"),
+        (["keys", "limit", "old", "--storage=1,000"], 2, "such as 500MB"),
+        (["keys", "limit", "old", "--storage=-1"], 2, "such as 500MB"),
         (["keys", "revoke", "ab"], 2, "12 hexadecimal characters"),
         (["keys", "revoke", "cd" * 6], 1, "no key"),
         (["keys", "limit", "olde", "--rate=1"], 1, "no key"),
@@ -96,13 +103,16 @@ def test_a_mistake_is_named_and_changes_nothing(file, words, status, cause):
     [
         ("", "is empty"),
         ('{"version": 1, "keys": [],}', "line 1"),
-        ('{"version": 3, "keys": [], "groups": []}', "newer release"),
+        ('{"version": 4, "keys": [], "groups": []}', "newer release"),
         (json.dumps({"version": 1, "keys": [ENTRY | {"scope": "add"}]}), '"version": 2'),
         (json.dumps({"version": 2, "keys": [ENTRY | {"expires": ""}]}), "keys[0].expires: write"),
         (
             json.dumps({"version": 2, "keys": [ENTRY | {"expiry": "2"}]}),
             "keys[0].expiry: no such field",
         ),
+        (json.dumps({"version": 2, "keys": [ENTRY | {"allow": []}]}), '"version": 3'),
+        (json.dumps({"version": 3, "keys": [ENTRY | {"allow": ["read:a"]}]}), "allow[0]: write"),
+        (json.dumps({"version": 3, "keys": [ENTRY | {"allow": [], "admin": True}]}), "no admin"),
         ('{"version": 1, "keys": [], "keys": []}', '"keys" twice'),
         ('{"version": 2, "keys": [], "tenants": {"a": {}, "a": {}}}', '"a" twice'),
     ],
@@ -127,7 +137,7 @@ def test_what_loads_but_may_be_a_mistake_gets_a_warning(file):
     run(file, "keys", "limit", "old", "--rate=5")
     assert "old has limits, but no key" in warnings_of(file, "keys", "revoke", "ab" * 6)
     run(file, "keys", "limit", "old", "--rate=none")
-    assert json.loads(file.read_text()) == {"version": 2, "keys": [], "tenants": {}}
+    assert json.loads(file.read_text()) == {"version": 3, "keys": [], "tenants": {}}
     file.write_text("\n")
     assert "was empty" in warnings_of(file, "keygen", "only")
     assert warnings_of(file.with_name("new"), "keygen", "first") == ""

@@ -144,10 +144,11 @@ def test_the_reader_accepts_just_what_the_document_allows(api, name, example):
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_schemathesis_finds_nothing(api, name):
     """Every check is on. `no_device` and `deadline_exceeded` are right answers, though 5xx."""
-    method, path, _ = OPERATIONS[name]
+    method, path, described = OPERATIONS[name]
+    has_pattern = any("pattern" in each["schema"] for each in described.get("parameters", ()))
     operation = schemathesis.openapi.from_dict(DOCUMENT)[path][method]
     for mode in schemathesis.GenerationMode:
-        can_be_wrong = operation.body or operation.query or "{name}" in path
+        can_be_wrong = operation.body or operation.query or has_pattern
         if mode.is_negative and not can_be_wrong:
             continue
 

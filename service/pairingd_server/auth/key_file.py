@@ -14,20 +14,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
+from pairingd_server.auth.rights import read_grant
 from pairingd_server.process.errors import SetupError
 
 ID_DIGITS = 12
 # The pool's arithmetic of shares stays exact well beyond these.
 MIN_WEIGHT, MAX_WEIGHT = 0.001, 1000.0
+MAX_STORAGE = 1 << 60
 
-_NEWEST_VERSION = 2
+_NEWEST_VERSION = 3
 # Of a name in a message. A key that was pasted in as one is longer.
 _QUOTED_CHARACTERS = 24
+_LABEL_CHARACTERS = 64
+_FIELDS_SINCE = {2: "expires, scope or tenants", 3: "label, allow or storage"}
 _TENANT_RULE = "1 to 64 letters, digits or any of . _ @ -"
 
 Tenant = Annotated[str, Field(pattern=r"^[\w.@-]{1,64}$")]
@@ -46,6 +58,14 @@ def parse_time(text: str) -> datetime:
         raise ValueError("write an ISO 8601 date or time, such as 2030-01-31T12:00Z") from None
 
 
+def read_label(text: str) -> str:
+    """A label goes into the log and into tables, so it is short and has no control characters."""
+    label = text.strip()
+    if not (0 < len(label) <= _LABEL_CHARACTERS and label.isprintable()):
+        raise ValueError(f"a label is 1 to {_LABEL_CHARACTERS} printable characters")
+    return label
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -57,6 +77,19 @@ class Key(_Strict):
     created: str = ""
     expires: str | None = None
     scope: Literal["add"] | None = None
+    label: str | None = None
+    allow: list[Annotated[str, AfterValidator(read_grant)]] | None = None
+
+    @field_validator("label")
+    @classmethod
+    def _is_one_line(cls, text: str | None) -> str | None:
+        return None if text is None else read_label(text)
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_limit(self) -> Self:
+        if self.allow is not None and (self.scope or self.admin):
+            raise ValueError("a key with allow has no scope, and is no admin")
+        return self
 
     @field_validator("expires")
     @classmethod
@@ -71,10 +104,12 @@ class Key(_Strict):
 class TenantLimits(_Strict):
     rate: Annotated[float, Field(gt=0)] | None = None
     weight: Annotated[float, Field(ge=MIN_WEIGHT, le=MAX_WEIGHT)] = 1.0
+    storage: Annotated[int, Field(ge=0, le=MAX_STORAGE)] | None = None
+    """In bytes."""
 
 
 class KeyFile(_Strict):
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     keys: list[Key]
     tenants: dict[Tenant, TenantLimits] = {}
 
@@ -83,6 +118,10 @@ class KeyFile(_Strict):
 
     def needed_version(self) -> int:
         """The first version that had all the fields in use. No file may claim an earlier one."""
+        if any(key.label or key.allow is not None for key in self.keys) or any(
+            limits.storage is not None for limits in self.tenants.values()
+        ):
+            return 3
         limited = any(limits != TenantLimits() for limits in self.tenants.values())
         return 2 if limited or any(key.expires or key.scope for key in self.keys) else 1
 
@@ -122,8 +161,10 @@ def parse(path: Path, text: str, is_update: bool = False) -> KeyFile:
         if isinstance(version, int) and version > _NEWEST_VERSION:
             raise SetupError(f"the key file {path} needs a newer release of pairingd") from None
         raise SetupError(f"the key file {path} {_describe(errors[0])}") from None
-    if keys.needed_version() > keys.version:
-        raise SetupError(f'the key file {path} needs "version": 2 for expires, scope or tenants')
+    if (needed := keys.needed_version()) > keys.version:
+        raise SetupError(
+            f'the key file {path} needs "version": {needed} for {_FIELDS_SINCE[needed]}'
+        )
     # A stored file of version 1 has to open, and its last value counts.
     if is_update or keys.version > 1:
         _refuse_repeated_fields(path, text)
@@ -166,7 +207,13 @@ def read(path: Path) -> KeyFile:
 
 
 def add_key(
-    path: Path, tenant: str, admin: bool, expires: datetime | None, scope: Literal["add"] | None
+    path: Path,
+    tenant: str,
+    admin: bool,
+    expires: datetime | None,
+    scope: Literal["add"] | None,
+    label: str | None = None,
+    allow: list[str] | None = None,
 ) -> str:
     """Makes a key, and adds its hash to the file."""
     key = "pd_" + secrets.token_urlsafe(32)
@@ -178,6 +225,8 @@ def add_key(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             expires=expires.isoformat() if expires else None,
             scope=scope,
+            label=label,
+            allow=allow,
         )
     except ValidationError:
         raise SetupError(f"a tenant's name is {_TENANT_RULE}") from None

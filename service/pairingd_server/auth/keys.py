@@ -67,7 +67,7 @@ class Keyring:
         self._trusted_until = math.inf
         self._stamp: tuple[int, ...] | None = None
         self._text = key_file.read_text(path)
-        self._callers = _callers(key_file.parse(path, self._text))
+        self._accept(key_file.parse(path, self._text))
         # Given up for a moment to read the file, so that a revocation needs no free descriptor.
         self._spare: int | None = os.open(os.devnull, os.O_RDONLY)
 
@@ -90,7 +90,13 @@ class Keyring:
         return caller
 
     def tenants(self) -> dict[str, Caller]:
-        return {caller.tenant: caller for caller in self._callers.values()}
+        """One caller of each tenant: that whose key lasts longest."""
+        return self._tenants
+
+    def _accept(self, file: key_file.KeyFile) -> None:
+        self._callers = _callers(file)
+        by_expiry = sorted(self._callers.values(), key=lambda caller: caller.expires)
+        self._tenants = {caller.tenant: caller for caller in by_expiry}
 
     def refresh(self) -> None:
         """Loads the file if it may have changed."""
@@ -110,7 +116,7 @@ class Keyring:
         try:
             text = self._read()
             if text != self._text:
-                self._callers = _callers(key_file.parse_update(self._path, text))
+                self._accept(key_file.parse_update(self._path, text))
                 self._text = text
             elif not self.problem:
                 return True
@@ -138,15 +144,15 @@ class Keyring:
 
 
 def _callers(file: key_file.KeyFile) -> dict[str, Caller]:
-    """By the key's hash. Its first entry counts, but with any other's scope or earlier expiry."""
+    """By the key's hash. Its first entry counts, but with any other's rights or earlier expiry."""
     callers: dict[str, Caller] = {}
     for key in file.keys:
         limits = file.limits_of(key.tenant)
         expires = key_file.parse_time(key.expires).timestamp() if key.expires else math.inf
-        rights = Rights(("add:*",)) if key.scope else None
-        caller = Caller(
-            key.tenant, key.admin, rights, expires, limits.rate, limits.weight, key_id=key.id
-        )
+        grants = ["add:*"] if key.scope else key.allow
+        rights = None if grants is None else Rights(tuple(grants))
+        tenants_own = limits.rate, limits.weight, limits.storage
+        caller = Caller(key.tenant, key.admin, rights, expires, *tenants_own, key.id, key.label)
         first = callers.get(key.sha256.lower(), caller)
         rights = first.rights or rights
         callers[key.sha256.lower()] = first._replace(

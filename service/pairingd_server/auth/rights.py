@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 Right: TypeAlias = Literal["add", "search", "manage"]
 
-GRANT = re.compile(r"(add|search|manage):[A-Za-z0-9_*-]{1,64}")
+_GRANT = re.compile(r"(add|search|manage)\s*:\s*([A-Za-z0-9_*-]{1,64})", re.IGNORECASE | re.ASCII)
 # The right that each route of an index needs. `manage` includes the other two.
 INDEX_ROUTES: dict[str, Right] = {
     "index_add": "add",
@@ -19,6 +19,15 @@ INDEX_ROUTES: dict[str, Right] = {
     "index_remove": "manage",
     "index_documents": "manage",
 }
+
+
+def read_grant(text: str) -> str:
+    if not (found := _GRANT.fullmatch(text.strip())):
+        raise ValueError(
+            "write add, search or manage, a colon, and a name in which * stands for anything, as "
+            "in add:mail-*"
+        )
+    return f"{found[1].lower()}:{found[2]}"
 
 
 @dataclass(frozen=True)

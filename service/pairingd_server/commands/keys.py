@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -11,9 +12,12 @@ from typing import Literal
 
 import click
 
+from pairingd_server.auth.rights import read_grant
 from pairingd_server.process.errors import SetupError
+from pairingd_server.process.flags import checked
 
 _PATH = click.Path(dir_okay=False, path_type=Path)
+_SIZE = re.compile(r"\d+(\.\d+)? *([KMGTP]i?B|B)?", re.IGNORECASE | re.ASCII)
 _file_option = click.option("--file", type=_PATH, required=True, help="The key file.")
 
 
@@ -50,6 +54,33 @@ def _rate(_context: object, _option: object, text: str | None) -> float | None:
     return float(rate)
 
 
+def _label(text: str | None) -> str | None:
+    from pairingd_server.auth.key_file import read_label
+
+    return None if text is None else read_label(text)
+
+
+def _grants(texts: tuple[str, ...]) -> list[str] | None:
+    return [read_grant(each) for text in texts for each in text.split(",")] or None
+
+
+def _storage(text: str | None) -> int | Literal["default"] | None:
+    from pydantic import ByteSize, TypeAdapter
+
+    from pairingd_server.auth.key_file import MAX_STORAGE
+
+    if text is None:
+        return None
+    if text.strip().lower() == "default":
+        return "default"
+    # Pydantic would read the start of any text, and so take 1,000 for 1.
+    if _SIZE.fullmatch(text.strip()):
+        size = int(TypeAdapter(ByteSize).validate_python(text.strip()))
+        if size <= MAX_STORAGE:
+            return size
+    raise ValueError("give a size such as 500MB or 20GiB, a number of bytes, or `default`")
+
+
 @click.command()
 @click.argument("tenant")
 @click.option(
@@ -65,10 +96,27 @@ def _rate(_context: object, _option: object, text: str | None) -> float | None:
 @click.option(
     "--scope",
     type=click.Choice(["add"]),
-    help="Make a sender's key, which can add documents to the tenant's indexes and no more.",
+    help="Make a sender's key, which can add documents and no more: the same as --allow 'add:*'.",
+)
+@click.option(
+    "--label", callback=checked(_label), help="Whose key it is, for `keys list` and the log."
+)
+@click.option(
+    "--allow",
+    multiple=True,
+    callback=checked(_grants),
+    metavar="RIGHT:NAME",
+    help="Give the key only this right: add, search or manage, on the indexes and archives whose "
+    "names match. * stands for anything. It may be repeated.",
 )
 def keygen(
-    tenant: str, file: Path, admin: bool, expires: datetime | None, scope: Literal["add"] | None
+    tenant: str,
+    file: Path,
+    admin: bool,
+    expires: datetime | None,
+    scope: Literal["add"] | None,
+    label: str | None,
+    allow: list[str] | None,
 ) -> None:
     """Print a new key for TENANT, and add its hash to the key file.
 
@@ -76,12 +124,13 @@ def keygen(
     """
     from pairingd_server.auth.key_file import add_key, read_text
 
-    if admin and scope:
-        raise click.UsageError("--admin and --scope contradict each other")
+    kinds = {"--admin": admin, "--scope": scope, "--allow": allow}
+    if len(given := [flag for flag, value in kinds.items() if value]) > 1:
+        raise click.UsageError(f"{' and '.join(given)} contradict each other")
     with _reporting():
         exists = os.path.exists(file)  # noqa: PTH110 (Path's raises on a folder that is closed)
         was_empty = exists and not read_text(file).strip()
-        click.echo(add_key(file, tenant, admin, expires, scope))
+        click.echo(add_key(file, tenant, admin, expires, scope, label, allow))
     if was_empty:
         _warn([f"{file} was empty, so this is the only key that a service will accept"])
     if expires and expires <= datetime.now(UTC):
@@ -115,6 +164,7 @@ def list_keys(file: Path, as_json: bool) -> None:
         if row["expires"] and parse_time(row["expires"]) <= datetime.now(UTC):
             row["expires"] += " (expired)"
     names = ["id", "tenant", "admin", "created", "expires", "scope", "rate", "weight"]
+    names += ["storage", "label", "allow"]
     table = [[name.upper() for name in names], *([_cell(row[n]) for n in names] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for line in table:
@@ -124,7 +174,11 @@ def list_keys(file: Path, as_json: bool) -> None:
 def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:.10g}" if isinstance(value, float) else str(value or "-")
+    if isinstance(value, list):
+        return ",".join(value) or "nothing"
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return "-" if value in (None, "") else str(value)
 
 
 @keys.command()
@@ -169,8 +223,20 @@ def check(file: Path) -> None:
     "--rate", callback=_rate, metavar="N", help="Pairs a second on each replica, or `none`."
 )
 @click.option("--weight", type=float, metavar="W", help="Its share of a busy pool; 1 by default.")
-def limit(tenant: str, file: Path, rate: float | None, weight: float | None) -> None:
-    """Set TENANT's rate and weight, and print them. What is not given stays as it is."""
+@click.option(
+    "--storage",
+    callback=checked(_storage),
+    metavar="SIZE",
+    help="What it may store, such as 20GiB; or `default`, for the service's --max-tenant-bytes.",
+)
+def limit(
+    tenant: str,
+    file: Path,
+    rate: float | None,
+    weight: float | None,
+    storage: int | Literal["default"] | None,
+) -> None:
+    """Set TENANT's rate, weight and quota, and print them. What is not given stays as it is."""
     from pairingd_server.auth.key_file import MAX_WEIGHT, MIN_WEIGHT, editing
 
     if weight is not None and not MIN_WEIGHT <= weight <= MAX_WEIGHT:
@@ -183,4 +249,8 @@ def limit(tenant: str, file: Path, rate: float | None, weight: float | None) -> 
             limits.rate = None if rate == math.inf else rate
         if weight is not None:
             limits.weight = weight
-    click.echo(f"{tenant}: rate {_cell(limits.rate or 'none')}, weight {_cell(limits.weight)}")
+        if storage is not None:
+            limits.storage = None if storage == "default" else storage
+    shares = f"rate {_cell(limits.rate or 'none')}, weight {_cell(limits.weight)}"
+    quota = "" if limits.storage is None else f", storage {limits.storage} bytes"
+    click.echo(f"{tenant}: {shares}{quota}")

@@ -1,6 +1,7 @@
 """Joins the indexes to a running service: their routes, their metrics and their status."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from typing import Literal
@@ -17,6 +18,13 @@ from pairingd_server.store.access import StoreAccess
 from pairingd_server.store.location import SqliteFile
 
 
+class TenantStorage(BaseModel):
+    tenant: str
+    bytes: int = Field(description="What its indexes and archives count against its quota.")
+    quota: int
+    departed: bool = Field(description="Whether it has no key left that works.")
+
+
 class StoreStatus(BaseModel):
     """The store over all tenants, at most a few seconds old."""
 
@@ -27,6 +35,7 @@ class StoreStatus(BaseModel):
     documents: int
     entries: int
     bytes: int
+    tenants: list[TenantStorage]
     errors: int = Field(description="Requests that it has failed on this replica.")
     searches: int = Field(description="Searches that this replica has answered.")
     search_pairings: int = Field(description="The pairings that those computed.")
@@ -45,6 +54,12 @@ class Indexes(Collector):
         own = caller.storage if caller else None
         return self._service.settings.max_tenant_bytes if own is None else own
 
+    def has_departed(self, tenant: str) -> bool:
+        if not (keys := self._service.keys):
+            return False
+        caller = keys.tenants().get(tenant)
+        return caller is None or caller.expires <= time.time()
+
     def status(self) -> StoreStatus:
         store, location = self.store, self.store.location
         return StoreStatus(
@@ -55,6 +70,15 @@ class Indexes(Collector):
             else "none",
             state=store.state,
             error=store.error,
+            tenants=[
+                TenantStorage(
+                    tenant=tenant,
+                    bytes=sum(sizes.values()),
+                    quota=self._quota_of(tenant),
+                    departed=self.has_departed(tenant),
+                )
+                for tenant, sizes in sorted(store.tenants.items())
+            ],
             errors=store.errors,
             searches=self.routes.searches,
             search_pairings=self.routes.search_pairings,
@@ -70,12 +94,26 @@ class Indexes(Collector):
         yield CounterMetricFamily("pairingd_store_errors", "Requests that it failed.", store.errors)
         for name, value in store.size._asdict().items():
             yield GaugeMetricFamily(f"pairingd_store_{name}", f"The store's {name}, in all.", value)
+        yield from self._storage_by_tenant()
         for name, text, value in (
             ("searches", "Searches of indexes that were answered.", routes.searches),
             ("search_pairings", "The pairings that they computed.", routes.search_pairings),
             ("added_documents", "Documents that took a position.", routes.added_documents),
         ):
             yield CounterMetricFamily(f"pairingd_index_{name}", text, value)
+
+    def _storage_by_tenant(self) -> Iterator[Metric]:
+        used = GaugeMetricFamily(
+            "pairingd_store_tenant_bytes", "What a tenant stores.", labels=["tenant", "kind"]
+        )
+        quotas = GaugeMetricFamily(
+            "pairingd_store_tenant_quota_bytes", "What a tenant may store.", labels=["tenant"]
+        )
+        for tenant, sizes in self.store.tenants.items():
+            quotas.add_metric([tenant], self._quota_of(tenant))
+            for kind, size in sizes.items():
+                used.add_metric([tenant, kind], size)
+        yield from (used, quotas)
 
 
 @asynccontextmanager
