@@ -44,7 +44,7 @@ def test_it_calls_every_route(project, tmp_path):
     with Service("--max-pairs=100", f"--store=sqlite:///{tmp_path}/store") as service:
         places = {"PAIRINGD_URL": service.url, "PAIRINGD_VECTORS": str(ROOT / "tests/vectors")}
         report = run("node", "--test-reporter=tap", "test/service.test.js", cwd=project, **places)
-    assert "# pass 5" in report
+    assert "# pass 6" in report
 
 
 def test_it_encrypts_to_names(project):

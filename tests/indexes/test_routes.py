@@ -82,6 +82,7 @@ def test_bad_settings_are_refused(service):
         {"curve": "bls12-381", "group": "g2", "gt_format": "textbook", "hash": "sha3-256"},
         {"curve": "bn254", "group": "g2", "gt_format": "gnark"},
         {"curve": "bn254a", "group": "g1"},
+        {"curve": "sm9", "group": "g1"},
         {"curve": "ss283", "group": "g2", "pairing": "tate"},
     ],
     ids=lambda settings: settings["curve"] + settings["group"],

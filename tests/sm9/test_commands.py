@@ -1,5 +1,7 @@
 """`pairingd sm9`, `pairingd verify sm9`, and an authority that issues SM9 keys."""
 
+import os
+import pty
 import re
 import shlex
 import stat
@@ -13,7 +15,7 @@ import pytest
 from pairingd import _native, ibe, sm9
 from pairingd.ibe import _saved_logins
 from support.authority import BOB, Deployment, log_in, mock_provider
-from support.service import PATIENCE, ROOT, environment, pairingd
+from support.service import PAIRINGD, PATIENCE, ROOT, environment, pairingd
 
 
 def run(folder, line, status=0, **options):
@@ -90,6 +92,22 @@ def test_a_password_is_read_as_editors_save_it(tmp_path):
     run(tmp_path, f"{line} --password-file windows")
     key = sm9.SigningKey.load(tmp_path / "key", "Alice")
     assert key.public_key.to_der() == (tmp_path / "pub").read_bytes()
+
+
+def test_a_terminal_is_asked_for_the_password(alice, tmp_path):
+    alice.save(tmp_path / "key", password="secret")
+    ours, terminal = pty.openpty()
+    command = [*PAIRINGD, "sm9", "sign", "--key=key", "-o", "signature", os.devnull]
+    streams = {"stdin": terminal, "stderr": terminal, "start_new_session": True}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment(), **streams) as process:
+        os.close(terminal)
+        shown = b""
+        while b"password of key" not in shown:
+            shown += os.read(ours, 100)
+        os.write(ours, b"secret\n")
+        assert process.wait(PATIENCE) == 0
+    os.close(ours)
+    assert alice.public_key.verify("Alice", b"", (tmp_path / "signature").read_bytes())
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 The examples' own random numbers are used by the tests in native/schemes.
 """
 
+import ctypes
 import json
 import subprocess
 from pathlib import Path
@@ -143,6 +144,18 @@ def test_files_under_a_password_go_both_ways_with_gmssl(master, bob, tmp_path):
     master.public_key.save(path, replace=True)
     gmssl_pyx.SM9MasterPublicKey.from_pem(path).to_pem(path)
     assert Path(path).read_bytes() == master.public_key.to_pem()
+
+
+def test_the_newer_label_goes_both_ways_with_the_library_inside_gmssl_pyx(alice, tmp_path):
+    library, libc = ctypes.CDLL(gmssl_pyx.gmsslext.__file__), ctypes.CDLL(None)
+    libc.fopen.restype = ctypes.c_void_p
+    path, key = tmp_path / "key.pem", ctypes.create_string_buffer(4096)
+    alice.save(path, password="secret", format="pkcs8-pem")
+    for step, mode, password in ("decrypt_from", b"r", b"secret"), ("encrypt_to", b"w", b"other"):
+        file = ctypes.c_void_p(libc.fopen(bytes(path), mode))
+        assert library[f"sm9_sign_key_info_{step}_pem"](key, password, file) == 1
+        libc.fclose(file)
+    assert sm9.SigningKey.load(path, "Alice", password="other").to_der() == alice.to_der()
 
 
 @pytest.fixture(scope="module")

@@ -56,13 +56,11 @@ def check_sm9_signatures(client):
     assert results.devices == ["card0", "card0", "card0", None, "card0"]
 
 
-def check_sm9_decryption_and_tags(client):
-    key = sm9.EncryptionMasterKey.generate().extract("Bob")
-    sealed = key.public_key.encrypt("Bob", b"x", form="bare")
-    pairs = [(sealed[:65], key.to_bytes())]
+def check_sm9_tags(client):
+    curve = Curve("sm9")
+    pairs = [(curve.g1.generator, curve.g2.generator)]
     card, cpu = (client.tags("sm9", pairs, prefix=b"x", backend=each) for each in ("fpga", "cpu"))
     assert (card, card.devices) == (cpu, ["card0"])
-    assert key.decrypt_all([sealed], client=client, split_with=client) == [b"x"]
 
 
 def check_tags_of_messages_and_scalars(client):
@@ -78,6 +76,6 @@ SCHEME_CHECKS = [
     check_proofs,
     check_openings,
     check_sm9_signatures,
-    check_sm9_decryption_and_tags,
+    check_sm9_tags,
     check_tags_of_messages_and_scalars,
 ]
