@@ -2,6 +2,7 @@
 //!
 //! There are no threads, files or clocks here, so the same code builds for WebAssembly.
 
+pub mod archive;
 pub mod bls;
 pub mod fixed_base;
 pub mod ibe;
