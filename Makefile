@@ -20,7 +20,8 @@ TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.don
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search bench-sm9 \
-	soak-store prove coverage bitstream vivado-engine test-netlists report build native wasm javascript help
+	bench-archive soak-store prove coverage bitstream vivado-engine test-netlists report build native \
+	wasm javascript help
 
 run: build ## Serve, with two emulated cards
 	exec pairingd serve --emulate --policy cards-first $(ARGS)
@@ -105,6 +106,9 @@ bench-client: native ## Measure what each way of calling costs the client
 
 bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite and PostgreSQL
 	python bench/search.py $(ARGS)
+
+bench-archive: native .tools/postgres.done ## Measure archives, beside SQLite's FTS5
+	python bench/archive.py $(ARGS)
 
 prove: $(TO_TEST) ## Prove the shell's promises, and see each proof fail on planted faults
 	python -m toolchain.proofs $(ARGS)

@@ -170,6 +170,9 @@ def test_schemathesis_finds_nothing(api, name):
             # No schema can say that a key's `nPublic` must be the length of its `IC`, less one.
             if is_bad_shared_point(answer) or "but its IC has points for" in response.text:
                 exempt.append(positive_data_acceptance)
+            # Nor how many bytes an archive's fingerprint has, since that depends on `encoding`.
+            if name.startswith("archive_") and re.search(r"must have \d+ bytes", response.text):
+                exempt.append(positive_data_acceptance)
             if error_code(answer) in ("no_device", "deadline_exceeded"):
                 exempt += [not_a_server_error, positive_data_acceptance]
             case.validate_response(response, excluded_checks=exempt)

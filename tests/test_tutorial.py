@@ -13,9 +13,6 @@ PAGE = (ROOT / "docs/quickstart.md").read_text()
 def test_the_mailbox_commands_print_what_is_shown(tmp_path):
     commands = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL))
     shown = re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1]
-    # The same steps, on a thousandth of the mail.
-    commands = commands.replace("--entries 20000", "--entries 20")
-    shown = shown.replace("20,002", "22").replace("5001", "6")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with Service() as service:
         variables = environment(PAIRINGD_URL=service.url)

@@ -35,6 +35,11 @@ def modules_after(code):
 def test_the_names(service):
     classes = [
         "Added",
+        "Archive",
+        "ArchiveInfo",
+        "ArchiveKey",
+        "Archived",
+        "AsyncArchive",
         "AsyncClient",
         "Client",
         "Curve",
@@ -42,6 +47,8 @@ def test_the_names(service):
         "Entry",
         "Found",
         "Group",
+        "Hit",
+        "Hits",
         "Index",
         "Matches",
         "Message",
@@ -49,12 +56,18 @@ def test_the_names(service):
         "Pair",
         "Point",
         "Results",
+        "Rewritten",
         "TargetGroup",
     ]
     assert public(pairingd) == pairingd.__all__ == [*classes, "errors", "ibe", "sm9"]
     assert [getattr(pairingd, name).__name__ for name in classes] == classes
     modules = [module.name for module in pkgutil.iter_modules(pairingd.__path__)]
-    assert [name for name in modules if not name.startswith("_")] == ["errors", "ibe", "sm9"]
+    assert [name for name in modules if not name.startswith("_")] == [
+        "errors",
+        "ibe",
+        "mbox",
+        "sm9",
+    ]
     assert public(Client) == sorted([*ROUTES, *INDEX_METHODS, "close"])
     assert public(AsyncClient) == sorted([*ROUTES, *INDEX_METHODS, "aclose"])
     assert Pair._fields == ("g1", "g2", "negate")
@@ -105,6 +118,7 @@ def test_each_code_has_its_exception_and_its_row_in_the_manual():
     }
     names["unreachable"], names["bad_reply"] = "UnreachableError", "BadReplyError"
     names["verification_failed"] = "VerificationError"
+    names |= {f"bad_{what}": f"Bad{what.title()}Error" for what in ("query", "key", "export")}
     assert public(errors) == sorted([*names.values(), "ItemError", "PairingdError"])
     manual = (ROOT / "docs" / "clients.md").read_text()
     for code, name in names.items():

@@ -27,6 +27,17 @@ export const ROUTES = {
   index_remove: {"method": "POST", "path": "indexes/{name}/remove", "items": "ids", "fixed": 1, "lists": [], "per": 1},
   index_search: {"method": "POST", "path": "indexes/{name}/search", "items": "trapdoors", "fixed": 1, "lists": [], "per": 1},
   index_documents: {"method": "GET", "path": "indexes/{name}/documents", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_create: {"method": "PUT", "path": "archives/{name}", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_list: {"method": "GET", "path": "archives", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_get: {"method": "GET", "path": "archives/{name}", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_delete: {"method": "POST", "path": "archives/{name}/delete", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_compare: {"method": "POST", "path": "archives/{name}/compare", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_add: {"method": "POST", "path": "archives/{name}/add", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_remove: {"method": "POST", "path": "archives/{name}/remove", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_search: {"method": "POST", "path": "archives/{name}/search", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_segments: {"method": "POST", "path": "archives/{name}/segments", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_rewrite: {"method": "POST", "path": "archives/{name}/rewrite", "items": "", "fixed": 1, "lists": [], "per": 1},
+  archive_export: {"method": "POST", "path": "archives/{name}/export", "items": "", "fixed": 1, "lists": [], "per": 1},
 };
 
 // biome-ignore format: one line

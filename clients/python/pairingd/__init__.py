@@ -14,10 +14,18 @@ if _typing.TYPE_CHECKING:
     from pairingd._api.clients import AsyncClient, Client
     from pairingd._api.index_records import Added, Document, Entry, Found, Index
     from pairingd._api.results import Matches, Results
+    from pairingd._archives.archive import Archive, AsyncArchive
+    from pairingd._archives.key import ArchiveKey
+    from pairingd._archives.results import Archived, ArchiveInfo, Hit, Hits, Rewritten
     from pairingd._local.groups import Curve, Group, Point, TargetGroup
 
 __all__ = [
     "Added",
+    "Archive",
+    "ArchiveInfo",
+    "ArchiveKey",
+    "Archived",
+    "AsyncArchive",
     "AsyncClient",
     "Client",
     "Curve",
@@ -25,6 +33,8 @@ __all__ = [
     "Entry",
     "Found",
     "Group",
+    "Hit",
+    "Hits",
     "Index",
     "Matches",
     "Message",
@@ -32,6 +42,7 @@ __all__ = [
     "Pair",
     "Point",
     "Results",
+    "Rewritten",
     "TargetGroup",
     "errors",
     "ibe",
@@ -40,6 +51,11 @@ __all__ = [
 
 _HOMES = {
     "Added": "_api.index_records",
+    "Archive": "_archives.archive",
+    "ArchiveInfo": "_archives.results",
+    "ArchiveKey": "_archives.key",
+    "Archived": "_archives.results",
+    "AsyncArchive": "_archives.archive",
     "AsyncClient": "_api.clients",
     "Client": "_api.clients",
     "Curve": "_local.groups",
@@ -47,6 +63,8 @@ _HOMES = {
     "Entry": "_api.index_records",
     "Found": "_api.index_records",
     "Group": "_local.groups",
+    "Hit": "_archives.results",
+    "Hits": "_archives.results",
     "Index": "_api.index_records",
     "Matches": "_api.results",
     "Message": "_api.arguments",
@@ -54,6 +72,7 @@ _HOMES = {
     "Pair": "_api.arguments",
     "Point": "_local.groups",
     "Results": "_api.results",
+    "Rewritten": "_archives.results",
     "TargetGroup": "_local.groups",
 }
 

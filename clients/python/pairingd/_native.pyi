@@ -14,6 +14,9 @@ from typing import (
 )
 
 __all__ = [
+    "ArchiveClient",
+    "ArchiveKey",
+    "ArchiveOperation",
     "Arithmetic",
     "Element",
     "Http2",
@@ -35,6 +38,7 @@ __all__ = [
     "Refused",
     "Reply",
     "Route",
+    "SegmentSearch",
     "Sm9Key",
     "Trapdoor",
     "Upload",
@@ -46,17 +50,22 @@ __all__ = [
     "current_kernel",
     "curves",
     "discover_cards",
+    "field_bytes",
     "ibe_decrypt_all",
     "ibe_name",
     "ibe_unwrap",
     "ibe_wrap",
+    "is_current_epoch",
     "kernels",
     "openapi",
+    "read_parts",
     "routes",
     "sm9_signature_parts",
     "trim_small_blocks",
     "wipe_python_blocks",
     "wipe_thread",
+    "write_found",
+    "write_part",
 ]
 
 _CardState: TypeAlias = Literal["starting", "ready", "draining", "quarantined", "offline"]
@@ -457,3 +466,58 @@ def ibe_wrap(recipient: str, file_key: bytes, now: int) -> tuple[list[str], byte
 def ibe_unwrap(
     keys: Sequence[IbePrivateKey], stanzas: Sequence[tuple[list[str], bytes]]
 ) -> bytes | None: ...
+
+@final
+class ArchiveKey:
+    @staticmethod
+    def generate(now: int) -> ArchiveKey: ...
+    @staticmethod
+    def from_text(text: str) -> ArchiveKey: ...
+    def to_text(self) -> str: ...
+    def for_senders(self) -> ArchiveKey: ...
+    def is_owner(self) -> bool: ...
+    def fingerprint(self) -> bytes: ...
+
+@final
+class ArchiveClient:
+    def __new__(cls, key: ArchiveKey) -> Self: ...
+    def start(self, order: str, new_key: ArchiveKey | None) -> ArchiveOperation: ...
+
+@final
+class ArchiveOperation:
+    def resume(
+        self, answer: list[bytes], now: int
+    ) -> list[tuple[str, str]] | bytes | str | None: ...
+
+_Record: TypeAlias = tuple[int, bytes, bytes, bytes]
+_Part: TypeAlias = tuple[tuple[int, int, bytes, int, int], int, list[bytes], list[_Record]]
+
+def field_bytes(name: str, field: bytes, encoding: str | None) -> bytes: ...
+def is_current_epoch(epoch: int, now: int) -> bool: ...
+def read_parts(fields: list[bytes], encoding: str | None) -> list[_Part]: ...
+def write_part(part: _Part) -> bytes: ...
+def write_found(found: list[tuple[int, bytes, list[tuple[int, _Record]]]]) -> bytes: ...
+
+@final
+class SegmentSearch:
+    def __new__(
+        cls,
+        trapdoors: list[tuple[int, int, bytes]],
+        segments: list[tuple[int, bytes, int, int, int]],
+        backend: str,
+    ) -> Self: ...
+    def jobs(self) -> list[int]: ...
+    def submit(
+        self,
+        place: int,
+        pool: Pool,
+        tenant: str,
+        job: int,
+        permit: Permit,
+        weight: float,
+        elapsed: float,
+    ) -> None: ...
+    def collect(self, place: int) -> list[str]: ...
+    def candidates(
+        self, most: int, fetch: Callable[[list[tuple[int, int]]], list[bytes]]
+    ) -> list[tuple[int, int]]: ...

@@ -53,6 +53,17 @@ ROUTES = {
     "index_remove": Route("pairingd.v1.Indexes", "RemoveDocuments", "POST", "/v1/indexes/{name}/remove", "ids", "", 1, [], 1),
     "index_search": Route("pairingd.v1.Indexes", "SearchIndex", "POST", "/v1/indexes/{name}/search", "trapdoors", "", 1, [], 1),
     "index_documents": Route("pairingd.v1.Indexes", "ListDocuments", "GET", "/v1/indexes/{name}/documents", "", "", 1, [], 1),
+    "archive_create": Route("pairingd.v1.Archives", "CreateArchive", "PUT", "/v1/archives/{name}", "", "", 1, [], 1),
+    "archive_list": Route("pairingd.v1.Archives", "ListArchives", "GET", "/v1/archives", "", "", 1, [], 1),
+    "archive_get": Route("pairingd.v1.Archives", "GetArchive", "GET", "/v1/archives/{name}", "", "", 1, [], 1),
+    "archive_delete": Route("pairingd.v1.Archives", "DeleteArchive", "POST", "/v1/archives/{name}/delete", "", "", 1, [], 1),
+    "archive_compare": Route("pairingd.v1.Archives", "CompareArchive", "POST", "/v1/archives/{name}/compare", "", "", 1, [], 1),
+    "archive_add": Route("pairingd.v1.Archives", "AddToArchive", "POST", "/v1/archives/{name}/add", "", "", 1, [], 1),
+    "archive_remove": Route("pairingd.v1.Archives", "RemoveFromArchive", "POST", "/v1/archives/{name}/remove", "", "", 1, [], 1),
+    "archive_search": Route("pairingd.v1.Archives", "SearchArchive", "POST", "/v1/archives/{name}/search", "", "", 1, [], 1),
+    "archive_segments": Route("pairingd.v1.Archives", "ListSegments", "POST", "/v1/archives/{name}/segments", "", "", 1, [], 1),
+    "archive_rewrite": Route("pairingd.v1.Archives", "RewriteArchive", "POST", "/v1/archives/{name}/rewrite", "", "", 1, [], 1),
+    "archive_export": Route("pairingd.v1.Archives", "ExportArchive", "POST", "/v1/archives/{name}/export", "", "", 1, [], 1),
 }
 
 ERROR_CODES = {
@@ -82,4 +93,5 @@ ERROR_CODES = {
     "quota_exceeded": ErrorCode(403, "FAILED_PRECONDITION", False),
     "store_unavailable": ErrorCode(503, "UNAVAILABLE", False),
     "store_damaged": ErrorCode(500, "DATA_LOSS", False),
+    "wrong_key": ErrorCode(403, "PERMISSION_DENIED", False),
 }

@@ -191,7 +191,31 @@ class StoreDamagedError(PairingdError):
     code = "store_damaged"
 
 
+class WrongKeyError(PairingdError):
+    """The key is not the archive's, a rotation has retired it, or it is only a sender's."""
+
+    code = "wrong_key"
+
+
 # End of the service's errors.
+
+
+class BadQueryError(BadRequestError):
+    """An archive's query cannot be read. The message says where it is wrong."""
+
+    code = "bad_query"
+
+
+class BadKeyError(PairingdError, ValueError):
+    """A key, a share or an authority cannot be read or made."""
+
+    code = "bad_key"
+
+
+class BadExportError(PairingdError, ValueError):
+    """A file is not a whole export of an archive. Nothing was imported."""
+
+    code = "bad_export"
 
 
 class UnreachableError(PairingdError):

@@ -24,7 +24,7 @@ pub fn choose(field: &str, given: &str, names: Vec<String>) -> PyResult<String> 
 }
 
 /// Fields hold JSON text in `encoding` if there is one, and otherwise the bytes themselves.
-fn source(encoding: Option<&str>) -> Result<Source, RequestError> {
+pub fn source(encoding: Option<&str>) -> Result<Source, RequestError> {
     encoding.map_or(Ok(Source::Protobuf), |encoding| Source::new(Protocol::Json, encoding))
 }
 

@@ -1,55 +1,18 @@
-//! The pool's jobs for indexes. Each keeps its outcome for Python, so its reply is empty.
+//! The pool's jobs for indexes.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pairingd_batch::{self as batch, Answer, Backend, ItemResult, StoredEntries, Work};
+use pairingd_batch::{self as batch, Answer, Backend, ItemResult, StoredEntries};
 use pairingd_pool::scheduler::JobId;
-use pairingd_pool::{Encode, Parse, Request};
 use parking_lot::Mutex;
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::index_format::{IndexReader, Trapdoor};
 use crate::memory::Permit;
+use crate::outcome_slot::Slot;
 use crate::pool::{Pool, Ticket};
-
-/// Where a worker leaves a job's outcome.
-struct Slot<T>(Arc<Mutex<Option<T>>>);
-
-impl<T: Send + 'static> Slot<T> {
-    fn new() -> Self {
-        Self(Arc::default())
-    }
-
-    /// A job that fills the slot. Both closures run on workers.
-    fn job<W: Work + 'static>(
-        &self,
-        backend: Backend,
-        work: impl FnOnce() -> W + Send + 'static,
-        conclude: impl FnOnce(Vec<ItemResult>) -> T + Send + 'static,
-    ) -> Parse {
-        let slot = self.0.clone();
-        let encode: Encode = Box::new(move |results| {
-            let outcome = conclude(results);
-            *slot.lock() = Some(outcome);
-            Vec::new()
-        });
-        Box::new(move || {
-            Ok(Request {
-                work: Box::new(work()),
-                backend,
-                timeout_ms: None,
-                reply_bytes: 0,
-                encode,
-            })
-        })
-    }
-
-    fn take(&self) -> PyResult<T> {
-        self.0.lock().take().ok_or_else(|| PyRuntimeError::new_err("the job has not ended"))
-    }
-}
 
 /// A point as it is stored, or its error's code and cause.
 #[derive(IntoPyObject)]
@@ -87,7 +50,7 @@ impl PointCheck {
         let size = fields.iter().map(Vec::len).sum();
         let work = move || {
             let points = fields.into_iter().map(|field| source.point(field)).collect();
-            batch::PointCheck::new(options, group, points)
+            Ok(batch::PointCheck::new(options, group, points))
         };
         let checked = |result: ItemResult| match result.outcome {
             Ok(Answer::Value(point)) => Checked::Good(point),
@@ -138,7 +101,7 @@ impl PageSearch {
     ) -> PyResult<()> {
         let Trapdoor { format, context, backend } = self.trapdoor.clone();
         let (entries, compared) = (self.entries.clone(), self.entries.clone());
-        let work = move || entries.tagging(context, format.hash(), backend);
+        let work = move || Ok(entries.tagging(context, format.hash(), backend));
         let conclude = move |results: Vec<ItemResult>| {
             let devices: BTreeSet<_> = results.iter().map(|result| result.device).collect();
             let devices = devices.iter().map(ToString::to_string).collect();

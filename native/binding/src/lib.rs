@@ -3,6 +3,7 @@
 //! The client's package builds it without the feature `service`.
 
 mod allocator;
+mod archive;
 mod failure;
 mod group;
 mod ibe;
@@ -21,6 +22,8 @@ mod index_format;
 mod index_jobs;
 #[cfg(feature = "service")]
 mod memory;
+#[cfg(feature = "service")]
+mod outcome_slot;
 #[cfg(feature = "service")]
 mod pool;
 #[cfg(feature = "service")]
@@ -42,6 +45,8 @@ mod _native {
     #[pymodule_export]
     use crate::allocator::{avoid_huge_pages, trim_small_blocks};
     #[pymodule_export]
+    use crate::archive::client::{ArchiveClient, ArchiveKey, ArchiveOperation};
+    #[pymodule_export]
     use crate::failure::Refused;
     #[pymodule_export]
     use crate::group::{Arithmetic, Element, Points};
@@ -54,6 +59,12 @@ mod _native {
     #[pymodule_export]
     use crate::kernel::{choose_kernel, current_kernel, kernels};
 
+    #[cfg(feature = "service")]
+    #[pymodule_export]
+    use crate::archive::{
+        layout::{field_bytes, is_current_epoch, read_parts, write_found, write_part},
+        search::SegmentSearch,
+    };
     #[cfg(feature = "service")]
     #[pymodule_export]
     use crate::catalogue::{card_address, curves, discover_cards};

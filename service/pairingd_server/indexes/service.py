@@ -11,6 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from pydantic import BaseModel, Field
 
+from pairingd_server.archives.metrics import ArchiveMetrics, ArchivesStatus
 from pairingd_server.indexes.routes import Routes
 from pairingd_server.indexes.stored import StoredIndexes
 from pairingd_server.requests.service import Service
@@ -39,6 +40,7 @@ class StoreStatus(BaseModel):
     errors: int = Field(description="Requests that it has failed on this replica.")
     searches: int = Field(description="Searches that this replica has answered.")
     search_pairings: int = Field(description="The pairings that those computed.")
+    archives: ArchivesStatus
 
 
 class Indexes(Collector):
@@ -46,6 +48,7 @@ class Indexes(Collector):
         settings = service.settings
         self._service = service
         self.store = StoreAccess(settings.store, self._quota_of)
+        self.archive_metrics = ArchiveMetrics()
         self.routes = Routes(service, StoredIndexes(self.store, settings.max_tenant_entries))
 
     def _quota_of(self, tenant: str) -> int:
@@ -82,6 +85,7 @@ class Indexes(Collector):
             errors=store.errors,
             searches=self.routes.searches,
             search_pairings=self.routes.search_pairings,
+            archives=self.archive_metrics.status,
             **store.size._asdict(),
         )
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from pairingd import _native
 from pairingd._version import VERSION
+from pairingd_server.archives.service import Archives
 from pairingd_server.grpc.methods import Methods
 from pairingd_server.indexes.service import serving_indexes
 from pairingd_server.process import temporary_folder
@@ -50,6 +51,7 @@ async def serve(settings: Settings) -> None:
         stack.enter_context(_handling(signal.SIGHUP, periodic.reload))
 
         indexes = await stack.enter_async_context(serving_indexes(service))
+        Archives(service, indexes.store, indexes.archive_metrics).serve()
         ports, methods = Ports(service), Methods(service)
         stack.push_async_callback(ports.close)
         is_shared, admin_port = settings.admin_port is None, None

@@ -65,6 +65,11 @@ class RequestContext:
         assert self.lease, "a handler runs under a lease"
         self.lease.resize(max(size, self.lease.permit.size))
 
+    def reserve_more(self, size: int) -> None:
+        """The same, by `size` bytes. A store's thread may call it while the request waits."""
+        assert self.lease, "a handler runs under a lease"
+        self.lease.resize(self.lease.permit.size + size)
+
     def interrupt(self, error: RequestError) -> None:
         """Ends the request with this error, whatever it is doing."""
         if not self.interruption:

@@ -12,10 +12,11 @@ from pairingd import _native
 from pairingd_server.requests.errors import STATUSES
 from pairingd_server.rest.examples import examples
 
-_INDEX_CODES = (
+_STORE_CODES = (
     "not_found",
     "conflict",
     "stale_cursor",
+    "wrong_key",
     "quota_exceeded",
     "store_unavailable",
     "store_damaged",
@@ -74,7 +75,7 @@ def _complete(operation: dict[str, Any], route: _native.Route, bodies: dict[str,
         body["description"] = _BODIES
         named = {name: {"value": value} for name, value in bodies.items()}
         body["content"]["application/json"]["examples"] = named
-    never = _UNDOCUMENTED_CODES + (_INDEX_CODES if route.computes else ())
+    never = _UNDOCUMENTED_CODES + (_STORE_CODES if route.computes else ())
     error = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorResponse"}}}
     for status, codes in codes_by_status(*(code for code in STATUSES if code not in never)).items():
         operation["responses"][str(status)] = {"description": codes, "content": error}

@@ -16,7 +16,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-VERSION = 2
+VERSION = 3
 VERSION_TABLE = "pairingd_schema"
 
 metadata = MetaData()
@@ -98,5 +98,70 @@ revisions = Table(
     Column("position", BigInteger, nullable=False),
 )
 
+
+def _numbers(names: str) -> list[Column[int]]:
+    return [Column(name, BigInteger, nullable=False) for name in names.split()]
+
+
+def _blobs(names: str) -> list[Column[bytes]]:
+    return [Column(name, LargeBinary, nullable=False) for name in names.split()]
+
+
+# The classes in `pairingd_server.archives` say what the columns of the next five tables hold.
+archives = Table(
+    "pairingd_archives",
+    metadata,
+    Column("id", ROW_ID, primary_key=True),
+    Column("tenant", String, nullable=False),
+    Column("name", String, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+    Column("upload_committed", Boolean, nullable=False),
+    *_numbers("incarnation position replaced_position rewrites documents segments set_aside"),
+    *_numbers("kept_bytes rewrite_bytes bytes checksum"),
+    *_blobs("fingerprint token_hash upload"),
+    UniqueConstraint("tenant", "name", name="pairingd_archives_name"),
+)
+
+archive_segments = Table(
+    "pairingd_archive_segments",
+    metadata,
+    Column("id", ROW_ID, primary_key=True),
+    Column("state", String, nullable=False),
+    *_numbers("archive_id after until base serial epoch buckets records rows documents"),
+    *_numbers("largest size touched checksum"),
+    *_blobs("upload point"),
+    Index("pairingd_archive_segments_position", "state", "archive_id", "after"),
+    Index("pairingd_archive_segments_upload", "upload", "serial"),
+)
+
+archive_buckets = Table(
+    "pairingd_archive_buckets",
+    metadata,
+    Column("id", ROW_ID, primary_key=True, autoincrement=False),
+    *_numbers("checksum"),
+    *_blobs("postings"),
+)
+
+archive_records = Table(
+    "pairingd_archive_records",
+    metadata,
+    Column("id", ROW_ID, primary_key=True, autoincrement=False),
+    *_numbers("rank rank_checksum checksum"),
+    # Null once the document has been removed.
+    Column("handle", LargeBinary),
+    *_blobs("digest sealed"),
+    Index("pairingd_archive_records_handle", "handle"),
+)
+
+# Records that did not open, each with all that was needed to open it.
+archive_set_aside = Table(
+    "pairingd_archive_set_aside",
+    metadata,
+    Column("id", ROW_ID, primary_key=True),
+    *_numbers("archive_id position epoch number"),
+    *_blobs("point handle sealed"),
+    Index("pairingd_archive_set_aside_archive", "archive_id"),
+)
+
 # What counts towards a tenant's quota, by kind. Each has `tenant`, `name`, `deleted` and `bytes`.
-HOLDERS = {"indexes": indexes}
+HOLDERS = {"indexes": indexes, "archives": archives}

@@ -55,6 +55,12 @@ class Transaction:
             names = [each.name for each in table.c if each is not table.autoincrement_column]
             self.dialect.insert(self.connection, table, names, rows)
 
+    def insert_one(self, table: Table, values: Mapping[str, Any]) -> int:
+        """Inserts a row, and gives the id that it got."""
+        key = self.execute(table.insert(), values).inserted_primary_key
+        assert key
+        return int(key[0])
+
     def among(self, column: Column[Any], values: Sequence[Any]) -> Iterator[ColumnElement[bool]]:
         """Conditions that together say that a column has one of these values."""
         for start in range(0, len(values), _VALUES_AT_ONCE):

@@ -20,11 +20,16 @@ _TIMED = ("index_add", "index_search")
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
+def check_name(name: str, kind: str) -> None:
+    """Any other name could turn into another path."""
+    if not _NAME.fullmatch(name):
+        raise BadRequestError(f"an {kind}'s name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -")
+
+
 def write(endpoint: Endpoint, route: str, fields: Fields) -> Send:
     """A request. Fields that are `None` are left out."""
-    # Any other name could turn into another path.
-    if "name" in fields and not _NAME.fullmatch(fields["name"]):
-        raise BadRequestError("an index's name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -")
+    if "name" in fields:
+        check_name(fields["name"], "index")
     fields = {name: value for name, value in fields.items() if value is not None}
     if endpoint.is_grpc:
         return _write_protobuf(route, fields)
@@ -46,7 +51,7 @@ def read(endpoint: Endpoint, route: str, reply: bytes) -> Fields:
     from google.protobuf.message import DecodeError
 
     try:
-        return _plain(_message_class(route, "output_type").FromString(reply))
+        return plain_fields(message_class(route, "output_type").FromString(reply))
     except DecodeError as error:
         raise ValueError("not the method's message") from error
 
@@ -57,24 +62,27 @@ def to_bytes(value: bytes | str) -> bytes:
 
 def _write_protobuf(route: str, fields: Fields) -> Send:
     try:
-        body = _message_class(route, "input_type")(**fields).SerializeToString()
+        body = message_class(route, "input_type")(**fields).SerializeToString()
     except ValueError as error:
         raise BadRequestError(f"an option does not fit its field: {error}") from None
     return Send(route, body)
 
 
-def _message_class(route: str, side: str) -> Any:
+def message_class(route: str, side: str) -> Any:
     from pairingd._proto import pairingd_pb2
 
-    method = pairingd_pb2.DESCRIPTOR.services_by_name["Indexes"].methods_by_name[ROUTES[route].rpc]
+    row = ROUTES[route]
+    method = pairingd_pb2.DESCRIPTOR.pool.FindMethodByName(f"{row.service}.{row.rpc}")
     return getattr(pairingd_pb2, getattr(method, side).name)
 
 
-def _plain(message: Any) -> Fields:
+def plain_fields(message: Any) -> Fields:
     fields: Fields = {}
     for field in message.DESCRIPTOR.fields:
         if not field.has_presence or message.HasField(field.name):
             value = getattr(message, field.name)
-            convert: Callable[[Any], Any] = _plain if field.message_type else lambda same: same
+            convert: Callable[[Any], Any] = (
+                plain_fields if field.message_type else lambda same: same
+            )
             fields[field.name] = list(map(convert, value)) if field.is_repeated else convert(value)
     return fields

@@ -2,6 +2,7 @@
 
 import click
 
+from pairingd._commands.archive import archive
 from pairingd._commands.authority import authority_commands
 from pairingd._commands.bench import bench
 from pairingd._commands.encryption import decrypt, encrypt, recipient
@@ -36,6 +37,7 @@ class _Commands(ExtensibleGroup):
         login,
         logout,
         authority_commands,
+        archive,
         sm9_commands,
         pair,
         index,

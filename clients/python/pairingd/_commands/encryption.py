@@ -38,7 +38,7 @@ def encrypt(
     source: BinaryIO,
 ) -> None:
     """Encrypt a file to names, such as e-mail addresses. It calls no server."""
-    from pairingd.ibe._keys import read_text
+    from pairingd._local.key_files import read_text
 
     lines = [line.strip() for path in recipients_file for line in read_text(path).splitlines()]
     everyone = [*names, *(line for line in lines if line and not line.startswith("#"))]

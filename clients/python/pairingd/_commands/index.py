@@ -1,13 +1,10 @@
 """`pairingd index`."""
 
 import json
-import os
-import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from io import BufferedReader, UnsupportedOperation
-from typing import TYPE_CHECKING, Any, BinaryIO
+from io import BufferedReader
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +16,7 @@ from pairingd._commands.connection import (
 )
 from pairingd._commands.exit_status import CannotFinishError
 from pairingd._commands.input_file import format_of, format_option, ignore_field_option
+from pairingd._commands.output import durable_output, print_table
 from pairingd._commands.progress import line_writer, progress_bar, progress_option
 
 if TYPE_CHECKING:
@@ -65,11 +63,7 @@ def list_indexes(as_json: bool, **service: Any) -> None:
         if as_json:
             print(json.dumps({"indexes": found}, default=bytes.hex, indent=2))
             return
-        columns = "name", "curve", "group", "documents", "entries", "position"
-        rows = [columns, *([str(each[column]) for column in columns] for each in found)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print_table(("name", "curve", "group", "documents", "entries", "position"), found)
 
 
 @index.command("export")
@@ -89,7 +83,7 @@ def export_index(name: str, file: str, progress: bool | None, **service: Any) ->
     with connected(service) as client:
         found = client.get_index(name)
         with (
-            _durable_output(file) as output,
+            durable_output(file) as output,
             progress_bar(progress, found.documents, "documents") as bar,
         ):
 
@@ -99,21 +93,6 @@ def export_index(name: str, file: str, progress: bool | None, **service: Any) ->
                     bar.update()
 
             output.writelines(export_lines(found, documents()))
-
-
-@contextmanager
-def _durable_output(file: str) -> Iterator[BinaryIO]:
-    from pairingd._local.files import output_file
-
-    if file != "-":
-        with output_file(file, durable=True) as output:
-            yield output
-        return
-    yield sys.stdout.buffer
-    sys.stdout.flush()
-    with suppress(UnsupportedOperation):
-        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
-            os.fsync(sys.stdout)
 
 
 @index.command("import")

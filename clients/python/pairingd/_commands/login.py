@@ -56,8 +56,8 @@ def login(
     **trust: Any,
 ) -> None:
     """Log in at an authority, so that `decrypt` can fetch your keys."""
+    from pairingd._local.key_files import read_text
     from pairingd.ibe import Login, _saved_logins
-    from pairingd.ibe._keys import read_text
 
     authority.epochs(since)  # A bad day is refused before the user has logged in for nothing.
     if token_files:

@@ -37,6 +37,7 @@ class ErrorCode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CODE_QUOTA_EXCEEDED: _ClassVar[ErrorCode]
     CODE_STORE_UNAVAILABLE: _ClassVar[ErrorCode]
     CODE_STORE_DAMAGED: _ClassVar[ErrorCode]
+    CODE_WRONG_KEY: _ClassVar[ErrorCode]
 
 class Form(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -74,6 +75,7 @@ CODE_STALE_CURSOR: ErrorCode
 CODE_QUOTA_EXCEEDED: ErrorCode
 CODE_STORE_UNAVAILABLE: ErrorCode
 CODE_STORE_DAMAGED: ErrorCode
+CODE_WRONG_KEY: ErrorCode
 PLAIN: Form
 CHOICE: Form
 POINT: Form
@@ -761,6 +763,314 @@ class ListDocumentsResponse(_message.Message):
     more: bool
     cursor: str
     def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., position: _Optional[int] = ..., more: _Optional[bool] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class Archive(_message.Message):
+    __slots__ = ("name", "fingerprint", "documents", "segments", "bytes", "set_aside", "position", "replaced_position", "incarnation", "rewrites")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+    BYTES_FIELD_NUMBER: _ClassVar[int]
+    SET_ASIDE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_POSITION_FIELD_NUMBER: _ClassVar[int]
+    INCARNATION_FIELD_NUMBER: _ClassVar[int]
+    REWRITES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    fingerprint: bytes
+    documents: int
+    segments: int
+    bytes: int
+    set_aside: int
+    position: int
+    replaced_position: int
+    incarnation: int
+    rewrites: int
+    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[bytes] = ..., documents: _Optional[int] = ..., segments: _Optional[int] = ..., bytes: _Optional[int] = ..., set_aside: _Optional[int] = ..., position: _Optional[int] = ..., replaced_position: _Optional[int] = ..., incarnation: _Optional[int] = ..., rewrites: _Optional[int] = ...) -> None: ...
+
+class CreateArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class ListArchivesRequest(_message.Message):
+    __slots__ = ("encoding",)
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    encoding: str
+    def __init__(self, encoding: _Optional[str] = ...) -> None: ...
+
+class ListArchivesResponse(_message.Message):
+    __slots__ = ("archives",)
+    ARCHIVES_FIELD_NUMBER: _ClassVar[int]
+    archives: _containers.RepeatedCompositeFieldContainer[Archive]
+    def __init__(self, archives: _Optional[_Iterable[_Union[Archive, _Mapping]]] = ...) -> None: ...
+
+class GetArchiveRequest(_message.Message):
+    __slots__ = ("encoding", "name")
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    encoding: str
+    name: str
+    def __init__(self, encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class DeleteArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class DeleteArchiveResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class CompareArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "documents", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    documents: bytes
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., documents: _Optional[bytes] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class CompareArchiveResponse(_message.Message):
+    __slots__ = ("states", "max_body_bytes")
+    STATES_FIELD_NUMBER: _ClassVar[int]
+    MAX_BODY_BYTES_FIELD_NUMBER: _ClassVar[int]
+    states: bytes
+    max_body_bytes: int
+    def __init__(self, states: _Optional[bytes] = ..., max_body_bytes: _Optional[int] = ...) -> None: ...
+
+class AddToArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "upload", "parts", "commit", "replace", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    upload: bytes
+    parts: _containers.RepeatedScalarFieldContainer[bytes]
+    commit: bool
+    replace: bool
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., upload: _Optional[bytes] = ..., parts: _Optional[_Iterable[bytes]] = ..., commit: _Optional[bool] = ..., replace: _Optional[bool] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class AddToArchiveResponse(_message.Message):
+    __slots__ = ("added", "unchanged")
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    UNCHANGED_FIELD_NUMBER: _ClassVar[int]
+    added: int
+    unchanged: int
+    def __init__(self, added: _Optional[int] = ..., unchanged: _Optional[int] = ...) -> None: ...
+
+class RemoveFromArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "handles", "set_aside", "erase_set_aside", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    HANDLES_FIELD_NUMBER: _ClassVar[int]
+    SET_ASIDE_FIELD_NUMBER: _ClassVar[int]
+    ERASE_SET_ASIDE_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    handles: bytes
+    set_aside: bytes
+    erase_set_aside: bool
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., handles: _Optional[bytes] = ..., set_aside: _Optional[bytes] = ..., erase_set_aside: _Optional[bool] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class ArchiveTrapdoor(_message.Message):
+    __slots__ = ("epoch", "clause", "point")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    CLAUSE_FIELD_NUMBER: _ClassVar[int]
+    POINT_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    clause: int
+    point: bytes
+    def __init__(self, epoch: _Optional[int] = ..., clause: _Optional[int] = ..., point: _Optional[bytes] = ...) -> None: ...
+
+class SearchArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "backend", "clauses", "trapdoors", "max_records", "max_segments", "splits", "split_segments", "skip_damage", "after", "until", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    CLAUSES_FIELD_NUMBER: _ClassVar[int]
+    TRAPDOORS_FIELD_NUMBER: _ClassVar[int]
+    MAX_RECORDS_FIELD_NUMBER: _ClassVar[int]
+    MAX_SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+    SPLITS_FIELD_NUMBER: _ClassVar[int]
+    SPLIT_SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+    SKIP_DAMAGE_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    backend: str
+    clauses: int
+    trapdoors: _containers.RepeatedCompositeFieldContainer[ArchiveTrapdoor]
+    max_records: int
+    max_segments: int
+    splits: int
+    split_segments: int
+    skip_damage: bool
+    after: int
+    until: int
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., backend: _Optional[str] = ..., clauses: _Optional[int] = ..., trapdoors: _Optional[_Iterable[_Union[ArchiveTrapdoor, _Mapping]]] = ..., max_records: _Optional[int] = ..., max_segments: _Optional[int] = ..., splits: _Optional[int] = ..., split_segments: _Optional[int] = ..., skip_damage: _Optional[bool] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class SearchArchiveResponse(_message.Message):
+    __slots__ = ("archive", "epochs", "needs_trapdoors", "records", "until", "splits", "pairings", "devices")
+    ARCHIVE_FIELD_NUMBER: _ClassVar[int]
+    EPOCHS_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_TRAPDOORS_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    SPLITS_FIELD_NUMBER: _ClassVar[int]
+    PAIRINGS_FIELD_NUMBER: _ClassVar[int]
+    DEVICES_FIELD_NUMBER: _ClassVar[int]
+    archive: Archive
+    epochs: _containers.RepeatedScalarFieldContainer[int]
+    needs_trapdoors: bool
+    records: bytes
+    until: int
+    splits: _containers.RepeatedScalarFieldContainer[int]
+    pairings: int
+    devices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, archive: _Optional[_Union[Archive, _Mapping]] = ..., epochs: _Optional[_Iterable[int]] = ..., needs_trapdoors: _Optional[bool] = ..., records: _Optional[bytes] = ..., until: _Optional[int] = ..., splits: _Optional[_Iterable[int]] = ..., pairings: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ListSegmentsRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "after", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    after: int
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., after: _Optional[int] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class Segment(_message.Message):
+    __slots__ = ("after", "until", "epoch", "records", "documents", "bytes")
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    BYTES_FIELD_NUMBER: _ClassVar[int]
+    after: int
+    until: int
+    epoch: int
+    records: int
+    documents: int
+    bytes: int
+    def __init__(self, after: _Optional[int] = ..., until: _Optional[int] = ..., epoch: _Optional[int] = ..., records: _Optional[int] = ..., documents: _Optional[int] = ..., bytes: _Optional[int] = ...) -> None: ...
+
+class ListSegmentsResponse(_message.Message):
+    __slots__ = ("archive", "segments")
+    ARCHIVE_FIELD_NUMBER: _ClassVar[int]
+    SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+    archive: Archive
+    segments: _containers.RepeatedCompositeFieldContainer[Segment]
+    def __init__(self, archive: _Optional[_Union[Archive, _Mapping]] = ..., segments: _Optional[_Iterable[_Union[Segment, _Mapping]]] = ...) -> None: ...
+
+class RewriteArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "upload", "parts", "commit", "purpose", "begin", "documents", "new_fingerprint", "new_token", "after", "until", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    COMMIT_FIELD_NUMBER: _ClassVar[int]
+    PURPOSE_FIELD_NUMBER: _ClassVar[int]
+    BEGIN_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    NEW_FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    NEW_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    upload: bytes
+    parts: _containers.RepeatedScalarFieldContainer[bytes]
+    commit: bool
+    purpose: str
+    begin: bool
+    documents: int
+    new_fingerprint: bytes
+    new_token: bytes
+    after: int
+    until: int
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., upload: _Optional[bytes] = ..., parts: _Optional[_Iterable[bytes]] = ..., commit: _Optional[bool] = ..., purpose: _Optional[str] = ..., begin: _Optional[bool] = ..., documents: _Optional[int] = ..., new_fingerprint: _Optional[bytes] = ..., new_token: _Optional[bytes] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class RewriteArchiveResponse(_message.Message):
+    __slots__ = ("archive", "committed")
+    ARCHIVE_FIELD_NUMBER: _ClassVar[int]
+    COMMITTED_FIELD_NUMBER: _ClassVar[int]
+    archive: Archive
+    committed: bool
+    def __init__(self, archive: _Optional[_Union[Archive, _Mapping]] = ..., committed: _Optional[bool] = ...) -> None: ...
+
+class ExportArchiveRequest(_message.Message):
+    __slots__ = ("fingerprint", "token", "row", "after", "until", "encoding", "name")
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    fingerprint: bytes
+    token: bytes
+    row: int
+    after: int
+    until: int
+    encoding: str
+    name: str
+    def __init__(self, fingerprint: _Optional[bytes] = ..., token: _Optional[bytes] = ..., row: _Optional[int] = ..., after: _Optional[int] = ..., until: _Optional[int] = ..., encoding: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class ExportArchiveResponse(_message.Message):
+    __slots__ = ("archive", "parts", "after", "row")
+    ARCHIVE_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    archive: Archive
+    parts: _containers.RepeatedScalarFieldContainer[bytes]
+    after: int
+    row: int
+    def __init__(self, archive: _Optional[_Union[Archive, _Mapping]] = ..., parts: _Optional[_Iterable[bytes]] = ..., after: _Optional[int] = ..., row: _Optional[int] = ...) -> None: ...
 
 class ErrorFacts(_message.Message):
     __slots__ = ("item", "http", "grpc", "retry")

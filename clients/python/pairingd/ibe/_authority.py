@@ -7,8 +7,9 @@ from typing import BinaryIO, Self
 
 from pairingd import _native
 from pairingd._local.files import StrPath, output_file
+from pairingd._local.key_files import read_text
 from pairingd.ibe._errors import BadKeyError, translated
-from pairingd.ibe._keys import PrivateKey, Share, read_text
+from pairingd.ibe._keys import PrivateKey, Share
 
 MOST_SHARES = 255
 MOST_EPOCH_DAYS = 65535

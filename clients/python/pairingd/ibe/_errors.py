@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pairingd import _native
+from pairingd import _native, errors
+from pairingd.errors import BadKeyError as BadKeyError
 from pairingd.errors import PairingdError
 
 
@@ -13,17 +14,11 @@ class BadNameError(PairingdError, ValueError):
     code = "bad_name"
 
 
-class BadKeyError(PairingdError, ValueError):
-    """A private key, a share or an authority cannot be read or made."""
-
-    code = "bad_key"
-
-
 class DecryptionError(PairingdError, ValueError):
     """A file does not open."""
 
 
-class WrongKeyError(DecryptionError):
+class WrongKeyError(DecryptionError, errors.WrongKeyError):
     """The file is not for this key, or the part of its header that was has been altered."""
 
     code = "wrong_key"

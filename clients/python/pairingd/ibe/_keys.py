@@ -1,29 +1,17 @@
 """Private keys and shares. Neither can be printed or pickled, and only `save` writes one."""
 
-import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from pairingd import _native
 from pairingd._local.files import StrPath, write_secret
-from pairingd.errors import VerificationError
-from pairingd.ibe._errors import BY_CODE, BadKeyError, translated
+from pairingd._local.key_files import read_text
+from pairingd.errors import BadKeyError, VerificationError
+from pairingd.ibe._errors import BY_CODE, translated
 
 if TYPE_CHECKING:
     from pairingd._api.clients import Client
     from pairingd._api.results import Results
-
-# A daily key for 179 years has 11 MB.
-_LONGEST_FILE_BYTES = 16 << 20
-
-
-def read_text(path: StrPath) -> str:
-    with Path(path).open("rb") as file:
-        data = file.read(_LONGEST_FILE_BYTES + 1)
-    if len(data) > _LONGEST_FILE_BYTES:
-        raise BadKeyError(f"{path} is too large to be a key or an authority's file")
-    return data.decode(json.detect_encoding(data), "replace")
 
 
 class Share:

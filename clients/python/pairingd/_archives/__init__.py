@@ -1,0 +1,1 @@
+"""Archives: the input and output around the operations, whose logic is in Rust."""

@@ -1,0 +1,1 @@
+"""Archives: encrypted segments, their uploads and their search."""
