@@ -10,6 +10,22 @@ import { Transport } from "./transport.js";
 
 const INVALID = { code: "invalid", message: "it is not valid" };
 
+/**
+ * @typedef {{transport: Transport, concurrency: number}} Connection
+ * @type {WeakMap<object, Connection>}
+ */
+const connections = new WeakMap();
+
+/**
+ * What archives need of a client. They are a module of their own, since they load WebAssembly.
+ * @param {object} client
+ */
+export function connectionOf(client) {
+  const connection = connections.get(client);
+  if (!connection) throw new TypeError("the first argument must be a Client");
+  return connection;
+}
+
 /** @implements {Api} */
 export class Client {
   #batcher;
@@ -27,6 +43,7 @@ export class Client {
     const transport = new Transport(url, settings);
     this.#batcher = new Batcher(transport, batchSize);
     this.#concurrency = concurrency;
+    connections.set(this, { transport, concurrency });
     /** @type {Api["indexes"]} */
     this.indexes = new Indexes(transport, this.#batcher, concurrency);
   }

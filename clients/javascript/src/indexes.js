@@ -2,7 +2,8 @@
 
 import { gatherDevices, gatherErrors, mapConcurrently } from "./batches.js";
 import { writeRequest } from "./bytes.js";
-import { PairingdError, rejectBadItems } from "./errors.js";
+import { rejectBadItems } from "./errors.js";
+import { named } from "./names.js";
 import { ROUTES } from "./tables.js";
 
 /** @typedef {import("./types.js").Indexes} Api */
@@ -141,19 +142,6 @@ export class Indexes {
     } while (pages.at(-1).more);
     return pages;
   }
-}
-
-/**
- * The route to one index.
- * @param {import("./tables.js").Route} route
- * @param {string} name
- */
-function named(route, name) {
-  // Checked here, since `fetch` would resolve a name such as ".." to another route.
-  if (typeof name !== "string" || !/^[\w-]{1,64}$/.test(name)) {
-    throw new PairingdError("bad_request", "an index's name is 1 to 64 of A-Z, a-z, 0-9, _ and -");
-  }
-  return { ...route, path: route.path.replace("{name}", name) };
 }
 
 /**

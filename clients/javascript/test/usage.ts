@@ -1,6 +1,7 @@
 // Compiled, and never run: the declarations accept right calls and refuse wrong ones.
 
 import { Client, PairingdError } from "pairingd";
+import { Archive, ArchiveKey } from "pairingd/archive";
 import { Authority } from "pairingd/ibe";
 
 const client = new Client("http://127.0.0.1:8080", { apiKey: "key" });
@@ -22,6 +23,13 @@ await client.verifyBls({ signatures: [] });
 for await (const document of client.indexes.documents("mail")) {
   await client.indexes.add("copy", { documents: [document] });
 }
+
+const archive = await Archive.create(client, "mail", ArchiveKey.generate());
+await archive.add([{ id: 1, text: "Lunch?", fields: { to: ["bob"] }, date: new Date() }]);
+(await archive.search("lunch", { limit: 20 }))[0].id satisfies string;
+await archive.importFrom(archive.export());
+// @ts-expect-error: a document has text.
+await archive.add([{ id: 1 }]);
 
 new PairingdError("overloaded", "wait").retryAfter satisfies number | undefined;
 

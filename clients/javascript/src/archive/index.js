@@ -1,0 +1,2 @@
+export { Archive } from "./archive.js";
+export { ArchiveKey } from "./key.js";
