@@ -20,17 +20,17 @@ from support.service import ROOT, wait_for
 class Postgres:
     """A context manager. A test may stop it and start it again. With `primary`, it is a standby."""
 
-    def __init__(self, primary=None, settings=()):
+    def __init__(self, primary=None, settings=(), parent=None, port=None):
         self.settings = list(settings)
         bindir = subprocess.check_output([program("pg_config"), "--bindir"], text=True)
         self._bin = Path(bindir.strip())
-        self.folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="pairingd-postgres-", dir=parent))
         self._names = itertools.count()
         self._as_user = {"cwd": self.folder}
         if os.geteuid() == 0:
             self._leave_root()
         with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+            self.port = port or probe.getsockname()[1]
         if primary:
             command = ["pg_basebackup", "-d", primary.url(), "-R", "--checkpoint=fast"]
         else:

@@ -1,0 +1,1 @@
+"""The soak of the store: two replicas under faults, with a history that a model checks."""
