@@ -229,9 +229,10 @@ def test_a_damaged_row_is_an_error_until_it_is_repaired(archive, sql, table, col
     assert sorted(ids(archive.search("x"))) == sorted(ALL)
 
 
-def test_an_archive_whose_own_row_is_damaged_can_be_deleted(archive, sql):
+@pytest.mark.parametrize("column", ["position", "fingerprint", "token_hash"])
+def test_an_archive_whose_own_row_is_damaged_can_be_deleted(archive, sql, column):
     [(id,)] = sql("SELECT id FROM pairingd_archives WHERE name = :name", name=archive.name)
-    spoil(sql, "archives", "position", id)
+    spoil(sql, "archives", column, id)
     with pytest.raises(StoreDamagedError, match="delete it"):
         archive.search("x")
     archive.delete()

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -125,6 +126,45 @@ def test_a_search_holds_memory_for_what_it_finds():
                 archive.search("large")
         assert len(archive.search("large")) == 10
         wait_for(lambda: not service.metric("pairingd_request_memory_bytes"), seconds=30)
+
+
+PAUSING = """
+import asyncio, sys
+from pathlib import Path
+from pairingd._commands import main
+from pairingd_server.archives.searching import Search
+
+gate, pair = Path(sys.argv.pop(1)), Search._pair
+
+async def pause_and_pair(*arguments):
+    if not gate.exists():
+        gate.touch()
+        while not gate.read_text():
+            await asyncio.sleep(0.01)
+    return await pair(*arguments)
+
+Search._pair = pause_and_pair
+main()
+"""
+
+
+def test_a_document_that_is_replaced_during_the_pairings_is_found(tmp_path):
+    gate = tmp_path / "gate"
+    with (
+        Service(command=[sys.executable, "-c", PAUSING, gate]) as service,
+        Client(service.url) as client,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        archive = new_archive(client)
+        archive.add(letters("x"))
+        gate.write_text("open")
+        archive.search("x")  # From now on the client sends its trapdoor unasked.
+        gate.unlink()
+        hits = thread.submit(archive.search, "x")
+        wait_for(gate.exists, "the search to begin", 60)
+        archive.add(letters("x y"), replace=True)
+        gate.write_text("open")
+        assert ids(hits.result()) == ["0"]
 
 
 @pytest.mark.parametrize("operation", ["merge", "rotate"])

@@ -155,6 +155,9 @@ class Search:
             page.archive.rewrites,
         ):
             return None
+        # The caller takes this for where the search began, and goes back for what replaced a
+        # document beyond it.
+        archive.position = page.archive.position
         found: list[tuple[int, bytes, list[tuple[int, rows.Record]]]] = []
         until, count, size, last = page.after, 0, 0, None
         wanted = self._wanted(tx, page, search)

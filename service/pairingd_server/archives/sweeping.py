@@ -24,7 +24,8 @@ def delete(tx: Transaction, name: str, credentials: Credentials | None) -> None:
     archive, intact = catalog.find_unchecked(tx, name)
     if not archive or (archive.deleted and intact):
         raise catalog.no_such_archive(name)
-    if credentials:
+    # In a damaged row, the key may be what is damaged. The API key's right still holds.
+    if credentials and intact:
         catalog.check_key(archive, credentials)
     states = [state.value for state in State if state is not State.DEAD]
     segments.kill(tx, table.c.state.in_(states), table.c.archive_id == archive.id)
