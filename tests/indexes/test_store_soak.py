@@ -24,12 +24,15 @@ def test_nothing_acknowledged_is_lost_undone_or_missed(kind, faults, costly):
         soak.run(faults, max(costly, len(cluster.costly)))
     print(f"\n{soak.report()}")
     assert soak.violations() == []
-    assert soak.faults.keys() == {*cluster.cheap, *cluster.costly, "timeout", "flipped_bit"}
+    assert soak.faults.keys() >= {*cluster.cheap, *cluster.costly, "timeout", "flip_in_index"}
+    if costly:
+        assert soak.faults.keys() >= {"flip_in_archive", "kill_client"}
 
 
 SABOTAGE = {
     "no fence": "import pairingd_server.store.attempt as m; m.Attempt.check = lambda _: None",
     "no map": "import pairingd_server.indexes.position_map as m; m.first_missing = lambda *_: 0",
+    "no cover": "import pairingd_server.archives.segments as m; m._check_cover = lambda *_: None",
 }
 
 

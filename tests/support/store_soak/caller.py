@@ -99,4 +99,4 @@ class Caller:
 
         with suppress(StoreError):
             if self.soak.cluster.stores[self.tenant].write(step):
-                self.soak.count(self.soak.faults, "flipped_bit")
+                self.soak.count(self.soak.faults, f"flip_in_{self.KIND}")

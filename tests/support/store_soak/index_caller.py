@@ -81,13 +81,13 @@ class IndexCaller(Caller):
                 self._list()
 
     def _damage(self):
-        """One row at a time is damaged, in the whole store."""
-        if not self.soak.damaging.acquire(blocking=False):
+        """One row of an index at a time is damaged, in the whole store."""
+        if not self.soak.damaging[self.KIND].acquire(blocking=False):
             return
         try:
             self._damage_and_repair(self.chance.choice(list(self._last_versions)))
         finally:
-            self.soak.damaging.release()
+            self.soak.damaging[self.KIND].release()
 
     def _damage_and_repair(self, id):
         documents, indexes, positions = schema.documents, schema.indexes, schema.positions

@@ -8,6 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from support.store_soak.archive_callers import Owner, Searcher
 from support.store_soak.caller import FailedError
 from support.store_soak.cluster import TENANTS
 from support.store_soak.history import violations
@@ -20,10 +21,13 @@ class Soak:
     def __init__(self, cluster, seed):
         self.cluster, self.seed = cluster, seed
         self.faults, self.failures, self.requests = Counter(), Counter(), Counter()
-        self.damaging = threading.Lock()
+        self.damaging = {kind.KIND: threading.Lock() for kind in (IndexCaller, Owner)}
         self._counting = threading.Lock()
         self._over = threading.Event()
         self.callers = [IndexCaller(self, t, name) for t in TENANTS for name in IndexCaller.NAMES]
+        for tenant in TENANTS:
+            owner = Owner(self, tenant, "owner")
+            self.callers += [owner, Searcher(owner, "searcher")]
 
     def count(self, counter, kind):
         with self._counting:
