@@ -145,6 +145,7 @@ def test_a_bad_document_is_named_and_costs_no_other(archive):
         "date is not": {"id": "a", "text": "x", "date": "03/01/2026"},
         "belongs beside": {"id": "a", "text": "x", "fields": {"Date": "x"}},
         "no query could name": {"id": "a", "text": "x", "fields": {"a b": "x"}},
+        "up to 64 bytes": {"id": "a", "text": "x", "fields": {"a" * 65: "x"}},
         "1024 bytes": {"id": "a" * 1025, "text": "x"},
         "1048576 bytes": {"id": "a", "text": "x", "note": "n" * (1 << 20)},
         "is an object": "x",

@@ -292,6 +292,12 @@ def test_a_senders_rubbish_costs_nobody_else_anything(stored, archive, sql):
     assert archive.erase_set_aside() == 2
 
 
+def test_a_record_that_would_swell_in_a_merge_is_rubbish(stored, archive):
+    swelling = {"id": "z", "text": "x", "fields": {"f" * 65: "x"}}
+    assert upload(stored, archive, seal(keys_of(archive), [swelling])).json()["added"] == 1
+    assert archive.merge().set_aside == 1
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

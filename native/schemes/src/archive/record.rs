@@ -97,7 +97,8 @@ impl Record {
         let mut text = || String::from_utf8(cursor.sized()?.to_vec()).ok();
         let (id, note, words) = (text()?, text()?, text()?);
         let record = Self { id, date, note: has_note.then_some(note), content_hash, words };
-        (bytes.len() <= MAX_PLAIN_BYTES).then_some(record)
+        let names_fit = record.words().all(|(field, _)| field.len() <= words::MAX_FIELD_BYTES);
+        (names_fit && bytes.len() <= MAX_PLAIN_BYTES).then_some(record)
     }
 }
 

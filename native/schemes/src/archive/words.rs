@@ -7,6 +7,9 @@ use caseless::Caseless;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
+/// Each term repeats its field's name, so a long one would multiply a record's size.
+pub const MAX_FIELD_BYTES: usize = 64;
+
 /// NFKC and case folding, without the characters that cannot be seen.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
@@ -131,7 +134,8 @@ pub fn contains(word: &str, sought: &str) -> bool {
 pub fn field_name(name: &str) -> Option<String> {
     let name = fold(name);
     let is_allowed = |c| is_in_word(c) || matches!(c, '_' | '-');
-    (name.starts_with(char::is_alphabetic) && name.chars().all(is_allowed)).then_some(name)
+    let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(is_allowed);
+    (is_plain && name.len() <= MAX_FIELD_BYTES).then_some(name)
 }
 
 #[cfg(test)]
