@@ -161,7 +161,7 @@ def save(tx: Transaction, archive: Archive, leeway: int = 0) -> None:
     archive.bytes = size
     values = _values(archive)
     changes = dict(zip(_NAMES[1:], values[1:], strict=True))
-    tx.execute(_UPDATE, {**changes, "checksum": checksum(*values), "row": archive.id})
+    tx.run(_UPDATE, {**changes, "checksum": checksum(*values), "row": archive.id})
 
 
 def _damaged(name: str) -> StoreError:

@@ -99,8 +99,7 @@ def append(
 def read_buckets(tx: Transaction, archive: Archive, ids: Sequence[int]) -> list[bytes]:
     intact = {
         id: postings
-        for among in tx.among(buckets.c.id, ids)
-        for id, stored, postings in tx.execute(_BUCKETS.where(among)).all()
+        for id, stored, postings in tx.look_up(_BUCKETS, buckets.c.id, ids)
         if isinstance(postings, bytes) and crc32(postings, crc32(_ID(id))) == stored
     }
     try:
@@ -135,11 +134,7 @@ def _most_sizes(tx: Transaction, places: Sequence[tuple[Segment, int]]) -> list[
     if sum(bounds) <= BATCH_BYTES:
         return bounds
     ids = [row_id(*place) for place in places]
-    sizes = {
-        id: size
-        for among in tx.among(records.c.id, ids)
-        for id, size in tx.execute(_SIZES.where(among))
-    }
+    sizes = dict(tx.look_up(_SIZES, records.c.id, ids))
     return [sizes.get(id) or 0 for id in ids]
 
 
@@ -147,11 +142,7 @@ def _read_batch(
     tx: Transaction, batch: Sequence[tuple[Segment, int]]
 ) -> Iterator[tuple[Segment, int, Record | None]]:
     ids = [row_id(*place) for place in batch]
-    found = {
-        row[0]: row
-        for among in tx.among(records.c.id, ids)
-        for row in tx.execute(_RECORDS.where(among)).all()
-    }
+    found = {row[0]: row for row in tx.look_up(_RECORDS, records.c.id, ids)}
     for (segment, number), id in zip(batch, ids, strict=True):
         yield segment, number, _record(segment, found.get(id, ()))
 
@@ -174,7 +165,7 @@ def count_up_to(tx: Transaction, archive: Archive, segment: Segment, position: i
 
     def position_of(number: int) -> int:
         id = row_id(segment, number)
-        rank, stored = tx.execute(_RANK, {"id": id}).first() or (None, None)
+        rank, stored = next(iter(tx.run(_RANK, {"id": id})), (None, None))
         if not isinstance(rank, int) or crc32(_ID_AND_RANK(id, rank)) != stored:
             raise segments.damage(archive, "a record")
         return segment.base + rank
@@ -186,7 +177,7 @@ def count_up_to(tx: Transaction, archive: Archive, segment: Segment, position: i
 
 def holders_in(tx: Transaction, segment: Segment) -> list[Holder]:
     ends = {"first": row_id(segment, 0), "last": row_id(segment, segment.records - 1)}
-    return list(map(Holder._make, tx.execute(_NAMES, ends).all()))
+    return list(map(Holder._make, tx.run(_NAMES, ends)))
 
 
 def live_holders(
@@ -196,8 +187,7 @@ def live_holders(
     skipped = besides and besides.id
     found = [
         Holder._make(row)
-        for among in tx.among(records.c.handle, sorted(set(handles)))
-        for row in tx.execute(_HOLDERS.where(among)).all()
+        for row in tx.look_up(_HOLDERS, records.c.handle, sorted(set(handles)))
         if row[1] >> NUMBER_BITS != skipped
     ]
     live = segments.live_by_id(tx, archive, {each.id >> NUMBER_BITS for each in found})

@@ -78,7 +78,8 @@ _SPLIT = (
     .limit(1)
     .offset(bindparam("skipped"))
 )
-_OF_UPLOAD = _ALL.add_columns(table.c.state).where(
+_WITH_STATE = _ALL.add_columns(table.c.state)
+_OF_UPLOAD = _WITH_STATE.where(
     table.c.upload == bindparam("upload"), table.c.serial == bindparam("serial")
 )
 
@@ -111,7 +112,7 @@ def _rows(
     tx: Transaction, query: Select[Any], archive: Archive, after: int, until: int, most: int
 ) -> Sequence[Sequence[Any]]:
     where = {"archive": archive.id, "after": after, "until": until, "most": most}
-    return tx.execute(query, where).all() if after < until else []
+    return tx.run(query, where) if after < until else []
 
 
 def _check_cover(archive: Archive, rising: Sequence[Segment], after: int, until: int) -> None:
@@ -154,7 +155,7 @@ def splits(
     found: list[int] = []
     while len(found) < count and after < until:
         where = {"archive": archive.id, "after": after, "until": until, "skipped": step - 1}
-        start = tx.execute(_SPLIT, where).scalar()
+        start = next((start for (start,) in tx.run(_SPLIT, where)), None)
         if not isinstance(start, int) or start <= after:
             break
         found.append(until := start)
@@ -163,22 +164,20 @@ def splits(
 
 def live_by_id(tx: Transaction, archive: Archive, ids: Iterable[int]) -> dict[int, Segment]:
     """Those of the ids that are this archive's live segments."""
-    query = _ALL.add_columns(table.c.state)
-    rows = (
-        row
-        for among in tx.among(table.c.id, sorted(ids))
-        for row in tx.execute(query.where(among))
-        if row.archive_id == archive.id and row.state == State.LIVE
-    )
-    return {segment.id: segment for segment in _checked(archive, rows)}
+    rows = tx.look_up(_WITH_STATE, table.c.id, sorted(ids))
+    return {segment.id: segment for segment in _own(archive, rows, State.LIVE)}
 
 
 def of_upload(
     tx: Transaction, archive: Archive, upload: bytes, serial: int, state: State
 ) -> Segment | None:
-    rows = tx.execute(_OF_UPLOAD, {"upload": upload, "serial": serial}).all()
-    own = [row for row in rows if row.archive_id == archive.id and row.state == state]
-    return next(iter(_checked(archive, own)), None)
+    rows = tx.run(_OF_UPLOAD, {"upload": upload, "serial": serial})
+    return next(iter(_own(archive, rows, state)), None)
+
+
+def _own(archive: Archive, rows: Iterable[Sequence[Any]], state: State) -> list[Segment]:
+    """Those rows of `_WITH_STATE` that are the archive's, and in this state."""
+    return _checked(archive, (row for row in rows if (row[1], row[-1]) == (archive.id, state)))
 
 
 def in_state(tx: Transaction, archive: Archive, state: State, most: int) -> list[Segment]:
@@ -207,7 +206,9 @@ def save(tx: Transaction, segments: Iterable[Segment], state: State) -> None:
         )
         for values in map(_values, segments)
     ]
-    if changes:
+    if len(changes) == 1:
+        tx.run(_UPDATE, changes[0])
+    elif changes:
         tx.execute(_UPDATE, changes)
 
 

@@ -60,6 +60,10 @@ class Dialect(ABC):
         """The condition that a column has one of these values."""
 
     @abstractmethod
+    def among_as_text(self, values: Sequence[Any]) -> tuple[str, Sequence[Any]]:
+        """The same for the driver: what follows the column's name, and its parameters."""
+
+    @abstractmethod
     def insert(
         self, connection: Connection, table: Table, names: list[str], rows: Sequence[Sequence[Any]]
     ) -> None:

@@ -110,6 +110,9 @@ class Postgres(Dialect):
     def among(self, column: Column[Any], values: Sequence[Any]) -> ColumnElement[bool]:
         return column == any_(literal(list(values), ARRAY(column.type)))
 
+    def among_as_text(self, values: Sequence[Any]) -> tuple[str, Sequence[Any]]:
+        return "= ANY(%b)", [list(values)]
+
     def insert(
         self, connection: Connection, table: Table, names: list[str], rows: Sequence[Sequence[Any]]
     ) -> None:

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from sqlalchemy import Column, ColumnElement, Connection, QueuePool, Table, create_engine
 
+from pairingd_server.store import plain
 from pairingd_server.store.dialect import (
     BUSY,
     FULL,
@@ -201,15 +202,18 @@ class Sqlite(Dialect):
     def among(self, column: Column[Any], values: Sequence[Any]) -> ColumnElement[bool]:
         return column.in_(values)
 
+    def among_as_text(self, values: Sequence[Any]) -> tuple[str, Sequence[Any]]:
+        return f"IN ({','.join('?' * len(values))})", values
+
     def insert(
         self, connection: Connection, table: Table, names: list[str], rows: Sequence[Sequence[Any]]
     ) -> None:
-        statement = table.insert().compile(self.engine, column_keys=names)
-        connection.exec_driver_sql(str(statement), list(rows))
+        statement = plain.compiled(plain.insertion(table), self.engine.dialect, tuple(names))
+        _driver(connection).executemany(statement.text, rows)
 
     def size(self, connection: Connection) -> int:
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        return int(connection.exec_driver_sql(query).scalar_one())
+        return int(plain.run(connection, query, ())[0][0])
 
     def explain(self, error: BaseException, detail: str) -> StoreError:
         kind, cause = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    ClauseElement,
     Column,
     ColumnElement,
     Connection,
@@ -15,7 +16,7 @@ from sqlalchemy import (
     select,
 )
 
-from pairingd_server.store import schema
+from pairingd_server.store import plain, schema
 from pairingd_server.store.dialect import Dialect
 
 # SQLite before 3.32 takes at most 999 values in a statement.
@@ -49,6 +50,22 @@ class Transaction:
     ) -> "CursorResult[*tuple[Any, ...]]":
         return self.connection.execute(statement, parameters)
 
+    def run(self, statement: ClauseElement, parameters: Mapping[str, Any]) -> list[Any]:
+        """A quicker `execute`, for the statements that `plain` describes. Its rows are tuples."""
+        compiled = plain.compiled(statement, self.connection.dialect, tuple(parameters))
+        return plain.run(self.connection, compiled.text, compiled.values(parameters))
+
+    def look_up(
+        self, query: ClauseElement, column: Column[Any], values: Sequence[Any]
+    ) -> list[Any]:
+        """Runs a query with no condition likewise, on the rows whose column has such a value."""
+        text, found = plain.compiled(query, self.connection.dialect).text, []
+        for start in range(0, len(values), _VALUES_AT_ONCE):
+            among, parameters = self.dialect.among_as_text(values[start : start + _VALUES_AT_ONCE])
+            whole = f'{text} WHERE "{column.name}" {among}'
+            found += plain.run(self.connection, whole, parameters)
+        return found
+
     def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
         """Inserts in bulk. Values are in the columns' order, without an id that counts itself."""
         if rows:
@@ -57,7 +74,7 @@ class Transaction:
 
     def insert_one(self, table: Table, values: Mapping[str, Any]) -> int:
         """Inserts a row, and gives the id that it got."""
-        key = self.execute(table.insert(), values).inserted_primary_key
+        key = self.execute(plain.insertion(table), values).inserted_primary_key
         assert key
         return int(key[0])
 
@@ -68,5 +85,5 @@ class Transaction:
 
     def room(self) -> int:
         """What is left of the quota. It is negative if the quota has been lowered."""
-        used = self.execute(_USED, {"tenant": self.tenant}).one()
+        [used] = self.run(_USED, {"tenant": self.tenant})
         return self.quota - sum(int(each or 0) for each in used)
