@@ -69,9 +69,10 @@ def test_an_endless_header_is_refused(bob, line):
         bob.decrypt(b"age-encryption.org/v1\n" + line * ((17 << 20) // len(line)))
 
 
-def test_pasted_armour_opens(authority, bob):
+@pytest.mark.parametrize("end", [b"\r\n", b"  \n", b"\n\t ", b"\n\n"])
+def test_pasted_armour_opens(authority, bob, end):
     armour = authority.encrypt(b"hello", BOB, armor=True)
-    assert bob.decrypt(b"\xef\xbb\xbf\r\n " + armour.replace(b"\n", b"\r\n") + b" \n") == b"hello"
+    assert bob.decrypt(b"\xef\xbb\xbf\r\n " + armour.replace(b"\n", end) + b" \n") == b"hello"
 
 
 def test_a_wrong_key_says_what_the_file_needs(authority, bob):

@@ -10,6 +10,7 @@ use super::{
     error::{Error, Kind},
     private_key::PrivateKey,
     stanza::{WrappedKey, damaged_header},
+    trimmed::Trimmed,
     unwrap::{Pair, unwrap_all},
 };
 use crate::Secret;
@@ -87,7 +88,7 @@ fn without_armor(mut source: Source<'_>) -> io::Result<Source<'_>> {
     loop {
         match source.fill_buf()?.first() {
             Some(byte) if PADDING.contains(byte) => source.consume(1),
-            Some(b'-') => return Ok(Box::new(ArmoredReader::new(source))),
+            Some(b'-') => return Ok(Box::new(ArmoredReader::new(Trimmed::new(source)))),
             // The armour's reader would pass a binary file on too, but 48 bytes at a time.
             _ => return Ok(source),
         }

@@ -14,6 +14,7 @@ mod share;
 mod stanza;
 mod tables;
 mod text;
+mod trimmed;
 mod unwrap;
 mod wrap;
 
