@@ -9,6 +9,7 @@ are checked by the other. Batches and WebAssembly are in CPU time, and commands 
 
 import argparse
 import base64
+import compileall
 import itertools
 import json
 import os
@@ -132,6 +133,8 @@ def compared(ours: list[list[float]], theirs: list[list[float]]) -> str:
 def commands(size: int, rounds: int) -> Iterator[str]:
     yield "| Command | `age`, s | pairingd, s | Ours over `age`'s | In CPU time | Peak, MiB |"
     yield "| --- | --- | --- | --- | --- | --- |"
+    # As pip does when it installs the package.
+    compileall.compile_dir(Path(ibe.__file__).parents[1], quiet=1)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         AUTHORITY.save(folder / "authority.json")

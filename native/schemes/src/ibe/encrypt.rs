@@ -36,11 +36,11 @@ pub fn encrypt(
     names: &[Name],
     epoch: Epoch,
     armor: bool,
-    source: impl BufRead,
-    sink: impl Write,
+    mut source: impl BufRead,
+    mut sink: impl Write,
 ) -> io::Result<()> {
     let encryptor = encryptors(sender, &[distinct(names)?], epoch).remove(0);
-    write(encryptor, armor, source, sink)
+    write(encryptor, armor, &mut source, &mut sink)
 }
 
 /// Encrypts each message to its own names, as a file of its own.
@@ -59,7 +59,7 @@ pub fn encrypt_all(
             block.iter().map(|message| distinct(message.1)).collect::<Result<Vec<_>, _>>()?;
         for (encryptor, &(message, _)) in encryptors(sender, &names, epoch).into_iter().zip(block) {
             let mut file = Vec::new();
-            write(encryptor, armor, message, &mut file).expect("memory takes any write");
+            write(encryptor, armor, &mut &*message, &mut file).expect("memory takes any write");
             files.push(file);
         }
     }
@@ -78,8 +78,8 @@ fn distinct(names: &[Name]) -> Result<Vec<&Name>, Error> {
 fn write(
     encryptor: Encryptor,
     armor: bool,
-    mut source: impl BufRead,
-    sink: impl Write,
+    source: &mut dyn BufRead,
+    sink: &mut dyn Write,
 ) -> io::Result<()> {
     let format = if armor { Format::AsciiArmor } else { Format::Binary };
     let mut writer = encryptor.wrap_output(ArmoredWriter::wrap_output(sink, format)?)?;
