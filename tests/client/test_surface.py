@@ -3,8 +3,10 @@
 import inspect
 import pickle
 import pkgutil
+import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -12,8 +14,10 @@ import pairingd
 from pairingd import AsyncClient, Client, Curve, Pair, errors
 from pairingd._api import call
 from pairingd._api.codes import error_of
+from pairingd._version import VERSION
 from pairingd_server.requests.errors import ITEM_CODES, STATUSES
 from support.clients import BLS, url_of
+from support.imports import python_imports
 from support.service import ROOT, environment
 
 ROUTES = ["checks", "pairings", "products", "search", "tags", "product_tags", "points"]
@@ -150,3 +154,18 @@ def test_a_plain_call_loads_no_server_code(service, kind, other):
     )
     server = {"pairingd_server", "pairingd_server.emulator", "pairingd._native", "fastapi"}
     assert not loaded & {other, "pydantic", *server}
+
+
+def test_the_client_package_is_part_of_the_full_one_and_declares_what_it_imports():
+    folder = ROOT / "clients/python"
+    full, client = (
+        tomllib.loads((at / "pyproject.toml").read_text())["project"] for at in (ROOT, folder)
+    )
+    assert client["version"] == VERSION
+    for field in "version", "requires-python", "scripts":
+        assert client[field] == full[field]
+    assert set(client["dependencies"]) < set(full["dependencies"])
+    imported = {name.split(".")[0] for names in python_imports(folder).values() for name in names}
+    renamed = {"google": "protobuf", "grpc": "grpcio"}
+    needed = {renamed.get(name, name) for name in imported - sys.stdlib_module_names - {"pairingd"}}
+    assert needed == {re.match(r"[\w-]+", line)[0] for line in client["dependencies"]}
