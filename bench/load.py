@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from pairingd import Curve
 from running import Running, post, running
 
 Rows = Iterator[tuple[str, str]]
@@ -23,9 +24,9 @@ def batch(service: Running, pairs: int) -> bytes:
     return json.dumps(body).encode()
 
 
-def timed(service: Running, body: bytes) -> float:
+def timed(service: Running, body: bytes, route: str = "pairings") -> float:
     began = time.perf_counter()
-    status, _ = post(service.connect(), "pairings", body)
+    status, _ = post(service.connect(), route, body)
     if status != 200:
         raise SystemExit(f"the service answered {status}")
     return time.perf_counter() - began
@@ -48,6 +49,28 @@ def fairness() -> Rows:
             single_pair_times(service, lambda: not large.done()),
         )
         large.result()
+
+
+def long_proof() -> Rows:
+    curve, inputs = Curve("bls12-381"), 8192
+    g1, g2 = (
+        [point.hex() for point in group.multiples(group.generator, range(2, 2 + count))]
+        for group, count in ((curve.g1, inputs + 1), (curve.g2, 3))
+    )
+    key = dict(zip(("vk_beta_2", "vk_gamma_2", "vk_delta_2"), g2, strict=True))
+    public = [str(int.from_bytes(curve.random_scalar())) for _ in range(inputs)]
+    request = {
+        "verification_key": key | {"curve": "bls12381", "vk_alpha_1": g1[0], "IC": g1},
+        "proofs": [{"proof": {"pi_a": g1[1], "pi_b": g2[0], "pi_c": g1[2]}, "public": public}],
+    }
+    body = json.dumps(request).encode()
+    with running("--threads=1") as service, ThreadPoolExecutor() as caller:
+        proofs = caller.submit(lambda: [timed(service, body, "verify/groth16") for _ in range(3)])
+        yield (
+            f"One pair, while one worker verifies proofs with {inputs:,} inputs",
+            single_pair_times(service, lambda: not proofs.done()),
+        )
+        proofs.result()
 
 
 def largest() -> Rows:
@@ -151,7 +174,7 @@ def _beside_stalled(
     yield "Peak memory meanwhile", f"{service.memory_mib('VmHWM'):.0f} MiB"
 
 
-SCENARIOS = {scenario.__name__: scenario for scenario in (fairness, largest, overload, stalled)}
+SCENARIOS = {each.__name__: each for each in (fairness, long_proof, largest, overload, stalled)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SCENARIOS):

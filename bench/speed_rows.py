@@ -7,7 +7,7 @@ from functools import partial
 import speed_batches as batches
 from running import Running
 from speed_batches import BLS, Batch
-from speed_sides import Peers, Round, many_callers, one_by_one, through_rest
+from speed_sides import Peers, Round, in_threads, many_callers, one_by_one, through_rest
 
 Side = Callable[[], Round]
 
@@ -57,6 +57,11 @@ def _workers(rig: Rig, items: int) -> Contest:
     return Contest(partial(send, rig.two_workers), partial(send, rig.one_worker))
 
 
+def _threads(_rig: Rig, items: int) -> Contest:
+    batch = batches.distinct(BLS, items)
+    return Contest(partial(in_threads, 2, batch), partial(in_threads, 1, batch))
+
+
 def _search(trapdoor: str) -> Row:
     def contest(rig: Rig, items: int) -> Contest:
         search, pairs = (
@@ -91,6 +96,9 @@ PAIRING_ROWS = {
         on_every_kernel=False,
     ),
     "workers": Row("BLS12-381, two workers", "our one worker", _workers, on_every_kernel=False),
+    "threads": Row(
+        "BLS12-381, two threads and no service", "our one thread", _threads, on_every_kernel=False
+    ),
     "search-g1": _search("g1"),
     "search-g2": _search("g2"),
 }

@@ -1,12 +1,14 @@
 """The two sides of the speed benchmark: the service behind REST, and the peers' program."""
 
 import json
+import math
 import selectors
 import socket
 import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +16,7 @@ from pathlib import Path
 
 import httptools
 
+from pairingd import Curve
 from running import Running, post
 from speed_batches import Batch
 
@@ -105,6 +108,19 @@ def many_callers(service: Running, batch: Batch) -> Round:
                 key.data.receive()
         seconds = service.cpu_seconds() - start
     return Round(seconds, [json.loads(answers[i])["results"][0]["gt"] for i in range(len(bodies))])
+
+
+def in_threads(threads: int, batch: Batch) -> Round:
+    """With no service, each thread computes an equal part. This is what the machine can give."""
+    request = json.loads(batch.body)
+    pairs = [(bytes.fromhex(pair["g1"]), bytes.fromhex(pair["g2"])) for pair in request["pairs"]]
+    size = math.ceil(len(pairs) / threads)
+    parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+    with ThreadPoolExecutor(threads) as pool:
+        start = time.perf_counter()
+        values = list(pool.map(Curve(request["curve"]).pair_all, parts))
+        seconds = time.perf_counter() - start
+    return Round(seconds, [value.hex() for part in values for value in part])
 
 
 class Peers:

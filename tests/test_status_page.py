@@ -78,10 +78,14 @@ def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file
         sign_in(page, user)
         expect(page.locator("#devices")).to_contain_text("cpu")
         expect(page.locator("#tenant-section")).to_be_hidden()
+        expect(page.locator("#metrics")).to_be_hidden()
         assert "ops" not in service.http.get("/v1/activity").text
         sign_in(page, admin)
         expect(page.locator("#tenants td:nth-child(1)")).to_have_text(["alice", "ops"])
         expect(page.locator("#tenants td:nth-child(3)")).to_have_text(["3", "0"])
+        with page.expect_popup() as metrics:
+            page.click("#metrics")
+        expect(metrics.value.locator("body")).to_contain_text("pairingd_pairings_total")
 
         good = file.read_text()
         file.write_text(good.replace('"admin"', '"<b>admin"'))

@@ -19,10 +19,12 @@ let lastStore = null;
 let key = "";
 let timer;
 
+const headers = () => (key ? { authorization: `Bearer ${key}` } : {});
+
 async function call(path, body) {
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    headers: key ? { authorization: `Bearer ${key}` } : {},
+    headers: headers(),
     body: body && JSON.stringify(body),
   });
   const answer = await response.json();
@@ -126,7 +128,7 @@ async function showStore(isAdmin) {
 function askForKey(hint) {
   byId("key-hint").textContent = hint;
   byId("key-field").hidden = false;
-  byId("problem").hidden = true;
+  byId("problem").hidden = byId("metrics").hidden = true;
   document.querySelector("main").hidden = true;
   byId("key").focus();
 }
@@ -145,6 +147,7 @@ async function refresh() {
     showDevices(devices, samples);
     showPlots(devices, samples);
     showTenants(tenants);
+    byId("metrics").hidden = tenants === null;
     await showStore(tenants !== null);
     byId("problem").hidden = true;
     byId("key-hint").textContent = "";
@@ -180,6 +183,13 @@ byId("batch").addEventListener("submit", async (event) => {
   event.preventDefault();
   byId("answer").textContent = "Working…";
   byId("answer").textContent = await runBatch().catch((error) => error.message);
+});
+// A link cannot carry the key that `/metrics` needs, so the page fetches the text and opens that.
+byId("metrics").addEventListener("click", async (event) => {
+  if (!key) return;
+  event.preventDefault();
+  const response = await fetch("metrics", { headers: headers() });
+  window.open(URL.createObjectURL(await response.blob()));
 });
 byId("key-field").addEventListener("submit", (event) => {
   event.preventDefault();
