@@ -9,6 +9,8 @@ from threading import Thread
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from pairingd import _native
+
 _T = TypeVar("_T")
 
 
@@ -55,6 +57,7 @@ class Threads:
         while step := self._steps.get():
             step()
             del step  # It holds a request's points.
+            _native.wipe_thread()
 
 
 def _run(step: Callable[[], Any], outcome: asyncio.Future[Any]) -> None:
