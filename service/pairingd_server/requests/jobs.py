@@ -66,7 +66,7 @@ class Jobs:
         context.read_seconds += reply.parse_seconds
         context.queue_seconds += reply.queue_seconds
         context.compute_seconds += reply.compute_seconds
-        self._metrics.queue_time.observe(reply.queue_seconds)
+        self._loop.call_soon(self._metrics.queue_time.observe, reply.queue_seconds)
         return reply
 
     def close(self) -> None:
@@ -90,12 +90,12 @@ class Jobs:
                 fault = None
             level = logging.WARNING if state in ("quarantined", "offline") else logging.INFO
             log(level, "card", device=device, state=state, fault=fault)
-        for used in usage:
-            self._metrics.count_usage(*used)
         for job, curve, pairs in accepted:
             self._accept(job, curve, pairs, ended)
         for job, outcome in ended:
             self._end(job, outcome)
+        for used in usage:  # After the replies, so that no caller waits for the counting.
+            self._loop.call_soon(self._metrics.count_usage, *used)
 
     def _accept(
         self, job: int, curve: str, pairs: int, ended: list[tuple[int, _native.Reply | Exception]]
