@@ -33,6 +33,18 @@ def test_an_old_file_is_written_back_whole_in_the_newest_version(file, flags):
     assert json.loads(file.read_text()) == {"version": 3, "keys": [ENTRY], "tenants": {}}
 
 
+def test_version_2_as_released_keeps_every_limit(file):
+    limits = {"expires": "2999-01-31T12:00:00+00:00", "scope": "add"}
+    sender = ENTRY | {"sha256": digest("pd_sender")} | limits
+    old = {"version": 2, "keys": [ENTRY, sender], "tenants": {"old": {"rate": 5000, "weight": 2}}}
+    file.write_text(json.dumps(old))
+    before = Keyring(file).identify("Bearer pd_sender")
+    assert (before.may("add", "a"), before.may("search", "a"), before.rate) == (True, False, 5000)
+    run(file, "keys", "revoke", id_of(run(file, "keygen", "new")))
+    assert json.loads(file.read_text()) == old | {"version": 3}
+    assert Keyring(file).identify("Bearer pd_sender") == before
+
+
 def test_no_key_works_once_the_file_has_not_loaded_for_five_minutes(file, monkeypatch):
     header, now = f"Bearer {run(file, 'keygen', 'new')}", 0
     monkeypatch.setattr(time, "monotonic", lambda: now)

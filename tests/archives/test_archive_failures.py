@@ -225,8 +225,16 @@ def test_a_damaged_row_is_an_error_until_it_is_repaired(archive, sql, table, col
         with pytest.raises(StoreDamagedError):
             archive.merge()
     assert archive.merge(repair=True).lost == lost
+    if column:
+        assert rows_of(sql, [segment]) == 0
     assert archive.add(letters(*["x"] * COUNT)).added == lost
     assert sorted(ids(archive.search("x"))) == sorted(ALL)
+
+
+def test_the_rows_of_a_vanished_segment_block_no_other(client, archive, sql):
+    spoil(sql, "archive_segments", None, segment_ids(sql, archive)[-1])
+    assert new_archive(client).add(letters("x")).added == 1
+    assert archive.merge(repair=True).lost == 5
 
 
 @pytest.mark.parametrize("column", ["position", "fingerprint", "token_hash"])

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pairingd import Client, Document, Entry, errors
+from support.archives import keys_of, letters, new_archive, seal, upload
 from support.clients import url_of
 from support.indexes import Keywords, Routes, as_json
 from support.service import Service
@@ -27,18 +28,36 @@ def with_tags(id, entries):
     return Document(id, [Entry(g1=WORDS.point(2), tags=tags)] * entries)
 
 
-def test_adds_with_many_tags_stay_within_the_budget():
+@pytest.fixture
+def budgeted():
     flags = f"--queue-bytes={128 * MIB}", f"--transfer-bytes={64 * MIB}"
-    with Service("--threads=1", *flags) as service, ThreadPoolExecutor(8) as threads:
-        index = Routes(service, "i", WORDS).create()
-        body = json.dumps({"documents": [as_json(with_tags("a", 512))]}, separators=",:")
-        assert len(body) > 9.5 * MIB
-        before = peak(service)
-        replies = threads.map(lambda _: index.request("POST", "/add", content=body), range(8))
-        statuses = {reply.status_code for reply in replies}
-        assert 200 in statuses
-        assert statuses <= {200, 429}
-        assert peak(service) - before < 192 * MIB
+    with Service("--threads=1", *flags) as service:
+        yield service
+
+
+def check_eight_at_once(service, send):
+    before = peak(service)
+    with ThreadPoolExecutor(8) as threads:
+        statuses = {reply.status_code for reply in threads.map(lambda _: send(), range(8))}
+    assert 200 in statuses
+    assert statuses <= {200, 429}
+    assert peak(service) - before < 192 * MIB
+
+
+def test_adds_with_many_tags_stay_within_the_budget(budgeted):
+    index = Routes(budgeted, "i", WORDS).create()
+    body = json.dumps({"documents": [as_json(with_tags("a", 512))]}, separators=",:")
+    assert len(body) > 9.5 * MIB
+    check_eight_at_once(budgeted, lambda: index.request("POST", "/add", content=body))
+
+
+def test_segments_with_many_small_rows_stay_within_the_budget(budgeted):
+    with Client(budgeted.url) as client:
+        archive = new_archive(client)
+    segment, chance = seal(keys_of(archive), letters("x")), random.Random(0)
+    segment.buckets = [chance.randbytes(16) for _ in range(100_000)]
+    segment.records = [[n, n.to_bytes(16), bytes(16), bytes(80)] for n in range(1, 20_001)]
+    check_eight_at_once(budgeted, lambda: upload(budgeted, archive, segment))
 
 
 def test_a_small_add_does_not_read_the_large_documents_that_it_replaces(new_store):

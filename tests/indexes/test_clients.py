@@ -86,6 +86,10 @@ def test_an_index_from_start_to_end(kind, service):
         client.delete_index(kind)
         with pytest.raises(errors.NotFoundError):
             client.add_documents(kind, [])
+        WORDS.create(client, kind)
+        with pytest.raises(errors.StaleCursorError, match="start again"):
+            client.search_index(kind, trapdoors, cursor=found.cursor)
+        client.delete_index(kind)
 
 
 def test_a_search_goes_out_as_ranges_that_replicas_can_share(service, monkeypatch):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pairingd import errors
+from support.archives import letters, new_archive
 from support.clients import connect
 from support.indexes import Keywords, Routes, failure
 from support.keys import bearer, id_of, keygen, revoke, run
@@ -112,6 +113,23 @@ def test_a_tenant_may_have_a_quota_of_its_own(service, file):
     assert shown in service.http.get("/v1/store").json()["tenants"]
     run(file, "keys", "limit", "small", "--storage=default")
     assert index.add({"b": "w"})["added"] == 1
+
+
+def test_indexes_and_archives_share_the_quota(service, file):
+    key = keygen(file, "both")
+    index = Routes(service, "i", WORDS, key).create()
+    with connect("rest", service, api_key=key) as client:
+        archive = new_archive(client)
+        archive.add(letters("x"))
+        size = archive.info().bytes
+        run(file, "keys", "limit", "both", f"--storage={size + 100}")
+        assert index.add({"a": "w"})["errors"][0]["code"] == "quota_exceeded"
+        labels = {"tenant": "both", "kind": "archives"}
+        wait_for(lambda: service.metric("pairingd_store_tenant_bytes", **labels) == size, seconds=30)
+        archive.delete()
+        assert index.add({"a": "w"})["added"] == 1
+        with pytest.raises(errors.QuotaExceededError):
+            new_archive(client).add(letters("x"))
 
 
 def test_an_admin_clears_away_what_a_departed_tenant_left(service, file):

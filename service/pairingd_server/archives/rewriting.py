@@ -84,6 +84,9 @@ def _take_out_sources(tx: Transaction, archive: Archive, purpose: str, commit: C
         if (archive.position, archive.documents) != (until, documents):
             return False
         segments.kill(tx, *live)
+        if purpose == "repair":
+            has_no_state = table.c.state.not_in([state.value for state in State])
+            segments.kill(tx, table.c.archive_id == archive.id, has_no_state)
         if purpose == "rotate":
             segments.kill(tx, *segments.of(archive, State.ADDING))
         archive.documents = archive.segments = 0

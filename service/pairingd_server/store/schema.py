@@ -132,6 +132,8 @@ archive_segments = Table(
     *_blobs("upload point"),
     Index("pairingd_archive_segments_position", "state", "archive_id", "after"),
     Index("pairingd_archive_segments_upload", "upload", "serial"),
+    # Were a vanished segment's id given out again, its rows would block every new segment's.
+    sqlite_autoincrement=True,
 )
 
 archive_buckets = Table(

@@ -38,6 +38,7 @@ def upgrade() -> None:
         *_numbers("archive_id after until base serial epoch buckets records rows documents"),
         *_numbers("largest size touched checksum"),
         *_blobs("upload point"),
+        sqlite_autoincrement=True,
     )
     op.create_index(f"{segments}_position", segments, ["state", "archive_id", "after"])
     op.create_index(f"{segments}_upload", segments, ["upload", "serial"])
