@@ -79,6 +79,11 @@ def is_bad_shared_point(answer):
     return error_code(answer) in ITEM_CODES
 
 
+def is_unknown_place(response):
+    """No schema can say which cursors and positions an index has given out."""
+    return '"stale_cursor"' in response.text or "cursor must be one that" in response.text
+
+
 def variations(value, schema):
     """The value with one field, at any depth, left out or replaced, or with one more."""
     if "$ref" in schema:
@@ -131,7 +136,7 @@ def test_the_reader_accepts_just_what_the_document_allows(api, name, example):
             # An index's curve is not in the request, so no schema can say which formats it has.
             misfits_index = "index" in name and "point_format on bls12-381" in response.text
             agrees = response.status_code in (200, 504) or is_bad_shared_point(answer)
-            agrees |= misfits_index
+            agrees |= misfits_index or is_unknown_place(response)
         else:
             agrees = response.status_code == 422 or has_item_error(answer)
         if not agrees:
@@ -173,6 +178,8 @@ def test_schemathesis_finds_nothing(api, name):
             # Nor how many bytes an archive's fingerprint has, since that depends on `encoding`.
             if name.startswith("archive_") and re.search(r"must have \d+ bytes", response.text):
                 exempt.append(positive_data_acceptance)
+            if is_unknown_place(response):
+                exempt.append(positive_data_acceptance)
             if error_code(answer) in ("no_device", "deadline_exceeded"):
                 exempt += [not_a_server_error, positive_data_acceptance]
             case.validate_response(response, excluded_checks=exempt)
@@ -181,7 +188,11 @@ def test_schemathesis_finds_nothing(api, name):
 
 
 def test_every_code_that_rust_or_the_service_raises_is_in_the_table():
-    raised = r'(?:RequestError|StoreError|Failure::new)\(\s*"(\w+)"|Code::\w+ => "(\w+)"'
-    sources = [*ROOT.glob("service/pairingd_server/*/*.py"), *ROOT.glob("native/*/src/**/*.rs")]
-    found = {a or b for path in sources for a, b in re.findall(raised, path.read_text())}
-    assert {"bad_json", "not_on_curve", "no_device", "forbidden"} <= found <= ERROR_CODES.keys()
+    def named(pattern, *globs):
+        sources = (path for glob in globs for path in ROOT.glob(glob))
+        return {code for path in sources for code in re.findall(pattern, path.read_text())}
+
+    assert named(r'\w+ = "(\w+)",', "native/encoding/src/error.rs") == set(ITEM_CODES)
+    found = named(r'(?:Request|Store)Error\(\s*"(\w+)"', "service/pairingd_server/*/*.py")
+    found |= named(r'::new\(\s*"(\w+)",', "native/pool/src/request.rs", "native/wire/src/error.rs")
+    assert {"bad_json", "no_device", "forbidden"} <= found <= ERROR_CODES.keys()

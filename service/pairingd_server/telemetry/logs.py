@@ -1,8 +1,8 @@
 """Logs, as one JSON object a line on standard error.
 
 A thread does the writing, so a reader that falls behind costs lines and never holds up serving.
-The standard library's queue, which makes and writes a record for each line, was measured to add
-about a tenth to the processor time of a one-pair request.
+The standard library's queue makes a record for each line. With it, the event loop was counted to
+run 23% more bytecodes for a request of one pair.
 Nothing that a caller wrote is logged but a short request id, since even a path could hold a point.
 """
 

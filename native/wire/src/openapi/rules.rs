@@ -25,6 +25,7 @@ pub fn of(request: &Message) -> Vec<Value> {
             json!({"required": ["g1"], "properties": {"g2": false}}),
             json!({"required": ["g2"], "properties": {"g1": false}}),
         ]),
+        "CreateIndexRequest" => rules.push(unbroken_curves()),
         "PointsRequest" => rules.push(written_forms()),
         _ => {}
     }
@@ -102,6 +103,16 @@ fn without_messages(message: &Message) -> Option<Value> {
         let Kind::Message(item) = field.kind else { return None };
         Some(json!({"properties": {field.name: {"items": without_messages(item)?}}}))
     })
+}
+
+/// A new index is on a curve that is not broken, unless the request says otherwise.
+fn unbroken_curves() -> Vec<Value> {
+    let names: Vec<_> = Curve::ALL.into_iter().filter(|c| !c.broken()).map(Curve::name).collect();
+    let allowed = json!({"allow_broken_curve": {"const": true}});
+    vec![
+        choosing("curve", &names, false),
+        json!({"properties": allowed, "required": ["allow_broken_curve"]}),
+    ]
 }
 
 /// mcl's format has only a compressed form, and the BN curves' standard one has none.
