@@ -5,8 +5,10 @@ import re
 
 from playwright.sync_api import expect
 
+from pairingd import Client
+from support.archives import letters, new_archive
 from support.data import generators
-from support.keys import keygen
+from support.keys import keygen, revoke
 from support.service import Service
 
 expect.set_options(timeout=60_000)
@@ -92,6 +94,29 @@ def test_it_asks_for_a_key_shows_tenants_to_an_admin_and_warns_of_a_bad_key_file
         expect(page.locator("#banners")).to_contain_text("keys[0].<b>admin")
         file.write_text(good)
         expect(page.locator("#banners")).to_be_empty()
+        page.close()
+
+
+def test_it_shows_an_admin_what_each_tenant_stores_and_how_long_searches_take(browser, tmp_path):
+    file = tmp_path / "keys"
+    user, admin = keygen(file, "alice"), keygen(file, "ops", "--admin")
+    with Service("--api-keys", file, f"--store=sqlite:///{tmp_path}/store", key=user) as service:
+        with Client(service.url, api_key=user) as client:
+            archive = new_archive(client)
+            archive.add(letters("lunch", *["dinner"] * 498))
+            archive.add(letters("lunch again", first=499))
+            assert len(archive.search("lunch")) == 2
+        page = browser.new_page()
+        page.goto(service.url)
+        sign_in(page, admin)
+        size = re.compile(r"^0\.\d*[1-9]")
+        expect(page.locator("#storage td")).to_have_text(
+            ["alice", size, "0%", "1", "500", "2", "2"]
+        )
+        expect(page.locator("#archive-searches")).to_have_text(re.compile(r": 1, in [\d.,]+ ms"))
+        revoke(file, user)
+        expect(page.locator("#storage")).to_contain_text("alice (departed)")
+        page.screenshot(path=tmp_path / "storage.png", full_page=True)
         page.close()
 
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from rig.commands import DEPLOY
-from rig.indexes import add_and_find
+from rig.indexes import add_and_find, search_an_archive
 from rig.load import Load
 from rig.stack import Stack
 
@@ -60,6 +60,7 @@ def be_refused_until_scraped(stack, load):
         assert httpx.post(url, json=for_card, trust_env=False).status_code == 503
         assert httpx.post(url, json={"curve": "none"}, trust_env=False).status_code == 422
         add_and_find(f"http://{stack.address('pairingd', 8080)}", str(time.time()))
+        search_an_archive(f"http://{stack.address('pairingd', 8080)}")
         found = stack.prometheus("query", query="up[1m]")["result"]
         return sum(at > began + 1 for series in found for at, _ in series["values"]) >= 2
 

@@ -111,6 +111,24 @@ function showTenants(tenants) {
   fill("tenants", rows);
 }
 
+function showStorage({ tenants, archives }) {
+  const rows = tenants.map(({ tenant, bytes, quota, departed }) => {
+    const own = archives.tenants.find((each) => each.tenant === tenant);
+    const counts = [own?.archives, own?.documents, own?.segments, own?.most_segments];
+    return [
+      departed ? `${tenant} (departed)` : tenant,
+      bytes / 2 ** 20,
+      [`${Math.round((100 * bytes) / quota)}%`, "number"],
+      ...counts.map((count) => count ?? 0),
+    ];
+  });
+  fill("storage", rows);
+  const { searches, search_seconds: seconds } = archives;
+  byId("archive-searches").textContent = searches
+    ? `archive searches here: ${number(searches)}, in ${number((1000 * seconds) / searches)} ms on average`
+    : "";
+}
+
 async function showStore(isAdmin) {
   const now = performance.now() / 1000;
   if (isAdmin && lastStore && now - lastStore.now < STORE_SECONDS) return;
@@ -122,6 +140,7 @@ async function showStore(isAdmin) {
   const state = [store.error ?? store.state, store.state];
   const size = [store.indexes, store.documents, store.entries, store.bytes / 2 ** 20];
   fill("store", [[store.kind, state, ...size.map(Number), Math.max(0, searches), store.errors]]);
+  showStorage(store);
 }
 
 /** Polling stops until a key is given, so that a page left open is no load and no alarm. */
