@@ -35,10 +35,7 @@ pub use pairing::affine_pair::AffinePair;
 /// The optimal ate pairing on BN and BLS12 curves.
 pub mod prime {
     pub use crate::{
-        curves::{
-            prime::*,
-            prime_curve::{Family, PrimeCurve},
-        },
+        curves::{family::Family, prime::*, prime_curve::PrimeCurve},
         pairing::ate::{Ate, Subgroup},
         points::affine::{Affine, G1, G2, Side},
     };

@@ -4,7 +4,7 @@ use std::{any::Any, array, sync::OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 
-use super::prime_curve::Family;
+use super::family::{Family, Polynomials};
 use crate::{
     Kernel,
     abelian::signed_digits,
@@ -20,39 +20,6 @@ pub enum Step {
     Double,
     /// Adds Q, -Q, ψ(Q) or -ψ²(Q), by index. Where t is negative, the loop starts from -Q.
     Add(usize),
-}
-
-/// A family's polynomials in t, by ascending coefficients.
-struct Polynomials {
-    order: &'static [i8],
-    /// Of the Miller loop.
-    length: &'static [i8],
-    /// The libraries' power of the textbook value.
-    power: &'static [i8],
-    /// The coefficients of a polynomial in p², and of one in p, that is 0 modulo r and has norm r.
-    halves: [&'static [i8]; 2],
-    quarters: [&'static [i8]; 4],
-}
-
-impl Polynomials {
-    fn of(family: Family) -> Self {
-        match family {
-            Family::Bn => Self {
-                order: &[1, 6, 18, 36, 36],
-                length: &[2, 6],
-                power: &[0, 2, 6, 12],
-                halves: [&[1, 2], &[0, 2, 6]],
-                quarters: [&[1, 1], &[0, 1], &[0, 1], &[0, -2]],
-            },
-            Family::Bls12 => Self {
-                order: &[1, 0, -1, 0, 1],
-                length: &[0, 1],
-                power: &[3],
-                halves: [&[0, 0, 1], &[-1]],
-                quarters: [&[0, 1], &[-1], &[], &[]],
-            },
-        }
-    }
 }
 
 pub struct Constants<F> {

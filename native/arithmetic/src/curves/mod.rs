@@ -2,6 +2,7 @@
 
 pub mod binary_curve;
 pub mod constants;
+pub mod family;
 pub mod list;
 pub mod prime;
 pub mod prime_curve;

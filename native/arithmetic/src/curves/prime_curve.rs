@@ -1,16 +1,7 @@
 //! What defines a prime curve.
 
-use super::constants::Constants;
+use super::{constants::Constants, family::Family};
 use crate::{Curve, secret::Mask, tower::Tower};
-
-/// The polynomials in t that give p and r.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
-    /// Barreto and Naehrig's, with r = 36t⁴ + 36t³ + 18t² + 6t + 1.
-    Bn,
-    /// Barreto, Lynn and Scott's, with r = t⁴ - t² + 1.
-    Bls12,
-}
 
 /// A curve y² = x³ + b of embedding degree 12.
 pub trait PrimeCurve: Copy + Send + Sync + 'static {

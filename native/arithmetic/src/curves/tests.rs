@@ -3,8 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{
+    family::Family,
     prime::{Bls12_381, Bn254, Bn254a, Sm9},
-    prime_curve::{Family, PrimeCurve},
+    prime_curve::PrimeCurve,
 };
 use crate::{
     field::Field,

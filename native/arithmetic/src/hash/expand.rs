@@ -25,6 +25,11 @@ impl Dst {
         Some(Self(tag))
     }
 
+    /// The tag as it is hashed, without its length.
+    pub(super) fn tag(&self) -> &[u8] {
+        &self.0[..self.0.len() - 1]
+    }
+
     /// `N` elements of the prime field, in the order of `hash_to_field`.
     pub(super) fn hash_to_field<F: Field, const N: usize>(&self, message: &[u8]) -> [F; N] {
         let finish = |hash: Sha256, index: u8| -> [u8; DIGEST_BYTES] {

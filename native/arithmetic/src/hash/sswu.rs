@@ -47,7 +47,7 @@ pub fn map_messages<S: Suite>(messages: &[&[u8]], dst: &Dst) -> Vec<Projective<S
         return Vec::new();
     }
     let SuiteConstants { a, b, z, root, exponent, isogeny } = S::constants();
-    let splat = |constant: &LaneCoordinate<S>| S::gather(|_| constant);
+    let splat = |constant: &LaneCoordinate<S>| S::gather(&|_| constant);
     let [a, b, z, root] = [a, b, z, root].map(splat);
     let constants =
         SuiteConstants { a, b, z, root, exponent: exponent.clone(), isogeny: isogeny.map(splat) };

@@ -7,9 +7,11 @@ use num_bigint::BigUint;
 use super::{
     expand::Dst,
     isogeny::{Isogeny, small},
+    lone,
     sswu::{self, Suite, SuiteConstants},
 };
 use crate::{
+    Kernel,
     abelian::Abelian,
     curves::{prime::Bls12_381, prime_curve::PrimeCurve},
     field::{Field, from_hex},
@@ -39,9 +41,13 @@ pub trait HashToCurve: Sized {
 }
 
 macro_rules! hash_to_curve {
-    ($($side:ident),+) => {$(
+    ($($side:ident: $lone:ident),+) => {$(
         impl HashToCurve for Affine<$side<Bls12_381>> {
             fn hash(messages: &[&[u8]], dst: &Dst) -> Vec<Option<Self>> {
+                if Kernel::for_items(messages.len()) == Kernel::Portable {
+                    let points = messages.iter().map(|message| lone::$lone(message, dst));
+                    return Projective::normalize(&points.collect::<Vec<_>>());
+                }
                 on_lanes!(Bls12_381, messages.len(), L => {
                     cleared::<$side<L>>(messages.len(), sswu::map_messages(messages, dst))
                 })
@@ -61,10 +67,10 @@ macro_rules! hash_to_curve {
         }
     )+};
 }
-hash_to_curve!(G1, G2);
+hash_to_curve!(G1: in_g1, G2: in_g2);
 
 fn gathered<V: GroupLanes>(points: &[V::Element]) -> Vec<V> {
-    let gather = |group: &[V::Element]| V::gather(|lane| &group[lane.min(group.len() - 1)]);
+    let gather = |group: &[V::Element]| V::gather(&|lane| &group[lane.min(group.len() - 1)]);
     points.chunks(V::WIDTH).map(gather).collect()
 }
 

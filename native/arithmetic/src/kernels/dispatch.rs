@@ -23,6 +23,7 @@ pub trait Vectorized: LaneCurve<Single = Self> {
 /// to a vector's instructions, and it panics if the processor lacks them.
 macro_rules! with_lanes {
     ($curve:ty, $kernel:expr, $lanes:ident => $body:expr) => {{
+        #[cfg_attr(target_family = "wasm", allow(unused_imports))]
         use $crate::{
             Kernel,
             kernels::{dispatch::Vectorized, lanes},

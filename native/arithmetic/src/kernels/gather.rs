@@ -1,7 +1,5 @@
 //! Between separate values and the lanes of one.
 
-use std::array;
-
 use crate::tower::{Fp2, Fp12, Line};
 
 /// Holds a `T` in each of its lanes. A field in 64-bit words holds itself, in one lane.
@@ -9,8 +7,8 @@ pub trait Gather<T: 'static>: Sized + 'static {
     /// How many lanes it has.
     const WIDTH: usize;
 
-    /// From the value for each lane.
-    fn gather<'a>(lane: impl Fn(usize) -> &'a T) -> Self;
+    /// From the value for each lane. The function is an object, so that this is compiled only once.
+    fn gather<'a>(lane: &dyn Fn(usize) -> &'a T) -> Self;
     /// The value in each lane.
     fn scatter(&self) -> Vec<T>;
     /// Takes each lane from the source given for it. The choice shows in the time taken.
@@ -18,18 +16,23 @@ pub trait Gather<T: 'static>: Sized + 'static {
 
     /// The same value in every lane.
     fn splat(value: &T) -> Self {
-        Self::gather(|_| value)
+        Self::gather(&|_| value)
     }
 
     /// Fills as many vectors as it takes. The last value is repeated to fill the last one.
     fn pack(values: &[T]) -> Vec<Self> {
-        let vector = |group: &[T]| Self::gather(|lane| &group[lane.min(group.len() - 1)]);
+        let vector = |group: &[T]| Self::gather(&|lane| &group[lane.min(group.len() - 1)]);
         values.chunks(Self::WIDTH).map(vector).collect()
     }
 
     /// Undoes [`Gather::pack`], given how many values there were.
     fn unpack(vectors: &[Self], count: usize) -> Vec<T> {
-        vectors.iter().flat_map(Self::scatter).take(count).collect()
+        let mut values = Vec::with_capacity(vectors.len() * Self::WIDTH);
+        for vector in vectors {
+            values.append(&mut vector.scatter());
+        }
+        values.truncate(count);
+        values
     }
 }
 
@@ -50,7 +53,7 @@ macro_rules! one_lane {
         impl<$($generics)*> $crate::kernels::gather::Gather<Self> for $field {
             const WIDTH: usize = 1;
 
-            fn gather<'a>(lane: impl Fn(usize) -> &'a Self) -> Self {
+            fn gather<'a>(lane: &dyn Fn(usize) -> &'a Self) -> Self {
                 *lane(0)
             }
 
@@ -83,8 +86,8 @@ pub(crate) use one_lane;
 /// The body of a [`Gather`] for a struct, from that of its fields.
 macro_rules! gather_fields {
     ($target:ty, $constructor:ident { $($field:ident),+ }) => {
-        fn gather<'a>(lane: impl Fn(usize) -> &'a $target) -> Self {
-            Self { $($field: Gather::gather(|i| &lane(i).$field)),+ }
+        fn gather<'a>(lane: &dyn Fn(usize) -> &'a $target) -> Self {
+            Self { $($field: Gather::gather(&|i| &lane(i).$field)),+ }
         }
 
         fn scatter(&self) -> Vec<$target> {
@@ -112,20 +115,16 @@ impl<F: Gather<T>, T: Copy + 'static> Gather<Line<T>> for Line<F> {
 impl<F: Gather<T>, T: Copy + 'static> Gather<Fp12<T>> for Fp12<F> {
     const WIDTH: usize = F::WIDTH;
 
-    fn gather<'a>(lane: impl Fn(usize) -> &'a Fp12<T>) -> Self {
-        build(|half, i| Fp2::gather(|index| &lane(index).0[half][i]))
+    fn gather<'a>(lane: &dyn Fn(usize) -> &'a Fp12<T>) -> Self {
+        Fp12::from_fn(|i| Fp2::gather(&|index| lane(index).at(i)))
     }
 
     fn scatter(&self) -> Vec<Fp12<T>> {
-        let lanes: Vec<_> = self.0.as_flattened().iter().map(Fp2::scatter).collect();
-        (0..F::WIDTH).map(|lane| build(|half, i| lanes[3 * half + i][lane])).collect()
+        let lanes: Vec<_> = (0..6).map(|i| self.at(i).scatter()).collect();
+        (0..F::WIDTH).map(|lane| Fp12::from_fn(|i| lanes[i][lane])).collect()
     }
 
     fn pick<'a>(source: impl Fn(usize) -> &'a Self) -> Self {
-        build(|half, i| Fp2::pick(|index| &source(index).0[half][i]))
+        Fp12::from_fn(|i| Fp2::pick(|index| source(index).at(i)))
     }
-}
-
-fn build<F>(coefficient: impl Fn(usize, usize) -> Fp2<F>) -> Fp12<F> {
-    Fp12(array::from_fn(|half| array::from_fn(|i| coefficient(half, i))))
 }

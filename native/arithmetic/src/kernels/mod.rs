@@ -57,12 +57,13 @@ impl Kernel {
     }
 
     /// The time that a full vector takes, in tenths of one item's on the portable kernel. It decides
-    /// when a few items are better computed one by one. The figures are those of BLS12-381 on Zen 5.
+    /// when a few items are better computed one by one. The figures are those of BLS12-381, on
+    /// Zen 5 for AVX-512 and on Zen 3 for AVX2.
     pub(crate) const fn vector_cost(self) -> usize {
         match self {
             Self::Avx512Ifma | Self::IfmaModel => 11,
             Self::Avx512F => 25,
-            Self::Avx2 => 22,
+            Self::Avx2 => 18,
             Self::Portable => 10,
         }
     }

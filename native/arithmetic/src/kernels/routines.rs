@@ -66,6 +66,18 @@ fn split<T>(items: &[T], kernel: Kernel, lone_cost: usize) -> (&[T], &[T]) {
     items.split_at(items.len() - if rest * lone_cost < kernel.vector_cost() { rest } else { 0 })
 }
 
+/// Each item's verdict, from its lane of a vector's test, or from a test of its own.
+fn verdicts<T>(
+    (many, few): (&[T], &[T]),
+    width: usize,
+    vector: &dyn Fn(&[T]) -> Mask,
+    lone: fn(&T) -> Mask,
+) -> Vec<bool> {
+    let masks: Vec<_> = many.chunks(width).map(vector).collect();
+    let lanes = (0..many.len()).map(|i| masks[i / width].lane(i % width));
+    lanes.chain(few.iter().map(lone)).map(Mask::reveal).collect()
+}
+
 /// The routines in the lanes of the curve `L`.
 pub struct InLanes<L>(pub PhantomData<L>);
 
@@ -88,19 +100,15 @@ where
             return vec![true; points.len()];
         }
         let (many, few) = split(points, self.kernel, IN_WORDS);
-        let masks: Vec<_> = Affine::<S>::pack(many).iter().map(S::in_subgroup).collect();
-        let lanes = (0..many.len()).map(|i| masks[i / S::F::WIDTH].lane(i % S::F::WIDTH));
-        lanes.chain(few.iter().map(self.check_lone)).map(Mask::reveal).collect()
+        let check_vector = |group: &[_]| S::in_subgroup(&Affine::<S>::pack(group)[0]);
+        verdicts((many, few), S::F::WIDTH, &check_vector, self.check_lone)
     }
 
     fn decompress(&self, points: &[(F, Mask)]) -> Vec<Option<Affine<T>>> {
         let xs: Vec<F> = points.iter().map(|point| point.0).collect();
         let (many, few) = split(&xs, self.kernel, IN_WORDS);
         let vectors: Vec<_> = S::F::pack(many).iter().map(Affine::<S>::with_x).collect();
-        let found = Affine::unpack(&vectors, many.len()).into_iter();
-        (found.chain(few.iter().map(Affine::<T>::with_x)).zip(points))
-            .map(|(point, &(_, sign))| point.is_on_curve().reveal().then(|| point.with_sign(sign)))
-            .collect()
+        signed(Affine::unpack(&vectors, many.len()), few, points)
     }
 
     fn sums(&self, lists: &[Terms<'_, T>]) -> Vec<Option<Affine<T>>> {
@@ -201,11 +209,7 @@ where
 
     fn in_gt(&self, elements: &[Fp12<F>]) -> Vec<bool> {
         let (many, few) = split(elements, L::KERNEL, IN_WORDS);
-        let lanes = many.chunks(L::Fp::WIDTH).flat_map(|group| {
-            let mask = in_gt::<L>(&Fp12::pack(group)[0]);
-            (0..group.len()).map(move |lane| mask.lane(lane))
-        });
-        lanes.chain(few.iter().map(in_gt::<C>)).map(Mask::reveal).collect()
+        verdicts((many, few), L::Fp::WIDTH, &|group| in_gt::<L>(&Fp12::pack(group)[0]), in_gt::<C>)
     }
 
     fn agrees_at_corners(&self, patterns: Range<usize>) -> bool {
@@ -213,13 +217,27 @@ where
     }
 }
 
+/// Adds the points of the `few` last abscissas to those `found`, and gives each its sign.
+fn signed<T: Side>(
+    found: Vec<Affine<T>>,
+    few: &[T::F],
+    asked: &[(T::F, Mask)],
+) -> Vec<Option<Affine<T>>> {
+    (found.into_iter().chain(few.iter().map(Affine::<T>::with_x)).zip(asked))
+        .map(|(point, &(_, sign))| point.is_on_curve().reveal().then(|| point.with_sign(sign)))
+        .collect()
+}
+
 /// Takes values through the lanes, a few vectors at a time.
 fn in_blocks<F: Copy + 'static, L: PrimeCurve<Fp: Gather<F>>>(
     values: &[Fp12<F>],
     operation: &dyn Fn(Vec<Fp12<L::Fp>>) -> Elements<L>,
 ) -> Vec<Fp12<F>> {
-    let blocks = values.chunks(BLOCK_BYTES / size_of::<Fp12<L::Fp>>() * L::Fp::WIDTH);
-    blocks.flat_map(|block| Fp12::unpack(&operation(Fp12::pack(block)).0, block.len())).collect()
+    let mut results = Vec::with_capacity(values.len());
+    for block in values.chunks(BLOCK_BYTES / size_of::<Fp12<L::Fp>>() * L::Fp::WIDTH) {
+        results.append(&mut Fp12::unpack(&operation(Fp12::pack(block)).0, block.len()));
+    }
+    results
 }
 
 /// Computes some strands in one vector, or else one by one. Gives each one's value and verdict.

@@ -17,7 +17,7 @@ impl<C: BinaryCurve> GroupLanes for Projective<C> {
     type Output = Option<Affine<C>>;
     const WIDTH: usize = 1;
 
-    fn gather<'a>(point: impl Fn(usize) -> &'a Affine<C>) -> Self {
+    fn gather<'a>(point: &dyn Fn(usize) -> &'a Affine<C>) -> Self {
         point(0).to_projective()
     }
 
@@ -35,7 +35,7 @@ impl<C: BinaryCurve> GroupLanes for Gt<Gf4<C>> {
     type Output = Self;
     const WIDTH: usize = 1;
 
-    fn gather<'a>(value: impl Fn(usize) -> &'a Self) -> Self {
+    fn gather<'a>(value: &dyn Fn(usize) -> &'a Self) -> Self {
         *value(0)
     }
 

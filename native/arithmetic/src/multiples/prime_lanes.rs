@@ -32,7 +32,7 @@ pub trait LaneSide: Side<Curve: LaneCurve> {
     type Single: Subgroup;
 
     /// From the coordinate of each lane.
-    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> Self::F;
+    fn gather<'a>(element: &dyn Fn(usize) -> &'a LaneCoordinate<Self>) -> Self::F;
     fn scatter(lanes: &Self::F) -> Vec<LaneCoordinate<Self>>;
     /// As [`GroupLanes::endomorphism`].
     fn endomorphism(point: &Projective<Self>, power: usize) -> Projective<Self>;
@@ -41,7 +41,7 @@ pub trait LaneSide: Side<Curve: LaneCurve> {
 impl<L: LaneCurve<Single: Vectorized>> LaneSide for G1<L> {
     type Single = G1<L::Single>;
 
-    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> L::Fp {
+    fn gather<'a>(element: &dyn Fn(usize) -> &'a LaneCoordinate<Self>) -> L::Fp {
         L::Fp::gather(element)
     }
 
@@ -58,7 +58,7 @@ impl<L: LaneCurve<Single: Vectorized>> LaneSide for G1<L> {
 impl<L: LaneCurve<Single: Vectorized>> LaneSide for G2<L> {
     type Single = G2<L::Single>;
 
-    fn gather<'a>(element: impl Fn(usize) -> &'a LaneCoordinate<Self>) -> Fp2<L::Fp> {
+    fn gather<'a>(element: &dyn Fn(usize) -> &'a LaneCoordinate<Self>) -> Fp2<L::Fp> {
         Fp2::gather(element)
     }
 
@@ -84,8 +84,8 @@ impl<S: LaneSide> GroupLanes for Projective<S> {
     type Output = Option<Self::Element>;
     const WIDTH: usize = <S::Curve as PrimeCurve>::Fp::WIDTH;
 
-    fn gather<'a>(point: impl Fn(usize) -> &'a Self::Element) -> Self {
-        let (x, y) = (S::gather(|lane| &point(lane).x), S::gather(|lane| &point(lane).y));
+    fn gather<'a>(point: &dyn Fn(usize) -> &'a Self::Element) -> Self {
+        let (x, y) = (S::gather(&|lane| &point(lane).x), S::gather(&|lane| &point(lane).y));
         Self { x, y, z: S::F::ONE }
     }
 
@@ -157,12 +157,16 @@ impl<L: LaneCurve> GroupLanes for GtLanes<L> {
     type Output = Self::Element;
     const WIDTH: usize = L::Fp::WIDTH;
 
-    fn gather<'a>(value: impl Fn(usize) -> &'a Self::Element) -> Self {
-        Self(Gt(Fp12::gather(|lane| &value(lane).0)))
+    fn gather<'a>(value: &dyn Fn(usize) -> &'a Self::Element) -> Self {
+        Self(Gt(Fp12::gather(&|lane| &value(lane).0)))
     }
 
     fn scatter(vectors: &[Self]) -> Vec<Self::Element> {
-        vectors.iter().flat_map(|vector| vector.0.0.scatter()).map(Gt).collect()
+        let mut values = Vec::with_capacity(vectors.len() * L::Fp::WIDTH);
+        for Self(Gt(vector)) in vectors {
+            values.extend(vector.scatter().into_iter().map(Gt));
+        }
+        values
     }
 
     fn endomorphism(&self, power: usize) -> Self {

@@ -19,7 +19,7 @@ pub fn sums<T: Side, S: Side<F: Gather<T::F>>>(strands: &[Terms<'_, T>]) -> Vec<
     let table = |slot: usize| {
         let spare = (0..strands.len()).find_map(|lane| term(lane, slot));
         let spare = spare.expect("the longest strand has the slot");
-        Multiples::<S>::new(Affine::gather(|lane| term(lane, slot).unwrap_or(spare).0.point()))
+        Multiples::<S>::new(Affine::gather(&|lane| term(lane, slot).unwrap_or(spare).0.point()))
     };
     let tables: Vec<_> = (0..slots).map(table).collect();
     let identity = Projective::<S>::IDENTITY;

@@ -19,7 +19,7 @@ pub trait GroupLanes: Abelian + Send + Sync + 'static {
     const WIDTH: usize;
 
     /// From the element of each lane.
-    fn gather<'a>(element: impl Fn(usize) -> &'a Self::Element) -> Self;
+    fn gather<'a>(element: &dyn Fn(usize) -> &'a Self::Element) -> Self;
     /// All the lanes in order, with at most one inversion among them.
     fn scatter(vectors: &[Self]) -> Vec<Self::Output>;
     /// On elements of order r, the multiple by p, p² or p³.
@@ -42,7 +42,7 @@ pub trait GroupLanes: Abelian + Send + Sync + 'static {
 
 /// Each element times its own multiplier.
 pub fn multiples<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> Vec<V::Output> {
-    in_blocks::<V, _>(terms, lane_sums)
+    in_blocks::<V, _>(terms, &lane_sums)
 }
 
 /// The sum of each point times its multiplier.
@@ -56,13 +56,14 @@ pub fn sum_of_multiples<P: Point, V: GroupLanes<Element = P, Output = Option<P>>
 /// Deals the terms to the lanes, and gives each lane's sum, with shared doublings (Straus). There
 /// is a sum for each window, so that one table at a time is enough.
 pub fn lane_sums<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> V {
-    let (mut sums, mut term, mut mapped) = (Vec::<V>::new(), V::IDENTITY, [V::IDENTITY; TABLE]);
+    let (mut sums, mut term) = (Vec::<V>::new(), V::IDENTITY);
+    let mut mapped = boxed(vec![V::IDENTITY; TABLE]);
     for group in terms.chunks(V::WIDTH) {
-        let table = table(&V::gather(|lane| &group[lane.min(group.len() - 1)].0));
+        let table = table(&V::gather(&|lane| &group[lane.min(group.len() - 1)].0));
         let multipliers: Vec<&Multiplier> = group.iter().map(|term| term.1).collect();
         for (power, digits) in parts(&multipliers) {
             if power > 0 {
-                mapped.iter_mut().zip(&table).for_each(|(to, from)| *to = from.endomorphism(power));
+                (0..TABLE).for_each(|i| mapped[i] = table[i].endomorphism(power));
             }
             sums.reserve(digits.len().saturating_sub(sums.len()));
             for (window, &digits) in digits.iter().enumerate() {
@@ -83,20 +84,19 @@ pub fn lane_sums<V: GroupLanes>(terms: &[(V::Element, &Multiplier)]) -> V {
 }
 
 /// One element's table for every window, after which its multiples take no doublings.
-pub struct Comb<V>(Vec<Table<V>>);
+pub struct Comb<V>(Vec<Box<Table<V>>>);
 
 impl<V: GroupLanes> Comb<V> {
     pub fn new(element: &V::Element, windows: usize) -> Self {
-        let next = |below: &Table<V>| Some(table(&below[TABLE - 1].double()));
-        Self(
-            std::iter::successors(Some(table(&V::gather(|_| element))), next)
-                .take(windows)
-                .collect(),
-        )
+        let mut tables = vec![table(&V::gather(&|_| element))];
+        for below in 0..windows - 1 {
+            tables.push(table(&tables[below][TABLE - 1].double()));
+        }
+        Self(tables)
     }
 
     pub fn multiples(&self, multipliers: &[&Multiplier]) -> Vec<V::Output> {
-        in_blocks::<V, _>(multipliers, |group| {
+        in_blocks::<V, _>(multipliers, &|group| {
             // Each window's table serves all the parts while it is in the cache.
             let parts = parts(group);
             let (mut sums, mut term) = (vec![V::IDENTITY; parts.len()], V::IDENTITY);
@@ -118,11 +118,17 @@ impl<V: GroupLanes> Comb<V> {
 }
 
 /// The lanes of one vector for each group of items. A block shares its inversion, and bounds memory.
-fn in_blocks<V: GroupLanes, T>(items: &[T], vector: impl Fn(&[T]) -> V) -> Vec<V::Output> {
+fn in_blocks<V: GroupLanes, T>(items: &[T], vector: &dyn Fn(&[T]) -> V) -> Vec<V::Output> {
     const BLOCK: usize = 256;
-    let block =
-        |items: &[T]| first(items.len(), &items.chunks(V::WIDTH).map(&vector).collect::<Vec<_>>());
-    items.chunks(BLOCK).flat_map(block).collect()
+    let (mut outputs, mut vectors) = (Vec::with_capacity(items.len()), Vec::new());
+    for block in items.chunks(BLOCK) {
+        vectors.clear();
+        for group in block.chunks(V::WIDTH) {
+            vectors.push(vector(group));
+        }
+        outputs.append(&mut first(block.len(), &vectors));
+    }
+    outputs
 }
 
 /// The first `count` elements, without the padding of the last lanes.
@@ -151,12 +157,17 @@ fn parts(multipliers: &[&Multiplier]) -> Vec<(usize, Vec<u64>)> {
     (0..PARTS).map(part).filter(|(_, windows)| !windows.is_empty()).collect()
 }
 
-fn table<V: Abelian>(element: &V) -> Table<V> {
-    let mut table = [*element; TABLE];
+/// On the heap, since one of GT in eight lanes takes 86 kB.
+fn table<V: Abelian>(element: &V) -> Box<Table<V>> {
+    let mut table = boxed(vec![*element; TABLE]);
     for i in 1..TABLE {
         table[i] = if i % 2 == 1 { table[i / 2].double() } else { table[i - 1].add(element) };
     }
     table
+}
+
+fn boxed<V>(entries: Vec<V>) -> Box<Table<V>> {
+    entries.into_boxed_slice().try_into().ok().expect("as many as a table has")
 }
 
 /// In each lane, the multiple by that lane's digit.

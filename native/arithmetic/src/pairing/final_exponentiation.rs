@@ -5,7 +5,7 @@ use super::{
     cyclotomic::{Cyclotomic, Elements},
 };
 use crate::{
-    curves::prime_curve::{Family, PrimeCurve},
+    curves::{family::Family, prime_curve::PrimeCurve},
     field::Field,
     secret::Mask,
     tower::Fp12,

@@ -6,10 +6,7 @@
 //! all leave z = 0, which then stays 0, so such a point is refused too.
 
 use crate::{
-    curves::{
-        constants::Step,
-        prime_curve::{Family, PrimeCurve},
-    },
+    curves::{constants::Step, family::Family, prime_curve::PrimeCurve},
     field::{
         Field, invert_all,
         lazy::{Lazy, factor, reduced, unreduced},

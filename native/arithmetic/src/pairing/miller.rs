@@ -122,8 +122,8 @@ fn unprepared_pairs<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
         Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO },
         std::cell::LazyCell::new(Affine::<G2<C>>::from_constants),
     );
-    let p = Affine::<G1<L>>::gather(|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
-    let q = Affine::<G2<L>>::gather(|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1));
+    let p = Affine::<G1<L>>::gather(&|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
+    let q = Affine::<G2<L>>::gather(&|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1));
     (p, q)
 }
 
@@ -136,6 +136,6 @@ fn start_table<'a, C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
     let spare = (0..strands.len()).find_map(pair).expect("the longest strand has the slot");
     let padding = ([C::Fp::ZERO; 2], spare.1);
     let pairs: Vec<_> = (0..L::Fp::WIDTH).map(|lane| pair(lane).unwrap_or(&padding)).collect();
-    let arguments = [0, 1].map(|i| L::Fp::gather(|lane| &pairs[lane].0[i]).corrected());
+    let arguments = [0, 1].map(|i| L::Fp::gather(&|lane| &pairs[lane].0[i]).corrected());
     (pairs.iter().map(|pair| pair.1).collect(), arguments)
 }

@@ -49,6 +49,10 @@ impl<S: Side> Projective<S> {
         }
     }
 
+    pub fn from_jacobian(Jacobian { x, y, z }: &Jacobian<S::F>) -> Self {
+        Self { x: x.product(z), y: *y, z: z.square().product(z) }
+    }
+
     pub fn equals(&self, point: &Affine<S>) -> Mask {
         let (x, y) = (point.x.product(&self.z), point.y.product(&self.z));
         self.x.equals(&x) & self.y.equals(&y) & !self.z.is_zero()
@@ -114,8 +118,7 @@ impl<S: Side> Abelian for Projective<S> {
         let y = S::F::select(z.is_zero(), y, &y.product(&z.square()));
         let mut point = Jacobian { x: x.product(z), y, z: *z };
         (0..times).for_each(|_| point.double());
-        let Jacobian { x, y, z } = &point;
-        *self = Self { x: x.product(z), y: *y, z: z.square().product(z) };
+        *self = Self::from_jacobian(&point);
     }
 
     fn neg(&self) -> Self {

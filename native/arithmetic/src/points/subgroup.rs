@@ -8,7 +8,7 @@ use super::{
     jacobian::Jacobian,
 };
 use crate::{
-    curves::prime_curve::{Family, PrimeCurve},
+    curves::{family::Family, prime_curve::PrimeCurve},
     field::Field,
     pairing::lines::Walk,
     secret::Mask,

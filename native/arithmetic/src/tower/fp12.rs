@@ -1,18 +1,11 @@
 //! Fp12 = Fp2[w]/(w⁶ - ξ), held as two halves in Fp6 = Fp2[v] with v = w².
 
-use std::array;
-
-use super::{Fp2, Tower};
+use super::{Fp2, Fp12, Tower};
 use crate::{
     field::{Field, TABLE, invert_all, operators, read_array},
     pairing::Extension,
     secret::Mask,
 };
-
-/// The coefficient of wⁱ is at `[i % 2][i / 2]`, as in blst and in the `standard` format.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Fp12<F>(pub [[Fp2<F>; 3]; 2]);
 
 operators!(impl [F: Tower] Fp12<F> {
     Add::add = |a, b| Self::from_fn(|i| *a.at(i) + *b.at(i));
@@ -21,18 +14,6 @@ operators!(impl [F: Tower] Fp12<F> {
 });
 
 impl<F: Tower> Fp12<F> {
-    /// From the coefficient of each power of w.
-    #[inline]
-    pub fn from_fn(coefficient: impl Fn(usize) -> Fp2<F>) -> Self {
-        Self(array::from_fn(|half| array::from_fn(|i| coefficient(2 * i + half))))
-    }
-
-    /// The coefficient of wⁱ.
-    #[inline(always)]
-    pub fn at(&self, i: usize) -> &Fp2<F> {
-        &self.0[i % 2][i / 2]
-    }
-
     /// A copy, after an operation that works in place.
     #[inline(always)]
     fn updated(&self, operation: impl FnOnce(&mut Self)) -> Self {
@@ -56,8 +37,8 @@ impl<F: Tower> Fp12<F> {
             elements.iter().map(norm_and_cofactor).unzip();
         invert_all(&mut norms);
         (elements.iter().zip(norms).zip(cofactors))
-            .map(|((f, inverse), cofactor)| {
-                f.conjugate() * Self([cofactor.map(|c| c * inverse), [Fp2::ZERO; 3]])
+            .map(|((f, inverse), [a, b, c])| {
+                f.conjugate() * Self([[a * inverse, b * inverse, c * inverse], [Fp2::ZERO; 3]])
             })
             .collect()
     }
@@ -104,7 +85,8 @@ impl<F: Tower> Field for Fp12<F> {
 
 impl<F: Tower> Extension for Fp12<F> {
     fn conjugate(&self) -> Self {
-        Self([self.0[0], self.0[1].each_ref().map(Fp2::neg)])
+        let [even, [a, b, c]] = &self.0;
+        Self([*even, [a.neg(), b.neg(), c.neg()]])
     }
 
     #[inline(always)]

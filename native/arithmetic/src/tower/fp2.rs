@@ -1,6 +1,6 @@
 //! Fp2 = Fp[u]/(u² - β).
 
-use super::{Coordinate, Tower};
+use super::{Coordinate, Fp2, Tower};
 use crate::{
     field::{
         Field, TABLE,
@@ -9,14 +9,6 @@ use crate::{
     },
     secret::Mask,
 };
-
-/// c0 + c1·u.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Fp2<F> {
-    pub c0: F,
-    pub c1: F,
-}
 
 operators!(impl [F: Tower] Fp2<F> {
     Add::add = F::add2;

@@ -3,6 +3,7 @@
 //! A base field supplies the products of its extensions as a [`Tower`]: `over_blst` for BLS12-381,
 //! `over_fp256` for the smaller fields, and `kernels::lanes` for a vector of elements of either.
 
+mod elements;
 mod fp12;
 mod fp2;
 pub mod gf4;
@@ -11,8 +12,7 @@ mod over_fp256;
 pub mod square_root;
 mod unreduced;
 
-pub use fp2::Fp2;
-pub use fp12::Fp12;
+pub use elements::{Fp2, Fp12, Line};
 use num_bigint::BigUint;
 
 use crate::{
@@ -93,11 +93,4 @@ pub trait Tower: Coordinate {
     /// Multiplies by a + b·w² + c·w³ on an M-type twist, and by c + b·w + a·w³ on a D-type twist.
     /// The coefficient a may be a factor of weight 2.
     fn mul_by_sparse(f: &mut Fp12<Self>, abc: &[Fp2<Self>; 3]);
-}
-
-/// The line y = slope·x - offset on the twist.
-#[derive(Clone, Copy)]
-pub struct Line<F> {
-    pub slope: Fp2<F>,
-    pub offset: Fp2<F>,
 }

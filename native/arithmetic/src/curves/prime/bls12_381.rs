@@ -5,7 +5,10 @@ use blst::*;
 
 use crate::{
     Curve,
-    curves::prime_curve::{Family, PrimeCurve, over_field},
+    curves::{
+        family::Family,
+        prime_curve::{PrimeCurve, over_field},
+    },
     kernels::dispatch::vectorize,
     secret::Mask,
     tower::over_blst::Fp381,

@@ -2,7 +2,10 @@
 
 use crate::{
     Curve,
-    curves::prime_curve::{Family, PrimeCurve, over_field},
+    curves::{
+        family::Family,
+        prime_curve::{PrimeCurve, over_field},
+    },
     field::{
         fp256::{Fp256, Tower256},
         limbs::Limbs,

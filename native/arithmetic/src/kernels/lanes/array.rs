@@ -6,9 +6,11 @@ use std::{
     ops::{Index, IndexMut},
 };
 
+use crate::unrolled::unrolled;
+
 /// # Safety
 /// The type must be laid out as `[T; LEN]` is.
-pub unsafe trait Array<T>:
+pub unsafe trait Array<T: Copy>:
     Copy + Send + Sync + 'static + Index<usize, Output = T> + IndexMut<usize>
 {
     const LEN: usize;
@@ -25,20 +27,24 @@ pub unsafe trait Array<T>:
         }
     }
 
-    /// The same for two arrays, from a pair of elements at a time.
+    /// The same for `K` pairs of arrays that lie side by side.
     #[inline(always)]
-    fn fill_two(
-        [first, second]: [&mut MaybeUninit<Self>; 2],
-        elements: impl Fn(usize) -> [T; 2],
-    ) -> [&mut Self; 2] {
-        // SAFETY: as for `fill`.
+    fn fill_pairs<const K: usize>(
+        room: &mut MaybeUninit<[[Self; 2]; K]>,
+        mut elements: impl FnMut(usize) -> [[T; 2]; K],
+    ) -> &mut [[Self; 2]; K] {
+        const { assert!(K <= 14) }
+        let start = room.as_mut_ptr().cast::<T>();
+        // SAFETY: as for `fill`, since nested arrays have no padding.
         unsafe {
             for i in 0..Self::LEN {
-                let [a, b] = elements(i);
-                first.as_mut_ptr().cast::<T>().add(i).write(a);
-                second.as_mut_ptr().cast::<T>().add(i).write(b);
+                let pairs = elements(i);
+                unrolled!(j < K => {
+                    start.add(2 * j * Self::LEN + i).write(pairs[j][0]);
+                    start.add((2 * j + 1) * Self::LEN + i).write(pairs[j][1]);
+                });
             }
-            [first.assume_init_mut(), second.assume_init_mut()]
+            room.assume_init_mut()
         }
     }
 

@@ -4,7 +4,7 @@
 //! safety argument for every intrinsic here.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::*;
+use std::arch::{asm, x86_64::*};
 
 use super::simd::{Multiply32, Simd, lanewise};
 use crate::Kernel;
@@ -53,5 +53,20 @@ impl Multiply32 for Avx2 {
     fn multiply(self, other: Self) -> Self {
         // SAFETY: see the module's note.
         Self(unsafe { _mm256_mul_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn pin(mut vector: __m256i) -> __m256i {
+            // SAFETY: the template is a comment.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags));
+            }
+            vector
+        }
+        // SAFETY: see the module's note.
+        Self(unsafe { pin(self.0) })
     }
 }

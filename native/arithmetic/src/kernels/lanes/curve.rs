@@ -2,13 +2,13 @@
 
 use std::marker::PhantomData;
 
-use super::{packed::Packed, radix::Radix, simd::Simd};
+use super::{
+    radix::{Packed, Radix},
+    simd::Simd,
+};
 use crate::{
     Curve,
-    curves::{
-        constants::Constants,
-        prime_curve::{Family, PrimeCurve},
-    },
+    curves::{constants::Constants, family::Family, prime_curve::PrimeCurve},
 };
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 //! | Layer | Files | Written for |
 //! | --- | --- | --- |
 //! | Instructions | `avx2`, `avx512`, `ifma_model` | Each kernel |
-//! | Products and reductions of digits | `signed`; `radix52`, `sums` | Each kind of multiplier |
+//! | Products and reductions of digits | `signed`, `convolution`; `radix52`, `sums` | Each kind of multiplier |
 //! | Products in the tower | `karatsuba`; `toeplitz`, `five_products` | Likewise |
 //! | Fp, Fp2, Fp12 and the curve | `packed`, `packed2`, `tower`, `curve` | All of them at once |
 //!
@@ -15,6 +15,7 @@ mod array;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod convolution;
 mod curve;
 mod five_products;
 mod ifma_model;

@@ -4,7 +4,7 @@ use std::{array, marker::PhantomData, mem::MaybeUninit, ptr};
 
 use super::{
     array::Array,
-    radix::{Radix, Single},
+    radix::{Packed, Radix, Single},
     simd::{MAX_WIDTH, Simd, Words, splat},
 };
 use crate::{
@@ -19,10 +19,6 @@ use crate::{
     tower::{Coordinate, Tower, square_root},
     unrolled::unrolled,
 };
-
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Packed<R: Radix>(pub R::Digits);
 
 operators!(impl [R: Radix] Packed<R> {
     Add::add = Self::sum;
@@ -51,8 +47,10 @@ impl<R: Radix> Packed<R> {
             #[inline(always)]
             |_| splat(0),
         );
-        unrolled!(k < R::Digits::LEN => columns[k] = column(k));
-        unrolled!(k < R::Digits::LEN => columns[R::Digits::LEN + k] = column(R::Digits::LEN + k));
+        unrolled!(on R::Vector: k < R::Digits::LEN => columns[k] = column(k));
+        unrolled!(on R::Vector: k < R::Digits::LEN => {
+            columns[R::Digits::LEN + k] = column(R::Digits::LEN + k);
+        });
         Self(R::reduce(&columns))
     }
 
@@ -70,7 +68,7 @@ impl<R: Radix> Packed<R> {
         let mut words = [splat(0); 7];
         unrolled!(j < Single::<R>::WORDS => words[j] = word(j));
         let mut digits = R::ZERO;
-        unrolled!(i < R::Digits::LEN => {
+        unrolled!(on R::Vector: i < R::Digits::LEN => {
             let (j, shift) = (R::BITS * i / 64, R::BITS * i % 64);
             digits[i] = words[j].shift_right(shift);
             if shift + R::BITS > 64 {
@@ -130,7 +128,9 @@ impl<R: Radix> Packed<R> {
                 let mut digits = R::ZERO;
                 for (lane, source) in sources.iter().enumerate().take(R::Vector::WIDTH) {
                     let mask = Words(Array::build(|i| if i == lane { !0 } else { 0 })).vector();
-                    unrolled!(i < R::Digits::LEN => digits[i] = digits[i] | (source.0[i] & mask));
+                    unrolled!(on R::Vector: i < R::Digits::LEN => {
+                        digits[i] = digits[i] | (source.0[i] & mask);
+                    });
                 }
                 Self(digits)
             },
@@ -141,7 +141,7 @@ impl<R: Radix> Packed<R> {
 impl<R: Radix> Gather<Single<R>> for Packed<R> {
     const WIDTH: usize = R::Vector::WIDTH;
 
-    fn gather<'a>(lane: impl Fn(usize) -> &'a Single<R>) -> Self {
+    fn gather<'a>(lane: &dyn Fn(usize) -> &'a Single<R>) -> Self {
         Self::load(lane).corrected()
     }
 
@@ -151,7 +151,7 @@ impl<R: Radix> Gather<Single<R>> for Packed<R> {
             #[inline(always)]
             || {
                 let mut words = [splat::<R::Vector>(0); 7];
-                unrolled!(i < R::Digits::LEN => {
+                unrolled!(on R::Vector: i < R::Digits::LEN => {
                     let (j, shift) = (R::BITS * i / 64, R::BITS * i % 64);
                     words[j] = words[j] | digits[i].shift_left(shift);
                     if shift + R::BITS > 64 {
@@ -203,7 +203,7 @@ impl<R: Radix> Field for Packed<R> {
     fn invert(&self) -> Self {
         let mut lanes = self.scatter();
         let zeros = Mask::from_lanes(invert_all(&mut lanes).into_iter());
-        Self::select(zeros, &Self::ZERO, &Self::gather(|lane| &lanes[lane]))
+        Self::select(zeros, &Self::ZERO, &Self::gather(&|lane| &lanes[lane]))
     }
 
     #[inline(never)]
@@ -213,7 +213,9 @@ impl<R: Radix> Field for Packed<R> {
             #[inline(always)]
             || {
                 let mut any = splat::<R::Vector>(0);
-                unrolled!(i < R::Digits::LEN => any = any | (digits[i] - R::SETTLED_ZERO[i]));
+                unrolled!(on R::Vector: i < R::Digits::LEN => {
+                    any = any | (digits[i] - R::SETTLED_ZERO[i]);
+                });
                 any
             },
         );
@@ -244,9 +246,13 @@ impl<R: Radix> Field for Packed<R> {
                 for (&mask, entry) in masks.iter().zip(entries) {
                     let mask = Self::lane_mask(mask);
                     none = none - mask;
-                    unrolled!(i < R::Digits::LEN => digits[i] = digits[i] | (mask & entry.0[i]));
+                    unrolled!(on R::Vector: i < R::Digits::LEN => {
+                        digits[i] = digits[i] | (mask & entry.0[i]);
+                    });
                 }
-                unrolled!(i < R::Digits::LEN => digits[i] = digits[i] | (none & otherwise.0[i]));
+                unrolled!(on R::Vector: i < R::Digits::LEN => {
+                    digits[i] = digits[i] | (none & otherwise.0[i]);
+                });
                 self.0 = digits;
             },
         );
@@ -258,7 +264,9 @@ impl<R: Radix> Field for Packed<R> {
             #[inline(always)]
             move || {
                 let (mask, mut digits) = (Self::lane_mask(mask), self.0);
-                unrolled!(i < R::Digits::LEN => digits[i] = digits[i] - (mask & (digits[i] + digits[i])));
+                unrolled!(on R::Vector: i < R::Digits::LEN => {
+                    digits[i] = digits[i] - (mask & (digits[i] + digits[i]));
+                });
                 self.0 = R::settled(digits);
             },
         );
@@ -275,7 +283,7 @@ impl<R: Radix> Field for Packed<R> {
         let lanes: Option<Vec<_>> = bytes.chunks(Single::<R>::BYTES).map(Field::read).collect();
         lanes
             .filter(|lanes| lanes.len() == Self::WIDTH)
-            .map(|lanes| Self::gather(|lane| &lanes[lane]))
+            .map(|lanes| Self::gather(&|lane| &lanes[lane]))
     }
 
     fn write(&self, out: &mut Vec<u8>) {

@@ -5,13 +5,12 @@
 use std::{
     marker::PhantomData,
     mem::MaybeUninit,
-    ops::{Add, Sub},
+    ops::{Add, Range, Sub},
 };
 
 use super::{
     array::{Array, room},
-    packed::Packed,
-    radix::{Radix, Single},
+    radix::{Packed, Packed2, Radix, Single},
     simd::{Simd, splat},
 };
 use crate::{
@@ -20,10 +19,8 @@ use crate::{
         limbs::WordField,
     },
     tower::Fp2,
-    unrolled::unrolled,
+    unrolled::{inlined, unrolled},
 };
-
-pub type Packed2<R> = Fp2<Packed<R>>;
 
 /// One digit, or one column, of both coefficients of an element of Fp2.
 #[derive(Clone, Copy)]
@@ -69,7 +66,7 @@ impl<R: Radix> Packed2<R> {
     #[inline(always)]
     pub fn from_digits(digit: impl Fn(usize) -> Complex<R>) -> Self {
         let [mut c0, mut c1] = [R::ZERO; 2];
-        unrolled!(i < R::Digits::LEN => [c0[i], c1[i]] = digit(i).0);
+        unrolled!(on R::Vector: i < R::Digits::LEN => [c0[i], c1[i]] = digit(i).0);
         Fp2 { c0: Packed(c0), c1: Packed(c1) }
     }
 
@@ -77,9 +74,9 @@ impl<R: Radix> Packed2<R> {
     #[inline(always)]
     pub fn settled(digit: impl Fn(usize) -> Complex<R>) -> Self {
         let [mut c0, mut c1] = [R::ZERO; 2];
-        unrolled!(i < R::Digits::LEN => c0[i] = digit(i).0[0]);
+        unrolled!(on R::Vector: i < R::Digits::LEN => c0[i] = digit(i).0[0]);
         let c0 = Packed(R::settled(c0));
-        unrolled!(i < R::Digits::LEN => c1[i] = digit(i).0[1]);
+        unrolled!(on R::Vector: i < R::Digits::LEN => c1[i] = digit(i).0[1]);
         Fp2 { c0, c1: Packed(R::settled(c1)) }
     }
 
@@ -91,7 +88,7 @@ impl<R: Radix> Packed2<R> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Product<'a, R: Radix>([&'a R::Columns; 3]);
+pub struct Product<'a, R: Radix>(pub [&'a R::Columns; 3]);
 
 impl<'a, R: Radix> Product<'a, R> {
     #[inline(always)]
@@ -122,26 +119,9 @@ pub struct Square<'a, R: Radix>([&'a R::Columns; 2]);
 impl<'a, R: Radix> Square<'a, R> {
     /// The element may be a factor of weight 2.
     #[inline(always)]
-    pub fn new([mixed, cross]: &'a mut [MaybeUninit<R::Columns>; 2], a: &Packed2<R>) -> Self {
+    pub fn new(room: &'a mut [MaybeUninit<R::Columns>; 2], a: &Packed2<R>) -> Self {
         const { assert!(2 * (1 + Single::<R>::MINUS_BETA) <= R::FACTOR_CAPACITY) }
-        R::Vector::enter(
-            #[inline(always)]
-            move || {
-                let (c0, c1, minus_beta) = (&a.c0.0, &a.c1.0, Single::<R>::MINUS_BETA);
-                let sum = R::Digits::build(
-                    #[inline(always)]
-                    |i| c0[i] + c1[i],
-                );
-                let twisted = R::Digits::build(
-                    #[inline(always)]
-                    |i| c0[i] - c1[i].scaled(minus_beta),
-                );
-                Self([
-                    R::product_of_sums(mixed, sum, twisted, 2 * minus_beta),
-                    R::product(cross, c0, c1),
-                ])
-            },
-        )
+        Self(R::square2(room, a))
     }
 }
 
@@ -153,66 +133,56 @@ impl<R: Radix> Unreduced<Complex<R>> for Square<'_, R> {
     }
 }
 
-/// A sum of products in Fp2, not yet reduced.
-pub struct Wide<'a, R: Radix> {
-    columns: [&'a mut R::Columns; 2],
-}
+/// `K` sums of products in Fp2, not yet reduced. Only their reduction is for use outside
+/// [`Simd::enter`].
+pub struct Wide<'a, R: Radix, const K: usize>(&'a mut [[R::Columns; 2]; K]);
 
-impl<'a, R: Radix> Wide<'a, R> {
+impl<'a, R: Radix, const K: usize> Wide<'a, R, K> {
+    pub const COLUMNS: Range<usize> = 0..R::Columns::LEN;
+
     #[inline(always)]
     pub fn new(
-        [real, imaginary]: &'a mut [MaybeUninit<R::Columns>; 2],
-        column: impl Fn(usize) -> Complex<R>,
+        room: &'a mut MaybeUninit<[[R::Columns; 2]; K]>,
+        mut column: impl FnMut(usize) -> [Complex<R>; K],
     ) -> Self {
-        let columns = R::Vector::enter(
-            #[inline(always)]
-            move || {
-                R::Columns::fill_two(
-                    [real, imaginary],
-                    #[inline(always)]
-                    |k| column(k).0,
-                )
-            },
-        );
-        Self { columns }
+        Self(R::Columns::fill_pairs(
+            room,
+            inlined!(k => {
+                let (column, mut pairs) = (column(k), [Complex::<R>::ZERO.0; K]);
+                unrolled!(j < K => pairs[j] = column[j].0);
+                pairs
+            }),
+        ))
     }
 
     #[inline(always)]
-    pub fn column(&self, k: usize) -> Complex<R> {
-        Complex([self.columns[0][k], self.columns[1][k]])
-    }
-
-    /// Adds a sum of elements, of weight 32 at most.
-    #[inline(always)]
-    pub fn add(&mut self, digit: impl Fn(usize) -> Complex<R>) -> &Self {
-        let [real, imaginary] = &mut self.columns;
-        let (real, imaginary) = (&mut **real, &mut **imaginary);
-        R::Vector::enter(
-            #[inline(always)]
-            move || {
-                R::add_to(
-                    real,
-                    R::Digits::build(
-                        #[inline(always)]
-                        |i| digit(i).0[0],
-                    ),
-                );
-                R::add_to(
-                    imaginary,
-                    R::Digits::build(
-                        #[inline(always)]
-                        |i| digit(i).0[1],
-                    ),
-                );
-            },
-        );
-        self
+    pub fn column(&self, k: usize) -> [Complex<R>; K] {
+        let mut column = [Complex::ZERO; K];
+        unrolled!(j < K => column[j] = Complex([self.0[j][0][k], self.0[j][1][k]]));
+        column
     }
 
     #[inline(always)]
-    pub fn reduce_into(&self, out: &mut Packed2<R>) {
-        out.c0.reduce_into(self.columns[0]);
-        out.c1.reduce_into(self.columns[1]);
+    pub fn set(&mut self, k: usize, column: [Complex<R>; K]) {
+        unrolled!(j < K => [self.0[j][0][k], self.0[j][1][k]] = column[j].0);
+    }
+
+    /// Adds a sum of elements to each.
+    #[inline(always)]
+    pub fn add(&mut self, digit: impl Fn(usize) -> [Complex<R>; K]) {
+        for i in 0..R::Digits::LEN {
+            let (mut column, digit) = (self.column(R::Digits::LEN + i), digit(i));
+            unrolled!(j < K => column[j] = column[j] + digit[j]);
+            self.set(R::Digits::LEN + i, column);
+        }
+    }
+
+    #[inline(always)]
+    pub fn reduce_into(&self, out: [&mut Packed2<R>; K]) {
+        for (out, [real, imaginary]) in out.into_iter().zip(&*self.0) {
+            out.c0.reduce_into(real);
+            out.c1.reduce_into(imaginary);
+        }
     }
 }
 
@@ -265,8 +235,11 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
                 },
             );
         }
-        let room = &mut room();
-        let [real, imaginary] = Wide::new(room, column).columns;
+        let room = &mut MaybeUninit::uninit();
+        let [[real, imaginary]] = R::Vector::enter(
+            #[inline(always)]
+            move || R::Columns::fill_pairs(room, inlined!(k => [column(k).0])),
+        );
         Fp2 { c0: Packed::reduce(real), c1: Packed::reduce(imaginary) }
     }
 
@@ -278,16 +251,10 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
                 move || Fp2::settled(digit),
             );
         }
-        let [real, imaginary] = &mut room();
-        let [real, imaginary] = R::Vector::enter(
+        let room = &mut MaybeUninit::uninit();
+        let [[real, imaginary]] = R::Vector::enter(
             #[inline(always)]
-            move || {
-                R::Digits::fill_two(
-                    [real, imaginary],
-                    #[inline(always)]
-                    |i| digit(i).0,
-                )
-            },
+            move || R::Digits::fill_pairs(room, inlined!(i => [digit(i).0])),
         );
         Fp2 { c0: Packed(R::settle(real)), c1: Packed(R::settle(imaginary)) }
     }
@@ -315,14 +282,3 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
         )
     }
 }
-
-/// A [`Wide`] from the formula for its column `k`, in the room given or in temporary room.
-macro_rules! wide {
-    ($k:ident => $column:expr) => {
-        wide!(&mut $crate::kernels::lanes::array::room(), $k => $column)
-    };
-    ($room:expr, $k:ident => $column:expr) => {
-        $crate::kernels::lanes::packed2::Wide::<R>::new($room, #[inline(always)] |$k| $column)
-    };
-}
-pub(crate) use wide;

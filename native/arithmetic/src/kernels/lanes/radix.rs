@@ -4,17 +4,23 @@ use std::mem::MaybeUninit;
 
 use super::{
     array::Array,
-    packed2::Packed2,
     simd::{Simd, Words, splat},
-    tower::Formulas,
 };
 use crate::{
     curves::prime_curve::PrimeCurve,
     field::limbs::{Limbs, WordField},
+    tower::{Fp2, Fp12, Line},
 };
 
 /// The field in 64-bit words of which `R` holds several elements.
 pub type Single<R> = <<R as Radix>::Curve as PrimeCurve>::Fp;
+
+/// An element of Fp in each lane.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Packed<R: Radix>(pub R::Digits);
+
+pub type Packed2<R> = Fp2<Packed<R>>;
 
 /// Elements in Montgomery form with R = 2^(`BITS` × digits), each within a few p of zero.
 ///
@@ -76,16 +82,11 @@ pub trait Radix: Copy + Send + Sync + 'static {
         a: &Packed2<Self>,
         b: &Packed2<Self>,
     ) -> [&'a Self::Columns; 3];
-    /// The product of two sums of elements, of which only the second has negative terms.
-    #[inline(always)]
-    fn product_of_sums(
-        room: &mut MaybeUninit<Self::Columns>,
-        a: Self::Digits,
-        b: Self::Digits,
-        minus: u64,
-    ) -> &Self::Columns {
-        Self::product(room, &Self::factor(a, 0), &Self::factor(b, minus))
-    }
+    /// (a0 + a1)(a0 + βa1) and a0·a1, for a factor of weight 2.
+    fn square2<'a>(
+        room: &'a mut [MaybeUninit<Self::Columns>; 2],
+        a: &Packed2<Self>,
+    ) -> [&'a Self::Columns; 2];
 
     /// The product as an element.
     #[inline(always)]
@@ -107,10 +108,22 @@ pub trait Radix: Copy + Send + Sync + 'static {
         )
     }
 
-    /// Adds a sum of elements to a sum of products.
-    fn add_to(columns: &mut Self::Columns, sum: Self::Digits);
     /// Montgomery's reduction, inside [`Simd::enter`].
     fn reduce(columns: &Self::Columns) -> Self::Digits;
+}
+
+/// The products of a [`Tower`](crate::tower::Tower).
+pub trait Formulas<R: Radix> {
+    const SQUARES_QUARTERS: bool = false;
+
+    fn mul2(a: &Packed2<R>, b: &Packed2<R>) -> Packed2<R>;
+    fn square2(a: &Packed2<R>) -> Packed2<R>;
+    fn mul12(f: &mut Fp12<Packed<R>>, g: &Fp12<Packed<R>>);
+    fn square12(f: &mut Fp12<Packed<R>>);
+    fn cyclotomic_square(f: &mut Fp12<Packed<R>>);
+    fn compressed_square(a: &mut [Packed2<R>; 4]);
+    fn mul_by_line(f: &mut Fp12<Packed<R>>, line: &Line<Packed<R>>, at: &[Packed<R>; 2]);
+    fn mul_by_sparse(f: &mut Fp12<Packed<R>>, abc: &[Packed2<R>; 3]);
 }
 
 /// The number's digits, least significant first.

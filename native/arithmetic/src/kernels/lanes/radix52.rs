@@ -9,22 +9,19 @@ use std::{marker::PhantomData, mem::MaybeUninit};
 use super::{
     array::{Array, Double},
     five_products,
-    packed::Packed,
-    packed2::Packed2,
-    radix::{Radix, carried, digits, friendly, table, uniform, vectors},
+    radix::{Packed, Packed2, Radix, carried, digits, friendly, table, uniform, vectors},
     simd::{Ifma, Words, opaque, splat},
     sums::{Sum, SumsOfProducts, Term},
     toeplitz::Toeplitz,
 };
 use crate::{
-    Kernel,
     curves::prime_curve::PrimeCurve,
     field::{
         lazy::Linear,
         limbs::{WordField, minus_inverse},
     },
     tower::Fp2,
-    unrolled::unrolled,
+    unrolled::{inlined, unrolled},
 };
 
 const BITS: usize = 52;
@@ -83,7 +80,7 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix52<C, V, N> {
     fn lifted(mut sum: [V; N], minus: u64) -> [V; N] {
         if minus > 0 {
             let offset = (Self::EIGHTHS as u64 * minus).div_ceil(8).cast_signed();
-            unrolled!(i < N => sum[i] = sum[i] + splat(const { Self::P }[i] as i64 * offset));
+            unrolled!(on V: i < N => sum[i] = sum[i] + splat(const { Self::P }[i] as i64 * offset));
         }
         sum
     }
@@ -98,7 +95,7 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix52<C, V, N> {
     #[inline(always)]
     fn divided(mut columns: Double<V, N>) -> [V; N] {
         let (p, friendly) = (opaque(Self::MODULUS), opaque(Self::FRIENDLY));
-        unrolled!(i < N - 1 => {
+        unrolled!(on V: i < N - 1 => {
             let multiplier = columns[i];
             columns[i + 1] = columns[i + 1] + multiplier.shift_right_signed(BITS);
             add_row(&mut columns, i + 1, multiplier, #[inline(always)] |j| friendly[j].vector());
@@ -130,7 +127,9 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix52<C, V, N> {
         terms: &[Term<'_, Self>],
     ) -> Double<V, N> {
         for start in starts {
-            unrolled!(k < N => for k in [k, N + k] { columns[k] = columns[k] + start[usize::from(C1)][k] });
+            unrolled!(on V: k < N => {
+                for k in [k, N + k] { columns[k] = columns[k] + start[usize::from(C1)][k] }
+            });
         }
         for (a, Fp2 { c0: Packed(b0), c1: Packed(b1) }) in terms {
             let offset = &opaque(Self::OFFSETS)[usize::from(!C1)];
@@ -232,11 +231,13 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> SumsOfProducts for R
                     let x = [opaque(x[0]), opaque(x[1]), opaque(x[2]), opaque(x[3])];
                     let offset = &opaque(Self::OFFSETS)[0];
                     let mut columns = zeros();
-                    unrolled!(k < N => for k in [k, N + k] {
+                    unrolled!(on V: k < N => for k in [k, N + k] {
                         columns[k] = splat::<V>(0).add_scaled(first[k], -five_products::CANCELLING[m]);
                     });
                     let mut left = Self::ZERO;
-                    unrolled!(i < N => left[i] = offset[i].vector::<V>() + five_products::factors([x[0][i], x[1][i], x[2][i], x[3][i]])[m][0]);
+                    unrolled!(on V: i < N => {
+                        left[i] = offset[i].vector::<V>() + five_products::factors([x[0][i], x[1][i], x[2][i], x[3][i]])[m][0];
+                    });
                     let columns = add_product_by_sum(columns, &carry(left), #[inline(always)] |i| {
                         offset[i].vector::<V>() + five_products::factors([x[0][i], x[1][i], x[2][i], x[3][i]])[m][1]
                     });
@@ -273,7 +274,7 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix for Radix52<C,
         capacity as u64
     };
     /// The model's instructions are calls, of which that would make too many.
-    const INLINES: bool = !matches!(V::KERNEL, Kernel::IfmaModel);
+    const INLINES: bool = !V::IS_MODEL;
     const COMBINES: bool = true;
     const ZERO: [V; N] = vectors([0; N]);
     const ONE: [V; N] = Self::power_of_two(N * BITS);
@@ -302,23 +303,34 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix for Radix52<C,
             (cut, bits - cut, ((1 << (BITS + bits)) / top) as i64)
         };
         let (bias, complement) = (opaque(Self::BIAS), opaque(Self::COMPLEMENT));
-        unrolled!(i < N => digits[i] = digits[i] + bias[i].vector());
+        unrolled!(on V: i < N => digits[i] = digits[i] + bias[i].vector());
         let top = (digits[N - 1] - splat(MARGIN)).shift_right(cut);
         let quotient = splat::<V>(0).add_high_product(top, splat(reciprocal)).shift_right(extra);
         // Modulo R, adding a multiple of R - p takes away that multiple of p.
-        unrolled!(i < N => digits[i] = digits[i].add_low_product(quotient, complement[i].vector()));
-        unrolled!(i < N - 1 => digits[i + 1] = digits[i + 1].add_high_product(quotient, complement[i].vector()));
+        unrolled!(on V: i < N => {
+            digits[i] = digits[i].add_low_product(quotient, complement[i].vector());
+        });
+        unrolled!(on V: i < N - 1 => {
+            digits[i + 1] = digits[i + 1].add_high_product(quotient, complement[i].vector());
+        });
         masked(carry(digits))
     }
 
     #[inline(always)]
-    fn product_of_sums(
-        room: &mut MaybeUninit<Double<V, N>>,
-        a: [V; N],
-        b: [V; N],
-        minus: u64,
-    ) -> &Double<V, N> {
-        room.write(add_product(zeros(), &carry(a), &carry(Self::lifted(b, minus))))
+    fn square2<'a>(
+        [mixed, cross]: &'a mut [MaybeUninit<Double<V, N>>; 2],
+        Fp2 { c0: Packed(c0), c1: Packed(c1) }: &Packed2<Self>,
+    ) -> [&'a Double<V, N>; 2] {
+        V::enter(
+            #[inline(always)]
+            move || {
+                let minus_beta = C::Fp::MINUS_BETA;
+                let sum = carry(<[V; N]>::build(inlined!(i => c0[i] + c1[i])));
+                let twisted = <[V; N]>::build(inlined!(i => c0[i] - V::scaled(c1[i], minus_beta)));
+                let twisted = carry(Self::lifted(twisted, 2 * minus_beta));
+                [&*mixed.write(add_product(zeros(), &sum, &twisted)), product(cross, c0, c1)]
+            },
+        )
     }
 
     #[inline(always)]
@@ -367,17 +379,12 @@ impl<C: PrimeCurve<Fp: WordField>, V: Ifma, const N: usize> Radix for Radix52<C,
     }
 
     #[inline(always)]
-    fn add_to(columns: &mut Double<V, N>, sum: [V; N]) {
-        unrolled!(i < N => columns[N + i] = columns[N + i] + sum[i]);
-    }
-
-    #[inline(always)]
     fn reduce(columns: &Double<V, N>) -> [V; N] {
         let mut digits = Self::divided(*columns);
         if Self::ROOMY {
             // The sum of products may be negative, but by less than p.
             let p = opaque(Self::MODULUS);
-            unrolled!(i < N => digits[i] = digits[i] + p[i].vector());
+            unrolled!(on V: i < N => digits[i] = digits[i] + p[i].vector());
         }
         Self::finished(digits)
     }
@@ -391,13 +398,15 @@ fn zeros<V: Ifma, const N: usize>() -> Double<V, N> {
 /// Adds each digit's carry to the next, and leaves it in its own top bits too.
 #[inline(always)]
 fn carry<V: Ifma, const N: usize>(mut digits: [V; N]) -> [V; N] {
-    unrolled!(i < N - 1 => digits[i + 1] = digits[i + 1] + digits[i].shift_right_signed(BITS));
+    unrolled!(on V: i < N - 1 => {
+        digits[i + 1] = digits[i + 1] + digits[i].shift_right_signed(BITS);
+    });
     digits
 }
 
 #[inline(always)]
 fn masked<V: Ifma, const N: usize>(mut digits: [V; N]) -> [V; N] {
-    unrolled!(i < N => digits[i] = digits[i] & splat(MASK));
+    unrolled!(on V: i < N => digits[i] = digits[i] & splat(MASK));
     digits
 }
 
@@ -423,7 +432,7 @@ fn add_product<V: Ifma, const N: usize>(
     a: &[V; N],
     b: &[V; N],
 ) -> Double<V, N> {
-    unrolled!(i < N => add_row(&mut columns, i, b[i], #[inline(always)] |j| a[j]));
+    unrolled!(on V: i < N => add_row(&mut columns, i, b[i], #[inline(always)] |j| a[j]));
     columns
 }
 
@@ -435,7 +444,7 @@ fn add_product_by_sum<V: Ifma, const N: usize>(
     sum: impl Fn(usize) -> V,
 ) -> Double<V, N> {
     let mut digit = splat::<V>(0);
-    unrolled!(i < N => {
+    unrolled!(on V: i < N => {
         digit = sum(i) + digit.shift_right_signed(BITS);
         add_row(&mut columns, i, digit, #[inline(always)] |j| a[j]);
     });
@@ -469,11 +478,11 @@ fn square<'a, V: Ifma, const N: usize>(
 #[inline(always)]
 fn square_columns<V: Ifma, const N: usize>(a: &[V; N]) -> Double<V, N> {
     let mut columns = zeros::<V, N>();
-    unrolled!(i < N => for j in i + 1..N {
+    unrolled!(on V: i < N => for j in i + 1..N {
         columns[i + j] = columns[i + j].add_low_product(a[i], a[j]);
         columns[i + j + 1] = columns[i + j + 1].add_high_product(a[i], a[j]);
     });
-    unrolled!(i < N => {
+    unrolled!(on V: i < N => {
         columns[2 * i] = columns[2 * i].scaled(2).add_low_product(a[i], a[i]);
         columns[2 * i + 1] = columns[2 * i + 1].scaled(2).add_high_product(a[i], a[i]);
     });

@@ -1,16 +1,13 @@
 //! Signed digits of 27 or 28 bits, for vectors that multiply 32-bit numbers.
 
-use std::{
-    marker::PhantomData,
-    mem::MaybeUninit,
-    sync::atomic::{Ordering::SeqCst, compiler_fence},
-};
+use std::{marker::PhantomData, mem::MaybeUninit};
 
 use super::{
-    array::{Array, Double},
-    karatsuba::Karatsuba,
-    packed2::Packed2,
-    radix::{Radix, carried, digits, friendly, table, uniform, vectors},
+    array::Double,
+    convolution,
+    karatsuba::{Factor, Karatsuba, ProductsOfSums, Room, SumsRoom},
+    packed2::Product,
+    radix::{Packed2, Radix, carried, digits, friendly, table, uniform, vectors},
     simd::{Multiply32, Words, opaque, splat},
 };
 use crate::{
@@ -18,9 +15,6 @@ use crate::{
     field::limbs::{WordField, minus_inverse},
     unrolled::unrolled,
 };
-
-/// The most digits that an element has.
-const MOST: usize = 14;
 
 /// An element is `N` digits, each from -2^(BITS - 1) up to 2^(BITS - 1), exclusive, and lies
 /// between -2p and 3p. A sum of a few is a factor as it stands, with no carry.
@@ -35,8 +29,13 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
     /// -1/p modulo 2^BITS, as a signed digit.
     const MINUS_INVERSE: i64 =
         minus_inverse(C::Fp::MODULUS.0[0]).cast_signed() << (64 - BITS) >> (64 - BITS);
-    const FRIENDLY: &'static [Words; N] =
-        &table(Self::balanced(friendly(Self::P, Self::MINUS_INVERSE as i128, BITS)));
+    /// What the reduction reads: the friendly modulus, and then a digit's mask, the lift of a column,
+    /// the lift of one that gives a signed digit, and that digit's offset.
+    const ROUND: &'static ([Words; N], [Words; 4]) =
+        &(table(Self::balanced(friendly(Self::P, Self::MINUS_INVERSE as i128, BITS))), {
+            let (lift, offset) = (Carry::<V, BITS>::LIFT as i128, 1 << (BITS - 1));
+            table([(1 << BITS) - 1, lift, lift + offset, offset])
+        });
 
     const fn balanced(digits: [i128; N]) -> [i128; N] {
         carried(digits, BITS, 1 << (BITS - 1))
@@ -74,7 +73,6 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
     /// A column of N terms must fit 64 signed bits, beside the reduction's, which weigh 2.
     const COLUMN_CAPACITY: u64 = {
         let capacity = (1 << (65 - 2 * BITS)) / N as u64 - 2;
-        assert!(N.is_multiple_of(2) && N <= MOST);
         // So many products of elements below 3p come to less than p/2 once divided by R. With the
         // reduction's multiples of p, from -p/2 to 3p/2, and an added element, that is an element.
         assert!(18 * capacity as i128 * (Self::P[N - 1] + 1) < 1 << BITS);
@@ -126,12 +124,12 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
         a: &[V; N],
         b: &[V; N],
     ) -> &'a Double<V, N> {
-        convolve::<V, N, false>(room, a, b)
+        convolution::product::<V, N, false>(room, a, b)
     }
 
     #[inline(always)]
     fn square<'a>(room: &'a mut MaybeUninit<Double<V, N>>, a: &[V; N]) -> &'a Double<V, N> {
-        convolve::<V, N, true>(room, a, a)
+        convolution::product::<V, N, true>(room, a, a)
     }
 
     #[inline(always)]
@@ -140,51 +138,80 @@ impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: us
         a: &Packed2<Self>,
         b: &Packed2<Self>,
     ) -> [&'a Double<V, N>; 3] {
-        karatsuba(room, [&a.c0.0, &a.c1.0], [&b.c0.0, &b.c1.0])
+        convolution::three_products(room, [&a.c0.0, &a.c1.0], [&b.c0.0, &b.c1.0])
     }
 
-    /// The sum loses its multiple of p first, or it could grow from call to call.
     #[inline(always)]
-    fn add_to(columns: &mut Double<V, N>, sum: [V; N]) {
-        let (p, quotient) = (opaque(Self::MODULUS), Self::quotient(sum[N - 1]));
-        unrolled!(i < N => columns[N + i] = columns[N + i] + sum[i] - quotient.multiply(p[i].vector()));
+    fn square2<'a>(
+        [mixed, cross]: &'a mut [MaybeUninit<Double<V, N>>; 2],
+        a: &Packed2<Self>,
+    ) -> [&'a Double<V, N>; 2] {
+        let (both, sums) = ([&a.c0.0, &a.c1.0], &mut MaybeUninit::uninit());
+        let beta = || -C::Fp::MINUS_BETA.cast_signed();
+        let (mixed, _) = convolution::product_of_sums(mixed, sums, both, both, beta);
+        [mixed, Self::product(cross, both[0], both[1])]
     }
 
-    /// Column by column. All rounds but the last add a multiple of the friendly modulus.
+    /// Row by row, with the next N columns in registers. All rounds but the last add a multiple of
+    /// the friendly modulus. The last also takes the multiple of p out of any elements that were
+    /// added, which alone reach the top column. They could grow from call to call otherwise.
     #[inline(always)]
-    fn reduce(columns: &Double<V, N>) -> [V; N] {
-        let (last, mask) = (N - 1, Carry::<V, BITS>::MASK);
-        let (p, mut friendly) = (opaque(Self::MODULUS), Self::FRIENDLY);
-        let (mut carry, mut multipliers, mut digits) =
-            (Carry::<V, BITS>::new(), Self::ZERO, Self::ZERO);
-        // Each column reads the constants afresh, or the optimiser would copy them to the stack.
-        unrolled!(k < N => {
-            friendly = opaque(friendly);
-            let mut sum = columns[k];
-            unrolled!(i < N - 1 => if i < k {
-                sum = sum + multipliers[i].multiply(friendly[k - 1 - i].vector());
-            });
-            let mut joined = carry.join(sum, 0);
-            if k < last {
-                multipliers[k] = joined & mask;
-            } else {
-                multipliers[k] = joined.multiply(splat(Self::MINUS_INVERSE)) & mask;
-                joined = joined + multipliers[k].multiply(p[0].vector());
-            }
+    fn reduce(mut columns: &Double<V, N>) -> [V; N] {
+        let (mut sums, mut carry) = (Double([columns.0[0], Self::ZERO]), Carry::<V, BITS>::new());
+        let (mut joined, mut round) = (carry.join(sums[0], 0), Self::ROUND);
+        unrolled!(i < N - 1 => {
+            // Each row reads the constants afresh, or the optimiser would copy them to the stack.
+            (round, columns) = (opaque(round), opaque(columns));
+            let (friendly, [mask, lift, ..]) = round;
+            let multiplier = (joined & mask.vector()).pinned();
             carry.take_from(joined);
-        });
-        unrolled!(k < N => {
-            friendly = opaque(friendly);
-            let mut sum = columns[N + k];
-            unrolled!(i < N - 1 => if i >= k {
-                sum = sum + multipliers[i].multiply(friendly[last + k - i].vector());
+            joined = ((sums[i + 1] + lift.vector()).pinned() + carry.0).pinned();
+            joined = (joined + multiplier.multiply(friendly[0].vector())).pinned();
+            sums[i + N] = columns[i + N];
+            unrolled!(j < N - 1 => {
+                let term = multiplier.multiply(friendly[j + 1].vector());
+                sums[i + j + 2] = (sums[i + j + 2] + term).pinned();
             });
-            if k < last {
-                sum = sum + multipliers[last].multiply(p[k + 1].vector());
-            }
-            digits[k] = carry.signed_digit(k == last, sum);
         });
+        let (mut p, top) = (opaque(Self::MODULUS), &columns[2 * N - 1]);
+        let multiplier =
+            (joined.multiply(splat(Self::MINUS_INVERSE)) & Carry::<V, BITS>::MASK).pinned();
+        let multiplier = (multiplier - Self::quotient(*top).shift_left(BITS)).pinned();
+        carry.take_from((joined + multiplier.multiply(p[0].vector())).pinned());
+        let mut digits = Self::ZERO;
+        unrolled!(k < N - 1 => {
+            // After a few digits there are registers to spare for the constants.
+            (round, p) = (if k < 4 { opaque(round) } else { round }, opaque(p));
+            let [mask, _, lift, offset] = &round.1;
+            let sum = (sums[N + k] + lift.vector()).pinned();
+            let joined = (sum + multiplier.multiply(p[k + 1].vector())).pinned() + carry.0;
+            carry.take_from(joined);
+            digits[k] = ((joined & mask.vector()) - offset.vector()).pinned();
+        });
+        digits[N - 1] = carry.signed_digit(true, *opaque(top));
         digits
+    }
+}
+
+impl<C: PrimeCurve<Fp: WordField>, V: Multiply32, const N: usize, const BITS: usize> ProductsOfSums
+    for Signed<C, V, N, BITS>
+{
+    /// Their quotient by p, 3 at most for each, must fit beside the reduction's last multiplier.
+    /// In a column it then weighs no more than they do.
+    const ADDEND_CAPACITY: u64 = {
+        assert!(N >= 6);
+        ((1 << (31 - BITS)) - 1) / 3
+    };
+
+    #[inline(always)]
+    fn product_of_sums<'a, 'b>(
+        room: &'a mut Room<Self>,
+        sums: &'b mut SumsRoom<Self>,
+        a: [Factor<'_, Self>; 2],
+        b: [Factor<'_, Self>; 2],
+    ) -> (Product<'a, Self>, [Factor<'b, Self>; 2]) {
+        let (products, sums) = convolution::three_products_of_sums(room, sums, a, b);
+        (Product(products), sums)
     }
 }
 
@@ -194,6 +221,7 @@ struct Carry<V, const BITS: usize>(V);
 
 impl<V: Multiply32, const BITS: usize> Carry<V, BITS> {
     const EXCESS: i64 = 1 << (63 - BITS);
+    const LIFT: i64 = i64::MIN.wrapping_sub(Self::EXCESS);
     const MASK: V = splat((1 << BITS) - 1);
 
     #[inline(always)]
@@ -204,7 +232,7 @@ impl<V: Multiply32, const BITS: usize> Carry<V, BITS> {
     /// The column with the carry in it, right in its low bits.
     #[inline(always)]
     fn join(&self, column: V, offset: i64) -> V {
-        column + splat(i64::MIN.wrapping_sub(Self::EXCESS).wrapping_add(offset)) + self.0
+        column + splat(Self::LIFT.wrapping_add(offset)) + self.0
     }
 
     #[inline(always)]
@@ -228,103 +256,5 @@ impl<V: Multiply32, const BITS: usize> Carry<V, BITS> {
         } else {
             self.digit(column, 1 << (BITS - 1))
         }
-    }
-}
-
-/// a0·b0, a1·b1 and (a0 + a1)(b0 + b1).
-#[inline(always)]
-fn karatsuba<'a, V: Multiply32, const N: usize>(
-    [low, high, crossed]: &'a mut [MaybeUninit<Double<V, N>>; 3],
-    [a0, a1]: [&[V; N]; 2],
-    [b0, b1]: [&[V; N]; 2],
-) -> [&'a Double<V, N>; 3] {
-    V::enter(
-        #[inline(always)]
-        move || {
-            let (a, b) = (&mut MaybeUninit::uninit(), &mut MaybeUninit::uninit());
-            let [a, b] = <[V; N]>::fill_two(
-                [a, b],
-                #[inline(always)]
-                |i| [a0[i] + a1[i], b0[i] + b1[i]],
-            );
-            let convolve = convolve::<V, N, false>;
-            [convolve(low, a0, b0), convolve(high, a1, b1), convolve(crossed, a, b)]
-        },
-    )
-}
-
-/// The columns of a product, by one level of Karatsuba's method. Each of its three products
-/// has factors that just fit the registers, and the fences keep them from competing.
-#[inline(always)]
-fn convolve<'a, V: Multiply32, const N: usize, const SQUARE: bool>(
-    room: &'a mut MaybeUninit<Double<V, N>>,
-    a: &[V; N],
-    b: &[V; N],
-) -> &'a Double<V, N> {
-    V::enter(
-        #[inline(always)]
-        move || {
-            let half = N / 2;
-            let low = Halves::<V, N, SQUARE>::new(
-                #[inline(always)]
-                |i| (a[i], b[i]),
-            );
-            let columns = Double::fill(
-                room,
-                #[inline(always)]
-                |_| splat(0),
-            );
-            unrolled!(k < N - 1 => columns[k] = low.column(k));
-            compiler_fence(SeqCst);
-            let high = Halves::<V, N, SQUARE>::new(
-                #[inline(always)]
-                |i| (a[half + i], b[half + i]),
-            );
-            unrolled!(k < N - 1 => columns[N + k] = high.column(k));
-            compiler_fence(SeqCst);
-            let crossed = Halves::<V, N, SQUARE>::new(
-                #[inline(always)]
-                |i| (a[i] + a[half + i], b[i] + b[half + i]),
-            );
-            unrolled!(k < N / 2 => {
-                let common = columns[half + k] - columns[N + k];
-                columns[half + k] = crossed.column(k) - columns[k] + common;
-                columns[N + k] = crossed.column(half + k) - columns[3 * half + k] - common;
-                compiler_fence(SeqCst);
-            });
-            &*columns
-        },
-    )
-}
-
-/// Two factors of half an element's digits. For a square, the second is ignored.
-struct Halves<V, const N: usize, const SQUARE: bool>([(V, V); MOST / 2]);
-
-impl<V: Multiply32, const N: usize, const SQUARE: bool> Halves<V, N, SQUARE> {
-    #[inline(always)]
-    fn new(digits: impl Fn(usize) -> (V, V)) -> Self {
-        let mut halves = [(splat(0), splat(0)); MOST / 2];
-        unrolled!(i < N / 2 => halves[i] = digits(i));
-        Self(halves)
-    }
-
-    #[inline(always)]
-    fn column(&self, k: usize) -> V {
-        let (half, mut sum) = (N / 2, splat::<V>(0));
-        let first = (k + 1).saturating_sub(half);
-        if const { SQUARE } {
-            for i in first..k.div_ceil(2) {
-                sum = sum + self.0[i].0.multiply(self.0[k - i].0);
-            }
-            sum = sum + sum;
-            if k.is_multiple_of(2) {
-                sum = sum + self.0[k / 2].0.multiply(self.0[k / 2].0);
-            }
-        } else {
-            for i in first..half.min(k + 1) {
-                sum = sum + self.0[i].0.multiply(self.0[k - i].1);
-            }
-        }
-        sum
     }
 }

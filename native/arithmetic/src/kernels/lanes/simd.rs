@@ -24,6 +24,9 @@ pub unsafe trait Simd:
 {
     const KERNEL: Kernel;
     const WIDTH: usize = size_of::<Self>() / 8;
+    /// Whether each instruction is a call. The optimiser's time grows with the square of their number
+    /// in a function, so a model's loops are not unrolled.
+    const IS_MODEL: bool = matches!(Self::KERNEL, Kernel::IfmaModel);
 
     /// Runs `work` in a function of its own, compiled for these instructions. Every operation on a
     /// vector must be inlined into such a function.
@@ -38,6 +41,13 @@ pub unsafe trait Simd:
 pub trait Multiply32: Simd {
     /// VPMULDQ: the whole product of the lanes' low halves, taken as signed.
     fn multiply(self, other: Self) -> Self;
+
+    /// The same value, in a register by now. Where registers are few, this stops the optimiser from
+    /// regrouping a sum in a way that needs more of them.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
 }
 
 /// A vector of eight lanes that multiplies 52-bit numbers. The factors' top 12 bits are ignored.

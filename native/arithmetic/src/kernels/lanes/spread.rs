@@ -7,9 +7,8 @@ use std::{array, mem::MaybeUninit};
 
 use super::{
     array::room,
-    packed::Packed,
-    packed2::{InColumns2, Packed2},
-    radix::{Radix, Single},
+    packed2::InColumns2,
+    radix::{Packed, Packed2, Radix, Single},
     shuffle::{SECOND, shuffle},
     simd::{Ifma, Simd, Words},
     spread_point::{self, SpreadWalk},
@@ -101,7 +100,7 @@ impl<R: SumsOfProducts<Vector: Ifma>> Spread<R> {
     }
 
     fn from_coefficients(coefficients: &[Fp2<Single<R>>]) -> Self {
-        Self::with(coefficients, |lanes| Packed::gather(|lane| lanes[lane]))
+        Self::with(coefficients, |lanes| Packed::gather(&|lane| lanes[lane]))
     }
 
     pub fn new(f: &Fp12<Single<R>>) -> Self {

@@ -5,9 +5,7 @@
 
 use super::{
     curve::PackedCurve,
-    packed::Packed,
-    packed2::Packed2,
-    radix::{Radix, Single},
+    radix::{Packed, Packed2, Radix, Single},
     shuffle::{SECOND, Shuffle, shuffle},
     simd::{Ifma, Words},
 };
@@ -150,7 +148,7 @@ impl<R: Radix<Vector: Ifma>> SpreadWalk<R> {
         Self {
             point: SpreadPoint::new(&repeated.t, [&Fp2::ZERO; 3]),
             repeated,
-            at: Fp2 { c0: Packed::gather(|lane| &at[lane.min(2)]), c1: Packed::ZERO },
+            at: Fp2 { c0: Packed::gather(&|lane| &at[lane.min(2)]), c1: Packed::ZERO },
         }
     }
 

@@ -4,7 +4,7 @@
 
 use std::{mem::MaybeUninit, ptr};
 
-use super::{packed2::Packed2, radix::Radix};
+use super::radix::{Packed2, Radix};
 
 /// Two factors.
 pub type Term<'a, R> = (&'a Packed2<R>, &'a Packed2<R>);

@@ -9,12 +9,10 @@ use std::{marker::PhantomData, mem::MaybeUninit};
 use super::{
     array::{Array, room},
     five_products,
-    packed::Packed,
-    packed2::{Complex, InColumns2, Packed2},
-    radix::Single,
+    packed2::{Complex, InColumns2},
+    radix::{Formulas, Packed, Packed2, Single},
     simd::Simd,
     sums::{Columns2, SumsOfProducts},
-    tower::Formulas,
 };
 use crate::{
     field::{

@@ -3,9 +3,8 @@
 use num_bigint::BigUint;
 
 use super::{
-    packed::Packed,
-    packed2::{InColumns2, Packed2},
-    radix::{Radix, Single},
+    packed2::InColumns2,
+    radix::{Formulas, Packed, Radix, Single},
 };
 use crate::{
     curves::prime_curve::PrimeCurve,
@@ -17,20 +16,6 @@ use crate::{
     kernels::gather::Gather,
     tower::{Coordinate, Fp2, Fp12, Line, Tower, Twist, square_root},
 };
-
-/// The products of a [`Tower`].
-pub trait Formulas<R: Radix> {
-    const SQUARES_QUARTERS: bool = false;
-
-    fn mul2(a: &Packed2<R>, b: &Packed2<R>) -> Packed2<R>;
-    fn square2(a: &Packed2<R>) -> Packed2<R>;
-    fn mul12(f: &mut Fp12<Packed<R>>, g: &Fp12<Packed<R>>);
-    fn square12(f: &mut Fp12<Packed<R>>);
-    fn cyclotomic_square(f: &mut Fp12<Packed<R>>);
-    fn compressed_square(a: &mut [Packed2<R>; 4]);
-    fn mul_by_line(f: &mut Fp12<Packed<R>>, line: &Line<Packed<R>>, at: &[Packed<R>; 2]);
-    fn mul_by_sparse(f: &mut Fp12<Packed<R>>, abc: &[Packed2<R>; 3]);
-}
 
 impl<R: Radix> Tower for Packed<R> {
     const TWIST: Twist = Single::<R>::TWIST;
