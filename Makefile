@@ -20,7 +20,7 @@ TO_TEST := $(TO_RUN) .tools/test.done .tools/postgres.done .tools/javascript.don
 
 .PHONY: run test test-install test-aarch64 test-profiles test-slow soak fuzz lint lint-peers \
 	generate bench bench-load bench-host bench-link bench-client bench-ibe bench-search bench-sm9 \
-	bench-archive soak-store prove coverage bitstream vivado-engine test-netlists report build native \
+	bench-archive soak-store prove coverage flips bitstream vivado-engine test-netlists report build native \
 	wasm javascript help
 
 run: build ## Serve, with two emulated cards
@@ -109,6 +109,9 @@ bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite a
 
 bench-archive: native .tools/postgres.done ## Measure archives, beside SQLite's FTS5
 	python bench/archive.py $(ARGS)
+
+flips: $(TO_TEST) ## Flip 10,000 of a prime engine's flip-flops, and count the wrong answers
+	python -m toolchain.prime.flipped_bits $(ARGS)
 
 prove: $(TO_TEST) ## Prove the shell's promises, and see each proof fail on planted faults
 	python -m toolchain.proofs $(ARGS)

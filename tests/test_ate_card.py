@@ -22,7 +22,7 @@ from support.faulty_card import FaultyCard
 from support.service import ROOT, EmulatedCard, Service
 
 LANES = 16
-TARGET_CYCLES = {"bls12-381": 15_000, "bn254": 15_500}
+TARGET_CYCLES = {"bls12-381": 14_400, "bn254": 15_500}
 SHARED_CYCLES = {"bn254a": 9_900}
 # With no audit, a wrong answer reaches the test instead of being caught on the way.
 # The queue is long because an emulated card takes seconds over a frame.
@@ -154,7 +154,7 @@ def test_cycles_by_the_gatewares_counter(card, curve):
     results, cycles = timed(card, curve=curve, pairs=[pair(case)] * (LANES - 1))
     assert outcomes(results, "fpga") == [case["optimal_ate"]] * len(results)
     assert card.devices()["card0"]["pairings"] - before == LANES
-    assert 14_000 < cycles / LANES <= TARGET_CYCLES[curve]
+    assert 13_500 < cycles / LANES <= TARGET_CYCLES[curve]
 
 
 def test_a_shared_g2_point_is_prepared_once(card):
@@ -167,7 +167,7 @@ def test_a_shared_g2_point_is_prepared_once(card):
     expected = outcomes(card.results("pairings", backend="cpu", **body), "cpu")
     assert outcomes(on_card, "fpga") == expected
     assert expected[20] == "not_in_subgroup"
-    assert cycles < 3 * LANES * 14_200
+    assert cycles < 3 * LANES * 13_400
 
 
 def test_a_shared_g2_point_stays_prepared_from_one_chunk_to_the_next(card):

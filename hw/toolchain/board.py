@@ -29,18 +29,19 @@ class Resources(NamedTuple):
     block_rams: float
     luts: float
     flip_flops: float
+    ultra_rams: float
 
 
-_NAMES = ("DSPs", "block RAMs", "LUTs", "flip-flops")
-_WHOLE_DIE = Resources(3072, 672, 432_000, 864_000)
+_NAMES = ("DSPs", "block RAMs", "LUTs", "flip-flops", "UltraRAMs")
+_WHOLE_DIE = Resources(3072, 672, 432_000, 864_000, 320)
 # What each die leaves to a card, from the lowest up.
 DIES = {
     # The XDMA core is on die 1. Its size is an allowance, since it has not been built.
-    "alveo_u250": (_WHOLE_DIE, Resources(3072, 572, 362_000, 784_000), _WHOLE_DIE, _WHOLE_DIE),
+    "alveo_u250": (_WHOLE_DIE, Resources(3072, 572, 362_000, 784_000, 320), _WHOLE_DIE, _WHOLE_DIE),
     # Counted from the kit's small_shell_level_1_fp_cl.xdc, with the slices rounded down.
     "aws_f2": (
-        Resources(2544, 600, 380_000, 760_000),
-        Resources(2400, 528, 320_000, 640_000),
+        Resources(2544, 600, 380_000, 760_000, 288),
+        Resources(2400, 528, 320_000, 640_000, 256),
         _WHOLE_DIE,
     ),
 }
@@ -55,12 +56,25 @@ set_property CLOCK_DEDICATED_ROUTE ANY_CMT_COLUMN $reference
 """
 _OSCILLATOR_MHZ = 1200  # engine_clock.sv's.
 _MOST_ON_A_DIE = 16  # The most with which the shell has been held to the depth rule.
+_MOST_FOR_A_DIGESTER = 4  # It takes about 2,000 cycles over an entry, and an engine over 10,000.
 
 
-def spread(board: str, engines: int) -> list[int]:
-    """The engines on each die, as evenly as they go."""
-    order = _FILLING[board]
-    return [len(range(order.index(die), engines, len(order))) for die in range(len(order))]
+def spread(board: str, profile: Profile, engines: int) -> list[int]:
+    """The engines on each die, as evenly as the dies can hold them."""
+    dies = [0] * len(DIES[board])
+
+    def fullness(die: int) -> tuple[bool, int]:
+        return _shortage(profile, dies[die] + 1, DIES[board][die]) is not None, dies[die]
+
+    for _ in range(min(engines, MAX_ENGINES + 1)):
+        dies[min(_FILLING[board], key=fullness)] += 1
+    return dies
+
+
+def _groups(profile: Profile, engines: int) -> list[int]:
+    """A die's engines, in groups that each have a digester. To the shell, each group is a die."""
+    count = math.ceil(engines / (_MOST_FOR_A_DIGESTER if profile.shell["Digests"] else MAX_ENGINES))
+    return [len(range(first, engines, count)) for first in range(count)]
 
 
 def export(
@@ -71,11 +85,12 @@ def export(
     The top level's file gains all the RTL, in order, since the F2 kit reads files in any order.
     """
     _check_fit(board, profile, dies)
+    groups = [(die, size) for die, count in enumerate(dies) for size in _groups(profile, count)]
     shell = {**profile.shell, "HostRing": board == "aws_f2"}
     profile = dataclasses.replace(
         profile,
         engines=sum(dies),
-        dies=tuple(filter(None, dies)),
+        dies=tuple(size for _, size in groups),
         document={**profile.document, "shell": shell},
     )
     # The F2 kit has a folder for each kind of file, and fixed names for the constraints.
@@ -95,46 +110,52 @@ def export(
     if board == "aws_f2":
         constraints = folder / "build/constraints/small_shell_cl_pnr_user.xdc"
         constraints.parent.mkdir(parents=True, exist_ok=True)
-        constraints.write_text("\n".join([crossings, _CASCADE, _placement(_F2_CARD, dies)]))
+        constraints.write_text("\n".join([crossings, _CASCADE, _placement(_F2_CARD, groups)]))
     else:
         (folder / "crossings.xdc").write_text(crossings)
-        (folder / "dies.xdc").write_text(_placement("u_card", dies))
+        (folder / "dies.xdc").write_text(_placement("u_card", groups))
 
 
 def _check_fit(board: str, profile: Profile, dies: Sequence[int]) -> None:
     if len(dies) != len(DIES[board]) or not 1 <= sum(dies) <= MAX_ENGINES:
         raise EmulatorError(f"{board} takes 1 to {MAX_ENGINES} engines on {len(DIES[board])} dies")
-    measured = measurements.load()
-    each = measured.get(profile.name, {}).get("area", {})
-    if not each:
+    if "area" not in measurements.load().get(profile.name, {}):
         print(
             f"{profile.name} has no area in docs/internals/profiles.md, "
             "so its engines may not fit a die; `python -m toolchain.synthesis` measures one",
             file=sys.stderr,
         )
-    # Each engine is charged a whole shell's logic, for its slots and its share of the rest. The
-    # shell's memories go in UltraRAM.
-    shell = measured[measurements.SHELL]["area"] | {"block_rams": 0}
-    needs = [each.get(field, 0) + shell[field] for field in Resources._fields]
     for die, (count, room) in enumerate(zip(dies, DIES[board], strict=True)):
-        holds, name, need, have = min(
-            (have / need, name, need, have)
-            for name, need, have in zip(_NAMES, needs, room, strict=True)
-            if need
-        )
-        if not 0 <= count <= (most := min(int(holds), _MOST_ON_A_DIE)):
+        if shortage := _shortage(profile, count, room):
             raise EmulatorError(
-                f"die {die} of {board} holds at most {most} {profile.name} engines, not {count}: "
-                f"each takes {need:,g} of its {have:,g} {name}"
+                f"die {die} of {board} cannot hold {count} {profile.name} engines: {shortage}"
             )
 
 
-def _placement(card: str, dies: Sequence[int]) -> str:
+def _shortage(profile: Profile, count: int, room: Resources) -> str | None:
+    """Why so many engines do not fit a die. Each group is charged a whole shell."""
+    if not 0 <= count <= _MOST_ON_A_DIE:
+        return f"a die takes 0 to {_MOST_ON_A_DIE}"
+    measured = measurements.load()
+    engine, shell = measured.get(profile.name, {}).get("area", {}), measured[measurements.SHELL]
+    # The shell's memories go in UltraRAM, which holds eight times as much.
+    whole, channel = (
+        area | {"block_rams": 0, "ultra_rams": math.ceil(area["block_rams"] / 8)}
+        for area in (shell["area"], shell["channel"])
+    )
+    groups = len(_groups(profile, count))
+    for field, name, have in zip(Resources._fields, _NAMES, room, strict=True):
+        need = count * (engine.get(field, 0) + channel[field]) + groups * whole[field]
+        if need > have:
+            return f"they take {need:,g} of its {have:,g} {name}"
+    return None
+
+
+def _placement(card: str, groups: Sequence[tuple[int, int]]) -> str:
     """The skid buffers between dies are left free, so that the placer can spread them."""
     lines = ["# Each engine shares a die with its slots. Written by `python -m toolchain.board`."]
-    used = [(die, count) for die, count in enumerate(dies) if count]
-    for index, (die, count) in enumerate(used):
-        first = sum(dies[:die])
+    for index, (die, count) in enumerate(groups):
+        first = sum(size for _, size in groups[:index])
         cells = [f"u_shell/u_fabric/gen_dies[{index}].u_die"]
         cells += [f"gen_engines[{engine}].u_engine" for engine in range(first, first + count)]
         assign = f"set_property USER_SLR_ASSIGNMENT SLR{die}"
@@ -162,7 +183,7 @@ def main() -> int:
     try:
         profile = load_profile(arguments.profile)
         engines = profile.engines if arguments.engines is None else arguments.engines
-        dies = arguments.dies or spread(arguments.board, engines)
+        dies = arguments.dies or spread(arguments.board, profile, engines)
         export(arguments.board, profile, arguments.folder, dies, arguments.engine_mhz)
     except (EmulatorError, OSError) as error:
         print(error, file=sys.stderr)

@@ -51,7 +51,7 @@ SIGNALS = {
 def run_frame(command, continues, gaps=0.0):
     """The issues by cycle, the stream, and the number of pairings."""
     generator = random.Random(1)
-    with bench("prime_sequencer", Lanes=LANES, ProgramWords=64, DrainCycles=DRAIN) as dut:
+    with bench("prime_control", Lanes=LANES, ProgramWords=64, DrainCycles=DRAIN) as dut:
         dut.reset()
         write_image(dut, IMAGE)
         write_image(dut, [0] * 64, 64)  # beyond the memory

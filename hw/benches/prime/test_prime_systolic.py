@@ -7,6 +7,7 @@ import pytest
 from benches.prime.stimulus import corners
 from toolchain.prime.assembler import Listing
 from toolchain.prime.curves import CURVES
+from toolchain.prime.flipped_bits import Frame
 from toolchain.prime.isa import FIRST, INVERSE, KEPT, TABLE_ADDRESS, Instruction, Op, join, split
 from toolchain.prime.lockstep import OpenEngine
 from toolchain.prime.machine import Machine
@@ -17,6 +18,7 @@ PROFILE = load_profile("ate")
 MACHINE = Machine.of(PROFILE)
 P, WIDTH, WORDS, LANES = CURVES["bls12-381"].p, 400, 13, 16
 DATAPATH = "g_systolic.u_datapath"
+LANES_PATH = f"{DATAPATH}.u_lanes"
 
 
 @pytest.fixture(scope="module")
@@ -63,11 +65,14 @@ MUL = Instruction(Op.MUL, d=3, a=1, b=2)
 def test_the_multiplier_on_corners_of_its_limbs_digits_and_pairs(dut, p):
     unit, generator, values = Systolic(MACHINE, p), random.Random(1), corners(WIDTH, 50, 17, 43, 26)
     pairs = [(a, b) for a in values for b in (a, 1, 2**WIDTH - 1, generator.choice(values))]
+    # The largest corners are beyond a register's range, which the residues take for damage.
+    limit = 2 ** (WIDTH - 1) + unit.bias
+    pairs.sort(key=lambda pair: max(pair) >= limit)
     dut.load(image_of(unit, MUL))
     for start in range(0, len(pairs) - LANES, LANES):
         batch = pairs[start : start + LANES]
         results, damaged = run(dut, [(a - unit.bias, b - unit.bias) for a, b in batch])
-        assert not damaged
+        assert not damaged or max(map(max, batch)) >= limit
         for (a, b), result in zip(batch, results, strict=True):
             assert (result * unit.radix - a * b) % p == 0
             assert result == unit.reduce(a * b) <= unit.reduced_limit(a * b)
@@ -99,14 +104,17 @@ def random_pairs():
 @pytest.mark.parametrize(
     ("path", "word", "bit"),
     [
-        (f"{DATAPATH}.u_lanes.g_adder[0].g_limb[0].u_slice.registers", 2 * 4, 0),
-        (f"{DATAPATH}.u_lanes.g_adder[7].g_limb[7].u_slice.registers", 2 * 5 + 1, 50),
+        (f"{LANES_PATH}.g_adder[0].g_pair[0].u_registers.g_limb[0].u_own.registers", 2 * 4, 0),
+        (f"{LANES_PATH}.g_adder[7].g_pair[3].u_registers.u_shared.registers", 2 * 5 + 1, 27),
+        (f"{LANES_PATH}.g_adder[3].u_residues.u_registers.registers", 2 * 5, 16),
         (f"{DATAPATH}.g_limb[3].u_operands.kept", 6, 17),
-        ("u_sequencer.u_program.g_part[0].memory", -1, 3),
+        ("u_control.u_program.g_part[0].memory", -1, 3),
     ],
 )
-def test_parity_notices_a_flipped_bit(dut, path, word, bit):
-    image = image_of(Systolic(MACHINE, P), Instruction(Op.ADD, 3, 4, 5), MUL._replace(b=KEPT + 6))
+def test_a_flipped_bit_in_a_memory_is_noticed(dut, path, word, bit):
+    """The sum is three times one of its terms, and so is the error."""
+    sums = Instruction(Op.ADD, 3, 4, 5), Instruction(Op.ADD, 3, 3, 3, shift=1)
+    image = image_of(Systolic(MACHINE, P), *sums, MUL._replace(a=3, b=KEPT + 6))
     dut.load(image)
     assert not run(dut, random_pairs())[1]
     dut.flip(path, word % len(image), bit)
@@ -115,7 +123,32 @@ def test_parity_notices_a_flipped_bit(dut, path, word, bit):
     assert not run(dut, random_pairs())[1]
 
 
-@pytest.mark.parametrize("from_the_end", [1, 100, 333])
+@pytest.mark.parametrize(
+    ("path", "word", "cycle"),
+    [
+        (f"{DATAPATH}.u_buffer.g_word[12].rows", 15, 230),  # received, and not yet loaded
+        (f"{DATAPATH}.u_buffer.g_word[0].rows", 15, -120),  # stored, and not yet sent
+        *((f"{DATAPATH}.u_inverter.g_limb[2].{x}", 0, 1500) for x in ("f_q", "d_q", "e_even_q")),
+    ],
+)
+def test_a_flipped_bit_in_the_buffer_or_the_inverter_is_noticed(dut, path, word, cycle):
+    steps = Instruction(Op.INVERT, a=1), MUL._replace(a=2, b=INVERSE)
+    dut.load(image_of(Systolic(MACHINE, P), *steps))
+    words = [x for _ in range(2 * LANES) for x in split(P // 3 - 12345**20, WORDS)]
+    cycles, noticed = dut.run(FIRST, words, continues=True).cycles, []
+    for delay in range(3):  # The inverter reads a value in one cycle of three.
+        frame = Frame(dut, FIRST, words)
+        frame.run_to(cycle % cycles + delay)
+        assert not dut["damaged_o"]
+        dut.flip(path, word, 5)
+        frame.run_to(cycles)
+        noticed.append(dut["damaged_o"])
+        dut.reset()
+        dut.until("busy_o", 0)
+    assert any(noticed)
+
+
+@pytest.mark.parametrize("from_the_end", [1, 100, 333, 510])
 def test_the_residue_check_notices_a_wrong_weight(dut, from_the_end):
     unit = Systolic(MACHINE, P)
     image = image_of(unit, MUL)

@@ -129,7 +129,7 @@ module bench_top (
 `define DIE(die) u_card.u_shell.u_fabric.gen_dies[die].u_die
 `define SLOT(die, engine, kind, slot) \
   `DIE(die).gen_channels[engine].u_channel.kind.gen_slots[slot].gen_ram.u_ram.rows
-`define DIGESTER(die) `DIE(die).gen_digester.u_digester.u_reply.rows
+`define DIGESTER(die, twin) `DIE(die).gen_digester.u_digester.gen_twins[twin].u_digester.u_reply.rows
 `define SCAN(rows) for (int row = 0; row < $size(rows); row++) if (rows[row] != '0) dirty = 1'b1;
 `define SCAN_ENGINE(die, engine) \
   `SCAN(`SLOT(die, engine, u_requests, 0)) `SCAN(`SLOT(die, engine, u_requests, 1)) \
@@ -139,8 +139,10 @@ module bench_top (
     dirty = 1'b0;
     `SCAN(u_card.u_shell.u_request_ring.u_ram.rows)
     `SCAN(u_card.u_shell.u_reply_ring.u_ram.rows)
-    `SCAN(`DIGESTER(0))
-    `SCAN(`DIGESTER(1))
+    `SCAN(`DIGESTER(0, 0))
+    `SCAN(`DIGESTER(0, 1))
+    `SCAN(`DIGESTER(1, 0))
+    `SCAN(`DIGESTER(1, 1))
     `SCAN_ENGINE(0, 0)
     `SCAN_ENGINE(0, 1)
     `SCAN_ENGINE(1, 0)
@@ -149,6 +151,6 @@ module bench_top (
   always @(posedge engine_clk) begin
     if (flip[0]) `SLOT(0, 0, u_requests, 1) [20] <= `SLOT(0, 0, u_requests, 1) [20] ^ 33'h100;
     if (flip[1]) `SLOT(0, 0, u_replies, 0) [20] <= `SLOT(0, 0, u_replies, 0) [20] ^ 33'h100;
-    if (flip[2]) `DIGESTER(0) [400] <= `DIGESTER(0) [400] ^ 33'h100;
+    if (flip[2]) `DIGESTER(0, 0) [400] <= `DIGESTER(0, 0) [400] ^ 33'h100;
   end
 endmodule

@@ -23,7 +23,10 @@ MEASURED = {
 
 def test_the_table_hides_neither_a_broken_rule_nor_a_gap():
     _, _, first, second, shell = table(PROFILES, MEASURED).splitlines()
-    assert "| 40,000 | 40,320 | 50,000 | 9 | 0 | 0.5 | 9, breaks the depth rule | 2.00e9 |" in first
+    assert (
+        "| 40,000 | 40,320 | 50,000 | 9 | 0 | 0.5 | 0 | 9, breaks the depth rule | 2.00e9 |"
+        in first
+    )
     assert "| 30,000 | 27,308 | not measured |" in second
     assert "not measured" in shell
 

@@ -14,7 +14,8 @@ from toolchain.report import measurements
 
 @pytest.mark.parametrize("board", TOPS)
 def test_an_exported_top_level_holds_the_whole_card_that_its_constraints_name(board, tmp_path):
-    export(board, load_profile("eta163"), tmp_path, spread(board, 7), engine_mhz=270)
+    profile = load_profile("eta163")
+    export(board, profile, tmp_path, spread(board, profile, 7), engine_mhz=270)
     top = next(tmp_path.rglob(f"{TOPS[board]}.sv"))
     rtl = top.read_text()
     assert "Engines = 7;" in rtl and rtl.startswith("`define ENGINE_CLOCK_EIGHTHS 36\n")
@@ -29,7 +30,7 @@ def test_an_exported_top_level_holds_the_whole_card_that_its_constraints_name(bo
 
 
 def test_an_empty_die_is_skipped(tmp_path):
-    assert spread("alveo_u250", 2) == [0, 0, 1, 1]
+    assert spread("alveo_u250", load_profile("eta163"), 2) == [0, 0, 1, 1]
     export("alveo_u250", load_profile("eta163"), tmp_path, [1, 0, 0, 2])
     places = re.findall(r"SLR(\d).*gen_(\w+\[\d\])", (tmp_path / "dies.xdc").read_text())
     assert ["".join(place) for place in places] == [
@@ -40,23 +41,32 @@ def test_an_empty_die_is_skipped(tmp_path):
 
 @pytest.mark.parametrize(
     ("dies", "cause"),
-    [([5, 0, 0, 0], "of its 672 block RAMs"), ([1, 1], "on 4 dies"), ([0] * 4, "1 to 32 engines")],
+    [([7, 0, 0, 0], "of its 432,000 LUTs"), ([1, 1], "on 4 dies"), ([0] * 4, "1 to 32 engines")],
 )
 def test_engines_that_cannot_fit_are_refused(dies, cause, tmp_path):
     with pytest.raises(EmulatorError, match=cause):
         export("alveo_u250", load_profile("ate"), tmp_path, dies)
 
 
-@pytest.mark.parametrize(("board", "most"), [("aws_f2", 10), ("alveo_u250", 15)])
+@pytest.mark.parametrize(("board", "most"), [("aws_f2", [5, 4, 6]), ("alveo_u250", [6, 5, 6, 6])])
 def test_the_vendors_logic_takes_its_part_of_a_die(board, most, tmp_path):
-    export(board, load_profile("ate"), tmp_path, spread(board, most))
-    with pytest.raises(EmulatorError, match="holds at most 3 ate engines, not 4"):
-        export(board, load_profile("ate"), tmp_path, spread(board, most + 1))
+    profile = load_profile("ate")
+    assert spread(board, profile, sum(most)) == most
+    export(board, profile, tmp_path, most)
+    with pytest.raises(EmulatorError, match="cannot hold 7 ate engines"):
+        export(board, profile, tmp_path, spread(board, profile, sum(most) + 1))
 
 
-@pytest.mark.parametrize("resource", ["DSPs", "LUTs", "flip-flops"])
+def test_a_full_die_has_two_digesters(tmp_path):
+    export("alveo_u250", load_profile("ate"), tmp_path, [5, 0, 4, 0])
+    assert "DieEngines = {8'd4, 8'd2, 8'd3};" in (tmp_path / "alveo_u250.sv").read_text()
+    places = re.findall(r"SLR(\d).*gen_(\w)", (tmp_path / "dies.xdc").read_text())
+    assert " ".join(map("".join, places)) == "0d 0e 0e 0e 0d 0e 0e 2d 2e 2e 2e 2e"
+
+
+@pytest.mark.parametrize("resource", ["DSPs", "block RAMs", "LUTs", "flip-flops", "UltraRAMs"])
 def test_any_resource_can_be_the_one_that_runs_out(resource, tmp_path, monkeypatch):
-    field = resource.lower().replace("-", "_")
+    field = re.sub("[- ]|(?<=ultra)", "_", resource.lower())
     measured = measurements.load() | {"ate": {"area": {field: getattr(DIES["aws_f2"][2], field)}}}
     monkeypatch.setattr(measurements, "load", lambda: measured)
     with pytest.raises(EmulatorError, match=f"die 1 .* {resource}$"):

@@ -14,19 +14,18 @@ module prime_banked_dispatch
     output operand_control_t operands_o,
     output logic             load_o,            // lane i's, in cycle i - 1
     output lane_t            load_row_o,
-    output logic             multiply_o,        // lane i's, in cycle i + 5
     output logic             store_o,           // lane i's, in cycle i + 4
     output lane_t            store_row_o,
-    output logic             clear_inverter_o,  // cycle 0
+    output logic             clear_inverter_o,  // cycle 1
     output logic             invert_o           // cycle 4
 );
   localparam int unsigned AddCycles = Banks * BankedAddLatency;
 
   // verilator lint_off UNUSEDSIGNAL
-  issue_t issue_q[AddCycles];  // entry c is in cycle c - 1, and uses only its own fields
+  issue_t issue_q[AddCycles-1];  // entry c is in cycle c - 1, and uses only its own fields
   // verilator lint_on UNUSEDSIGNAL
   logic product_due;  // in cycle 1 of the addition whose place the product takes
-  logic [4:2] product_due_q;
+  logic [3:2] product_due_q;
   register_t product_register;
 
   prime_delay #(
@@ -40,7 +39,7 @@ module prime_banked_dispatch
 
   prime_delay #(
       .Bits  (RegisterBits),
-      .Cycles(MulCycles - 1)
+      .Cycles(MulCycles - 2)
   ) u_product_register (
       .clk_i,
       .data_i(issue_q[0].d),
@@ -49,12 +48,11 @@ module prime_banked_dispatch
 
   always_ff @(posedge clk_i) begin
     issue_q[0] <= issue_i;
-    for (int c = 1; c < AddCycles; c++) issue_q[c] <= issue_q[c-1];
-    product_due_q <= {product_due_q[3:2], product_due};
+    for (int c = 1; c < AddCycles - 1; c++) issue_q[c] <= issue_q[c-1];
+    product_due_q <= {product_due_q[2], product_due};
     control_o <= '{
-        // A `load` names rows there, and no parity is to be checked on such a read.
-        a: issue_q[0].load ? '0 : issue_q[0].a,
-        b: issue_q[0].load ? '0 : issue_q[0].b,
+        a: issue_q[0].a,
+        b: issue_q[0].b,
         shift: issue_q[2].shift,
         test: issue_q[2].test,
         conditional: issue_q[2].conditional,
@@ -63,8 +61,8 @@ module prime_banked_dispatch
         // The reset keeps this out of a shift register, which is too slow to drive a carry chain.
         subtract: !rst_i && issue_q[3].subtract,
         from_bus: issue_q[3].from_bus || product_due_q[2],
-        write: issue_q[5].write || product_due_q[4],
-        d: product_due_q[4] ? product_register : issue_q[5].d
+        write: issue_q[4].write || product_due_q[3],
+        d: product_due_q[3] ? product_register : issue_q[4].d
     };
   end
 
@@ -91,7 +89,9 @@ module prime_banked_dispatch
     end else if (multiply_q || store_q || load_o) begin
       lane_q <= lane_sum(lane_q, 1);
     end
-    if (!rst_i && begins) begin
+    if (rst_i) begin
+      {place_q, row_q, lane_mask_q} <= '0;  // so that two dispatchers agree from the start
+    end else if (begins) begin
       {multiply_q, store_q, load_o} <= {issue_i.multiply, issue_i.store, issue_i.load};
       {kept_q, inverse_q, place_q} <= {issue_i.kept, issue_i.inverse, issue_i.place};
       row_q <= lane_t'(issue_i.a >> 1);
@@ -102,7 +102,6 @@ module prime_banked_dispatch
   assign load_row_o = lane_sum(row_q, lane_q & lane_mask_q) & lane_t'(Lanes - 1);
 
   typedef struct packed {
-    logic  multiply;
     logic  store;
     logic  kept;
     logic  inverse;
@@ -122,7 +121,7 @@ module prime_banked_dispatch
   );
 
   always_ff @(posedge clk_i) begin
-    turn_q <= {turn_q[3:0], turn_stage_t'{multiply_q, store_q, kept_q, inverse_q, lane_q}};
+    turn_q <= {turn_q[3:0], turn_stage_t'{store_q, kept_q, inverse_q, lane_q}};
     operands_o <= '{
         read_place: place_q,
         adder: 3'(turn_q[1].lane >> 1),
@@ -133,9 +132,8 @@ module prime_banked_dispatch
         write_place: issue_q[4].place,
         product: product_valid
     };
-    clear_inverter_o <= issue_q[0].invert || issue_q[0].clear;
+    clear_inverter_o <= issue_q[1].invert || issue_q[1].clear;
     invert_o <= issue_q[4].invert;
-    multiply_o <= turn_q[4].multiply;
   end
 
   assign store_o = turn_q[4].store;

@@ -1,5 +1,6 @@
-// The systolic engine's lanes. Two of them share an adder and a block RAM, in alternate cycles, so
-// limb k of lane i works i + k cycles after limb 0 of lane 0.
+// The systolic engine's lanes. Two of them share an adder and its registers, in alternate cycles,
+// so limb k of lane i works i + k cycles after limb 0 of lane 0. A register's residue is like one
+// more limb, whose k is residue_lag(Limbs).
 module prime_banked_lanes
   import prime_isa_pkg::*;
   import prime_pkg::*;
@@ -13,50 +14,58 @@ module prime_banked_lanes
     input  logic            [Bits-1:0] bus_i    [Limbs],         // for lane i, in cycle 3 + i + k
     output logic            [Bits-1:0] a_o      [Limbs][Adders], // in cycle 2 + i + k
     output logic            [Bits-1:0] b_o      [Limbs][Adders],
-    output logic                       damaged_o                 // a register's parity was wrong
+    input  residue_t                   bus_residue_i,
+    output residue_t                   a_residues_o[Adders],
+    output residue_t                   b_residues_o[Adders],
+    output logic                       damaged_o                 // the control changed on its way
 );
-  for (genvar t = 0; t < Banks * (Adders - 1) + Limbs; t++) begin : g_tap
-    banked_control_t control;
-    if (t == 0) begin : g_input
-      assign control = control_i;
-    end else begin : g_register
-      always_ff @(posedge clk_i) control <= g_tap[t-1].control;
-    end
-  end
+  localparam int unsigned Lag = residue_lag(Limbs);
+  localparam int unsigned LastTap = Banks * (Adders - 1) + Lag;
 
-  logic [Adders-1:0] damaged;
+  logic [$bits(banked_control_t)-1:0] taps[LastTap+1];
 
-  always_ff @(posedge clk_i) damaged_o <= damaged != 0;
+  prime_taps #(
+      .Bits  ($bits(banked_control_t)),
+      .Cycles(LastTap)
+  ) u_control (
+      .clk_i,
+      .data_i(control_i),
+      .taps_o(taps),
+      .damaged_o
+  );
 
   for (genvar i = 0; i < Adders; i++) begin : g_adder
     logic [Banks-1:0] flags_q;
+    logic late_sign;
 
     for (genvar k = 0; k < Limbs; k++) begin : g_limb
       banked_control_t control;
+      logic [Bits-1:0] a, b, sum;
       logic [2**ShiftBits-2:0] spill_in;
-      logic drop_b_in, carry_in, damaged_in, damaged_out;
+      logic drop_b_in, carry_in;
       // verilator lint_off UNUSEDSIGNAL
       logic [2**ShiftBits-2:0] spill;  // the last limb's go nowhere
       logic drop_b, carry;
       // verilator lint_on UNUSEDSIGNAL
 
-      assign control = g_tap[Banks*i+k].control;
+      assign control = taps[Banks*i+k];
+      assign a = g_pair[k/2].a[k%2];
+      assign b = g_pair[k/2].b[k%2];
+      assign a_o[k][i] = a;
+      assign b_o[k][i] = b;
 
       if (k == 0) begin : g_lowest
-        assign spill_in   = '0;
-        assign drop_b_in  = control.conditional && !flags_q[control.bank];
-        assign carry_in   = control.subtract;
-        assign damaged_in = 1'b0;
+        assign spill_in  = '0;
+        assign drop_b_in = control.conditional && !flags_q[control.bank];
+        assign carry_in  = control.subtract;
       end else begin : g_higher
-        assign spill_in   = g_limb[k-1].spill;
-        assign drop_b_in  = g_limb[k-1].drop_b;
-        assign carry_in   = g_limb[k-1].carry;
-        assign damaged_in = g_limb[k-1].damaged_out;
+        assign spill_in  = g_limb[k-1].spill;
+        assign drop_b_in = g_limb[k-1].drop_b;
+        assign carry_in  = g_limb[k-1].carry;
       end
 
       if (k == Limbs - 1) begin : g_highest
-        always_ff @(posedge clk_i) if (control.test) flags_q[control.bank] <= a_o[k][i][Bits-1];
-        assign damaged[i] = damaged_out;
+        always_ff @(posedge clk_i) if (control.test) flags_q[control.bank] <= a[Bits-1];
       end
 
       prime_banked_slice #(
@@ -64,18 +73,57 @@ module prime_banked_lanes
       ) u_slice (
           .clk_i,
           .control_i(control),
+          .a_i(a),
+          .b_i(b),
           .spill_i(spill_in),
           .drop_b_i(drop_b_in),
           .bus_i(bus_i[k]),
           .carry_i(carry_in),
-          .damaged_i(damaged_in),
           .spill_o(spill),
           .drop_b_o(drop_b),
           .carry_o(carry),
-          .damaged_o(damaged_out),
-          .a_o(a_o[k][i]),
-          .b_o(b_o[k][i])
+          .sum_o(sum)
       );
     end
+
+    for (genvar j = 0; j < Limbs / 2; j++) begin : g_pair
+      banked_control_t controls[2];
+      logic [Bits-1:0] sums[2], a[2], b[2];
+      // verilator lint_off UNUSEDSIGNAL
+      logic sign;  // only the last pair's is one
+      // verilator lint_on UNUSEDSIGNAL
+
+      assign controls = '{g_limb[2*j].control, g_limb[2*j+1].control};
+      assign sums = '{g_limb[2*j].sum, g_limb[2*j+1].sum};
+
+      prime_limb_pair #(
+          .Bits(Bits)
+      ) u_registers (
+          .clk_i,
+          .control_i(controls),
+          .value_i(sums),
+          .a_o(a),
+          .b_o(b),
+          .sign_o(sign)
+      );
+    end
+
+    prime_delay #(
+        .Bits  (1),
+        .Cycles(Lag - (Limbs - 1))
+    ) u_sign (
+        .clk_i,
+        .data_i(g_pair[Limbs/2-1].sign),
+        .data_o(late_sign)
+    );
+
+    prime_residue_lane u_residues (
+        .clk_i,
+        .control_i(taps[Banks*i+Lag]),
+        .sign_i(late_sign),
+        .bus_i(bus_residue_i),
+        .a_o(a_residues_o[i]),
+        .b_o(b_residues_o[i])
+    );
   end
 endmodule

@@ -26,7 +26,7 @@ module prime_engine
     output logic [31:0] out_data_o,
     output logic        pairing_o,
     output logic        busy_o,
-    output logic        damaged_o        // a parity or residue check has failed in this job
+    output logic        damaged_o        // a check has failed since the last reset
 );
   localparam bit Systolic = Multiplier == "systolic";
   localparam int unsigned DrainCycles =
@@ -39,25 +39,34 @@ module prime_engine
     $error("ProgramWords must be a power of two that a jump can span");
   end
 
+  logic [$bits(image_word_t)-1:0] image[2];
   image_word_t image_q;
   issue_t issue;
   stream_t stream;
-  logic damaged;
+  logic damaged, image_damaged;
 
-  always_ff @(posedge clk_i) begin
-    image_q <= '{
-        valid: program_we_i && program_addr_i >> NBits == 0,
-        address: NBits'(program_addr_i),
-        data: program_data_i
-    };
-  end
+  prime_taps #(
+      .Bits  ($bits(image_word_t)),
+      .Cycles(1)
+  ) u_image (
+      .clk_i,
+      .data_i(image_word_t'{
+          valid: program_we_i && program_addr_i >> NBits == 0,
+          address: NBits'(program_addr_i),
+          data: program_data_i
+      }),
+      .taps_o(image),
+      .damaged_o(image_damaged)
+  );
 
-  prime_sequencer #(
+  assign image_q = image[1];
+
+  prime_control #(
       .Lanes(Lanes),
       .ProgramWords(ProgramWords),
       .DrainCycles(DrainCycles),
       .Banked(Systolic)
-  ) u_sequencer (
+  ) u_control (
       .clk_i,
       .rst_i,
       .image_i(image_q),
@@ -69,7 +78,7 @@ module prime_engine
       .in_ready_o,
       .pairing_o,
       .busy_o,
-      .damaged_i(damaged),
+      .damaged_i(damaged || image_damaged),
       .damaged_o,
       .issue_o(issue),
       .stream_o(stream)

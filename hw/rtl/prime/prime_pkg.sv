@@ -10,9 +10,11 @@ package prime_pkg;
   localparam int unsigned TileBits = DigitBits + ColumnBits;
   localparam int unsigned HalfProductLatency = 11;
   localparam int unsigned SystolicProductLatency = HalfProductLatency + 4;
+  localparam int unsigned WordResidueLatency = 5;
 
-  typedef logic [1:0] residue_t;  // modulo 3
   typedef logic [DigitBits-1:0] digit_t;
+  // Modulo the prime 2^17 - 1. So `~` negates, a rotation doubles, and all ones is 0 too.
+  typedef logic [DigitBits-1:0] residue_t;
   typedef logic [FoldSumBits-1:0] fold_sum_t;
   typedef logic [$clog2(KeptPlaces)-1:0] place_t;
   typedef logic [WordBits-1:0] word_t;
@@ -82,7 +84,7 @@ package prime_pkg;
     logic drop_a;
     logic subtract;  // cycle 3
     logic from_bus;
-    logic write;  // cycle 5
+    logic write;  // cycle 4
     register_t d;
   } banked_control_t;
 
@@ -133,12 +135,26 @@ package prime_pkg;
     return (45907 * bits + 26313) / 19929;
   endfunction
 
-  // By a table, which is two LUTs. Three residues side by side have the residue of their sum.
-  function automatic residue_t modulo_3(logic [5:0] value);
-    return {1'(64'h4924_9249_2492_4924 >> value), 1'(64'h2492_4924_9249_2492 >> value)};
+  // The cycles by which a value's residue runs behind its lowest limb.
+  function automatic int unsigned residue_lag(int unsigned limbs);
+    return limbs + 3;
   endfunction
 
-  function automatic residue_t product_modulo_3(residue_t a, residue_t b);
-    return {a[0] && b[1] || a[1] && b[0], a[0] && b[0] || a[1] && b[1]};
+  // The lower half of this adder finds the carry that leaves the top, and so enters at the bottom.
+  function automatic residue_t residue_sum(residue_t a, residue_t b);
+    return DigitBits'({a, a} + {b, b} >> DigitBits);
+  endfunction
+
+  // Times 2^bits.
+  function automatic residue_t rotated(residue_t a, int unsigned bits);
+    return DigitBits'({a, a} >> DigitBits - bits % DigitBits);
+  endfunction
+
+  function automatic logic is_zero(residue_t a);
+    return a == '0 || a == '1;
+  endfunction
+
+  function automatic logic differ(residue_t a, residue_t b);
+    return a != b && !(is_zero(a) && is_zero(b));
   endfunction
 endpackage

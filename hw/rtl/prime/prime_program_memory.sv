@@ -13,8 +13,8 @@ module prime_program_memory
     input  logic        [AddressBits-1:0] address_i,
     output logic        [       Bits-1:0] word_o
 );
-  // The spare cycle gives each part an output register, ahead of the choice between them. 4,096
-  // words are as deep as a block RAM is with its parity bits in use.
+  // The spare cycle gives each part an output register, ahead of the choice between them. An
+  // UltraRAM is 4,096 words deep.
   localparam int unsigned PartWords = Banked && Words > 4096 ? 4096 : Words;
   localparam int unsigned PartBits = $clog2(PartWords);
   localparam int unsigned Parts = Words / PartWords;
@@ -22,7 +22,7 @@ module prime_program_memory
   logic [Bits-1:0] words[Parts];
 
   for (genvar i = 0; i < Parts; i++) begin : g_part
-    (* ram_style = "block", no_rw_check *)
+    (* ram_style = Banked ? "ultra" : "block", no_rw_check *)
     logic [Bits-1:0] memory[PartWords];
     logic [Bits-1:0] read_q;
 
@@ -41,10 +41,12 @@ module prime_program_memory
   end
 
   if (Parts > 1) begin : g_choice
-    logic [AddressBits-PartBits-1:0] part_q;
+    logic [AddressBits-PartBits-1:0] part, part_q;
+    logic parity_q;  // of the part's number: if it is wrong, the word's is made wrong too
 
-    always_ff @(posedge clk_i) if (read_i) part_q <= address_i[AddressBits-1:PartBits];
-    assign word_o = words[part_q];
+    assign part = address_i[AddressBits-1:PartBits];
+    always_ff @(posedge clk_i) if (read_i) {parity_q, part_q} <= {^part, part};
+    assign word_o = words[part_q] ^ Bits'({^{parity_q, part_q}, word_t'(0)});
   end else begin : g_whole
     assign word_o = words[0];
   end

@@ -11,11 +11,10 @@ module prime_sequencer
     parameter int unsigned Lanes        = 8,
     parameter int unsigned ProgramWords = 8192,
     parameter int unsigned DrainCycles  = 40,    // for every instruction in flight to land
-    parameter bit          Banked       = 1'b0   // the systolic engine, which checks parity too
+    parameter bit          Banked       = 1'b0   // the systolic engine
 ) (
     input  logic               clk_i,
     input  logic               rst_i,
-    input  image_word_t        image_i,
     input  logic               start_i,
     input  logic        [15:0] command_i,
     input  logic               continues_i,
@@ -24,8 +23,10 @@ module prime_sequencer
     output logic               in_ready_o,
     output logic               pairing_o,
     output logic               busy_o,
-    input  logic               damaged_i,
-    output logic               damaged_o,
+    output logic               fetch_o,
+    output logic [$clog2(ProgramWords)-1:0] address_o,
+    input  logic [WordBits+32'(Banked)-1:0] word_i,     // any bit above the word is its parity
+    output logic               damaged_o,  // that parity was wrong
     output issue_t             issue_o,
     output stream_t            stream_o
 );
@@ -61,22 +62,12 @@ module prime_sequencer
 
   // Fetch.
 
-  logic [WordBits+32'(Banked)-1:0] fetched, word_q;  // any bit above the word is its parity
+  logic [WordBits+32'(Banked)-1:0] word_q;
   address_t next_q, following_q, fetched_at_q, return_q, target;
   logic advance, jump;
 
   assign advance = !resting && state_q inside {Refill, Run, Literal};
-
-  prime_program_memory #(
-      .Words (ProgramWords),
-      .Banked(Banked)
-  ) u_program (
-      .clk_i,
-      .image_i,
-      .read_i(advance),
-      .address_i(next_q),
-      .word_o(fetched)
-  );
+  assign {fetch_o, address_o} = {advance, next_q};
 
   // Decode.
 
@@ -100,7 +91,7 @@ module prime_sequencer
 
   always_ff @(posedge clk_i) begin
     if (advance) begin
-      word_q <= fetched;
+      word_q <= word_i;
       fetched_at_q <= next_q;
       next_q <= jump ? target : Banked ? following_q : next_q + 1'b1;
     end
@@ -174,13 +165,7 @@ module prime_sequencer
   end
 
   // A word is checked when it is used, since those behind the program's end were never written.
-
-  logic wrong_word_q;
-
-  always_ff @(posedge clk_i) begin
-    wrong_word_q <= state_q inside {Run, Literal} && ^word_q;
-    damaged_o <= Banked && !rst_i && state_q != Clear && (damaged_o || damaged_i || wrong_word_q);
-  end
+  always_ff @(posedge clk_i) damaged_o <= Banked && state_q inside {Run, Literal} && ^word_q;
 
   // Issue.
 

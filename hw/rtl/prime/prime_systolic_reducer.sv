@@ -25,9 +25,12 @@ module prime_systolic_reducer
     input  image_word_t            image_i,
     input  logic        [Bits-1:0] product_i[2*Limbs],
     output logic        [Bits-1:0] result_o [  Limbs],
-    // For the residue check.
-    output logic        [TileBits-1:0] pairs_o[Pairs],
-    output digit_t      [1:0] quotient_o
+    // What group 1's columns are given, for the residue check.
+    output logic signed [ColumnBits-1:0] x_o [Pairs],
+    output logic signed [ DigitBits-1:0] y_o [Pairs],
+    output logic signed [ DigitBits-1:0] q0_o[1],
+    output logic signed [ DigitBits-1:0] q1_o[1],
+    output fold_sum_t                    excess_o
 );
   localparam int unsigned Digits = pieces(ModulusBits + 1, DigitBits);
   localparam int unsigned Columns = pieces(Limbs * Bits, DigitBits) + 2;
@@ -51,7 +54,7 @@ module prime_systolic_reducer
   endfunction
 
   digit_t [Columns-1:0] constant;
-  digit_t [1:0] inverse, offset;
+  digit_t [1:0] inverse, offset, quotient;
   digit_t [Digits-1:0][ColumnWords-1:0] column_words;
   digit_t modulus_top;
 
@@ -78,6 +81,8 @@ module prime_systolic_reducer
       logic [TileBits-1:0] pair;
 
       if (g == 0) begin : g_first
+        logic [TileBits-1:0] field;
+
         prime_bit_field #(
             .Limbs(2 * Limbs),
             .Bits (Bits),
@@ -87,10 +92,10 @@ module prime_systolic_reducer
         ) u_field (
             .clk_i,
             .limbs_i(product_i),
-            .field_o(pairs_o[j])
+            .field_o(field)
         );
 
-        always_ff @(posedge clk_i) pair <= pairs_o[j] ^ Signs;
+        always_ff @(posedge clk_i) pair <= field ^ Signs;
       end else begin : g_later
         prime_delay #(
             .Bits  (TileBits),
@@ -106,8 +111,8 @@ module prime_systolic_reducer
     end
 
     if (g == 0) begin : g_first
-      assign q0[0]  = quotient_o[0];
-      assign q1[0]  = quotient_o[1];
+      assign q0[0]  = quotient[0];
+      assign q1[0]  = quotient[1];
       assign excess = total_excess;
     end else begin : g_later
       always_ff @(posedge clk_i) begin
@@ -117,6 +122,12 @@ module prime_systolic_reducer
       end
     end
   end
+
+  assign x_o = g_group[1].x;
+  assign y_o = g_group[1].y;
+  assign q0_o = g_group[1].q0;
+  assign q1_o = g_group[1].q1;
+  assign excess_o = g_group[1].excess;
 
   prime_inner_product #(
       .Pairs(Pairs),
@@ -264,7 +275,7 @@ module prime_systolic_reducer
       .offset_i  (offset),
       .column0_i (column0_q),
       .column1_i (column1_q),
-      .quotient_o
+      .quotient_o(quotient)
   );
 
   logic signed [SumBits-1:0] sums[Limbs+1];

@@ -112,7 +112,7 @@ module shell_die
   );
 
   if (Digests) begin : gen_digester
-    shell_digester #(
+    shell_twin_digester #(
         .AddrBits($clog2(ReplySlotWords))
     ) u_digester (
         .clk_i,

@@ -24,12 +24,12 @@ class Accumulator:
 
     def __init__(self, program: Program, curve: Curve) -> None:
         self.program, self.curve = program, curve
-        self.running, self._operand = self.variable(), self.variable()
+        self.running, self.operand = self.variable(), self.variable()
         self._unreduced = 0
         # The papers' designs keep the papers' formulas.
         self._by_toom = program.machine.systolic and toom.has_i(curve)
-        self._by_five_products = self._by_toom and toom.has_five_product_square(curve)
-        self.scale = Fraction(3, 4) if self._by_five_products else Fraction(1)
+        self.by_five_products = self._by_toom and toom.has_five_product_square(curve)
+        self.scale = Fraction(3, 4) if self.by_five_products else Fraction(1)
         self._saved_scale = Fraction(1, 4) if self._by_toom else Fraction(1)
 
     def variable(self) -> Element:
@@ -50,12 +50,12 @@ class Accumulator:
         """Inverting is conjugating, so it is only for the cyclotomic subgroup."""
         with self.program.block():
             value = factor.get().frobenius(frobenius)
-            self._operand.set(value.conjugate() if invert else value)
-        return self._times_last_factor()
+            self.operand.set(value.conjugate() if invert else value)
+        return self.times_operand()
 
-    def _times_last_factor(self) -> "Accumulator":
+    def times_operand(self) -> "Accumulator":
         product = toom.four_times_product if self._by_toom else Fp12.__mul__
-        self.apply(lambda g: product(g, self._operand.get()))
+        self.apply(lambda g: product(g, self.operand.get()))
         self._unreduced = _TOOM_BITS if self._by_toom else 0
         return self
 
@@ -71,7 +71,7 @@ class Accumulator:
         limit = self.program.multiplier.headroom - 6 - xi_bits
         longest = limit if self.program.machine.lanes > 1 else 1
         square: Callable[[Fp12], Fp12] = Fp12.cyclotomic_square
-        if self._by_five_products:
+        if self.by_five_products:
             square = toom.cyclotomic_square_of_three_quarters
         while times:
             run = min(times, longest, _LONGEST_RUN)
@@ -80,7 +80,7 @@ class Accumulator:
                 self._unreduced = 0
             with self.program.block():
                 for _ in range(run):
-                    if self._by_five_products:  # Its results have factors, which would be squared.
+                    if self.by_five_products:  # Its results have factors, which would be squared.
                         self.program.trace.settle()
                     self.running.set(square(self.running.get()))
             self._unreduced += run
@@ -93,12 +93,7 @@ class Accumulator:
         forms = [signed_digits(abs(self.curve.t), window) for window in (1, 2, 3, 4)]
         return min(forms, key=lambda form: sum(map(bool, form)) + max(map(abs, form)) // 2)
 
-    @property
-    def passes_cube(self) -> bool:
-        """Whether `power_t` can save its base's cube on the way."""
-        return self._by_toom and self._digits[:2] == [1, 1]
-
-    def power_t(self, saved: Element | None = None, cube: Element | None = None) -> "Accumulator":
+    def power_t(self, saved: Element | None = None) -> "Accumulator":
         """Raises to the curve's parameter. `saved` is a copy of the running value."""
         digits = self._digits
         with self.program.scope():
@@ -116,11 +111,9 @@ class Accumulator:
                     continue
                 self.square(squarings)
                 if digit == last and self.program.machine.systolic:
-                    self._times_last_factor()
+                    self.times_operand()
                 else:
                     self.times(odd[abs(digit)], invert=digit < 0)
-                if cube and not last:
-                    self.save(cube)
                 squarings, last = 0, digit
             self.square(squarings)
         return self.apply(Fp12.conjugate) if self.curve.t < 0 else self

@@ -1,6 +1,7 @@
 """The final exponentiation, to the power that each curve's libraries use."""
 
-from toolchain.prime.accumulator import Accumulator
+from toolchain.prime import compressed_power
+from toolchain.prime.accumulator import Accumulator, Element
 from toolchain.prime.inversion import inverting_each
 from toolchain.prime.program import flatten
 from toolchain.prime.tower import Fp2, Fp6, Fp12, invert
@@ -52,16 +53,17 @@ def _undivided(f: Fp12, numerator: Fp6) -> Fp12:
 
 def _bls12_hard_part(g: Accumulator) -> None:
     """The power (t - 1)^2 (t + p)(t^2 + p^2 - 1) + 3, of Hayashida, Hayasaka and Teruya."""
-    f, cube = g.save(), g.variable() if g.passes_cube else None
-    a = g.power_t(f, cube).times(f, invert=True).save()
-    g.power_t(a).times(a, invert=True).save(a)
-    g.power_t(a).times(a, frobenius=1).save(a)
-    g.power_t(a).power_t().times(a, frobenius=2).times(a, invert=True)
-    if cube:
-        g.times(cube)
-    else:
-        g.save(a)
-        g.load(f).square().times(f).times(a)
+
+    def power_t(saved: Element | None = None) -> Accumulator:
+        return compressed_power.power_t(g) if compressed_power.suits(g) else g.power_t(saved)
+
+    f, a = g.save(), g.variable()
+    power_t(f).times(f, invert=True).save(a)
+    power_t(a).times(a, invert=True).save(a)
+    power_t(a).times(a, frobenius=1).save(a)
+    power_t(a)
+    power_t().times(a, frobenius=2).times(a, invert=True).save(a)
+    g.load(f).square().times(f).times(a)
 
 
 def _bn_hard_part_multiple(g: Accumulator) -> None:

@@ -1,57 +1,53 @@
 """Flips single bits of an engine's state during a frame of pairings, and counts what came of them.
 
-`python -m toolchain.prime.flipped_bits [PROFILE] [CURVE] [--flips N] [--seed S] [--memories]`
+`python -m toolchain.prime.flipped_bits [PROFILE] [CURVE] [--flips N] [--seed S] [--search]`
 
-Every flip-flop is as likely as any other, and so is every cycle. Memories hold most of the bits and
-nearly all have parity, so they are drawn only on request. Each flip is run in a copy of the
-simulation. A whole frame for each would take hours, so:
+Every flip-flop is as likely as any other, and so is every cycle. Memories are left out, since they
+hold most of the bits and most of those are never read. Each flip runs in a copy of the simulation.
+A whole frame for each would take hours, so:
 
 - A run ends once damage is reported, or once all state is as it was in a frame with no flip.
-- A flip in a memory is put off until just before the program next uses that word.
-- Flips in words that the program will not read again share a run, which is halved for as long as
+- Flips in the inverter's values while it is idle share a run, which is halved for as long as
   anything goes wrong in it.
 """
 
 import argparse
-import hashlib
 import json
 import os
 import random
 import re
-import tempfile
-from bisect import bisect_left
+import sys
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from itertools import cycle, islice
-from math import prod
-from pathlib import Path
 from typing import NamedTuple
 
-from builder import verilator
 from toolchain import REPOSITORY
 from toolchain.engine_bench import EngineBench
+from toolchain.flip_flops import State, clocked_signals, name_of
 from toolchain.prime.curves import CURVES
-from toolchain.prime.frames import Slot, payload
-from toolchain.prime.isa import FIRST, VALUE, WRITERS
+from toolchain.prime.frames import Slot, payload, prepare_payload
+from toolchain.prime.isa import FIRST, G1_CHECKED, INVERSE, PREPARE, SHARED, VALUE, Op
 from toolchain.prime.machine import Machine
 from toolchain.prime.pairing import pairing_image
 from toolchain.prime.sequencer import steps
 from toolchain.profiles import Profile, load_profile, rtl_sources
 from toolchain.render import markdown_table
 
-_COMMAND = FIRST | VALUE
-_MEMORIES = {
-    "registers": "Register files",
-    "memory": "Program memory",
-    "kept": "Kept values",
-    "rows": "The buffer",
+_MEMORIES = {"registers", "memory", "kept", "rows"}
+# A flip's place is the first of these that its path matches.
+_PLACES = {
+    "The residues": r"residue|u_check|u_buffer_check",
+    "The product": r"u_datapath\.u_product",
+    "The reducer": r"u_reducer",
+    "The adders, and their reads": r"u_lanes",
+    "The inverter": r"u_inverter",
+    "The sequencer and the dispatcher": r"u_control|u_dispatch|u_image|u_turns",
+    "The buffer and the operands' paths": r"",
 }
-_INDEX = r"\[(?:[^\[\];]|\[[^\[\];]*\])*\]"
-_ASSIGNED = re.compile(rf"(\{{[^{{}};]*\}}|\w+)(?:\.\w+|{_INDEX})*\s*<=")
-_MEMBER = re.compile(r"/\*(\d+):0\*/((?:, \d+>)*) prime_engine__DOT__(\w+);")
 _MARGIN = 64  # cycles, for the lanes and limbs that run behind the first
-_STRIDE = 512  # cycles between comparisons with the frame that has no flip
+_STRIDE = 128  # cycles between the points at which a run can be compared with one that has no flip
 
 
 class Outcome(IntEnum):
@@ -69,18 +65,15 @@ class Flip(NamedTuple):
 
     @property
     def place(self) -> str:
-        if self.path.rpartition(".")[2] in _MEMORIES:
-            return _MEMORIES[self.path.rpartition(".")[2]]
-        is_multiplier = re.search(r"\.u_(product|reducer|check)\.", self.path)
-        return "The multiplier's flip-flops" if is_multiplier else "All other state"
+        return next(place for place, pattern in _PLACES.items() if re.search(pattern, self.path))
 
 
-class _Frame:
+class Frame:
     """One frame, which can be stopped in any cycle."""
 
-    def __init__(self, dut: EngineBench, words: Sequence[int]) -> None:
+    def __init__(self, dut: EngineBench, command: int, words: Sequence[int]) -> None:
         self.dut, self.waiting, self.reply = dut, deque(words), list[int]()
-        dut.set(start_i=1, command_i=_COMMAND)
+        dut.set(start_i=1, command_i=command)
         dut.tick()
         dut.set(start_i=0, in_valid_i=1)
         self._start = dut.cycles
@@ -97,61 +90,48 @@ class _Frame:
 
 
 class Campaign:
-    def __init__(self, profile: Profile, name: str) -> None:
-        self.machine, curve = Machine.of(profile), CURVES[name]
-        self.image = pairing_image(self.machine, curve)
+    def __init__(self, profile: Profile, name: str, *, search: bool = False) -> None:
+        """A frame of checked pairings, or for a `search` one that prepares and takes entries."""
+        machine, curve = Machine.of(profile), CURVES[name]
         cases = json.loads((REPOSITORY / f"tests/vectors/{name}.json").read_text())["cases"][4:]
-        slots = (Slot.parse(case["g1"], case["g2"]) for case in cycle(cases))
-        self.payload = payload(curve, list(islice(slots, self.machine.lanes)))
-        signals = sorted(_clocked_signals())
-        self.state = dict(_instances(profile, signals))
-        if missing := _MEMORIES.keys() - {path.rpartition(".")[2] for path in self.state}:
-            raise RuntimeError(f"the engine's state was found without {', '.join(missing)}")
+        slots = [Slot.parse(x["g1"], x["g2"]) for x in islice(cycle(cases), machine.lanes)]
+        self._command = FIRST | VALUE | search * (PREPARE | SHARED | G1_CHECKED)
+        self._payload = search * prepare_payload(curve, slots[0], machine.lanes)
+        self._payload += payload(curve, slots, shared=search)
+
+        image, sources = pairing_image(machine, curve), rtl_sources("prime")
+        signals = clocked_signals(sources)
         self.dut = EngineBench(profile, writable=signals)
+        self._state = State(self.dut, profile.engine_module, sources, profile.parameters, signals)
+        shapes = self._state.shapes.items()
+        self._storage = [self.dut.storage(path, words) for path, (words, _) in shapes]
         self.dut.until("busy_o", 0)
-        self.dut.load(self.image)
-        self.right = self.dut.run(_COMMAND, self.payload)
-        self._storage = [self.dut.storage(path, words) for path, (words, _) in self.state.items()]
-        frame, self._digests = _Frame(self.dut, self.payload), dict[int, bytes]()
-        for stop in range(0, self.right.cycles, _STRIDE):
+        self.dut.load(image)
+        self._right = self.dut.run(self._command, self._payload)
+        frame, self._digests = self._begin(), dict[int, int]()
+        for stop in range(0, self._right.cycles, _STRIDE):
             frame.run_to(stop)
             self._digests[stop] = self._digest(frame)
         self._finish(frame)
 
-        self._fetches: dict[int, list[int]] = {}
-        self._accesses: dict[int, list[tuple[int, bool]]] = defaultdict(list)
-        for slot, instruction, _ in steps(self.machine, self.image, _COMMAND, self._fetches):
-            for register in instruction.reads():
-                self._accesses[register].append((slot * self.machine.banks, True))
-            if instruction.op in WRITERS:
-                landing = slot + self.machine.latency(instruction.op)
-                self._accesses[instruction.d].append((landing * self.machine.banks, False))
-        for accesses in self._accesses.values():
-            accesses.sort()
+        self._inverting: list[range] = []  # from each `invert` to the last use of its result
+        for slot, instruction, _ in steps(machine, image, self._command):
+            now = slot * machine.banks
+            if instruction.op == Op.INVERT:
+                self._inverting.append(range(now - _MARGIN, now))
+            elif instruction.op == Op.MUL and instruction.b == INVERSE:
+                self._inverting[-1] = range(self._inverting[-1].start, now + _MARGIN)
 
-    def draw(self, generator: random.Random, *, memories: bool) -> Flip:
-        sizes = [
-            words * bits * (memories or path.rpartition(".")[2] not in _MEMORIES)
-            for path, (words, bits) in self.state.items()
-        ]
-        while True:
-            ((path, (words, bits)),) = generator.choices(list(self.state.items()), sizes)
-            when = generator.randrange(self.right.cycles)
-            flip = Flip(when, path, generator.randrange(words), generator.randrange(bits))
-            # One name can be a register in one branch of a generate block, and a wire in another.
-            before = self.dut.peek(path, flip.word)
-            self.dut.flip(*flip[1:])
-            if self.dut.peek(path, flip.word) != before:
-                self.dut.flip(*flip[1:])
-                return flip
+    def draw(self, generator: random.Random) -> Flip:
+        where = self._state.draw(generator, leaving_out=_MEMORIES)
+        return Flip(generator.randrange(self._right.cycles), *where)
 
     def outcomes(self, flips: Sequence[Flip]) -> dict[Flip, Outcome]:
-        due = {flip: self._postponed(flip) for flip in flips}
-        dead = sorted(flip for flip, later in due.items() if later is None)
-        groups = [[later] for later in due.values() if later] + [dead] * bool(dead)
+        idle = sorted(filter(self._is_in_idle_inverter, flips))
+        groups = [[flip] for flip in set(flips) - set(idle)] + [idle] * bool(idle)
         known: dict[Flip, Outcome] = {}
         while groups:
-            frame, tried, groups = _Frame(self.dut, self.payload), sorted(groups), []
+            frame, tried, groups = self._begin(), sorted(groups), []
             for group in tried:
                 frame.run_to(group[0].cycle)
                 outcome = self._in_a_copy(frame, group)
@@ -160,29 +140,39 @@ class Campaign:
                 else:
                     groups += [group[: len(group) // 2], group[len(group) // 2 :]]
             self._finish(frame)
-        return {flip: known[later or flip] for flip, later in due.items()}
+        return known
 
-    def _finish(self, frame: _Frame) -> None:
-        frame.run_to(self.right.cycles)
-        if frame.reply != self.right.words or self.dut["busy_o"]:
+    def _is_in_idle_inverter(self, flip: Flip) -> bool:
+        is_value = re.search(r"u_inverter\.g_limb", flip.path) and name_of(flip.path).endswith("_q")
+        return bool(is_value) and not any(flip.cycle in span for span in self._inverting)
+
+    def _begin(self) -> Frame:
+        return Frame(self.dut, self._command, self._payload)
+
+    def _finish(self, frame: Frame) -> None:
+        frame.run_to(self._right.cycles)
+        if frame.reply != self._right.words or self.dut["busy_o"] or self.dut["damaged_o"]:
             raise RuntimeError("the frame went wrong with no flip")
 
-    def _digest(self, frame: _Frame) -> bytes:
+    def _digest(self, frame: Frame) -> int:
         """Of all that the rest of the frame, and its reply, depend on."""
         progress = repr((len(frame.waiting), frame.reply)).encode()
-        return hashlib.sha256(b"".join([progress, *self._storage])).digest()
+        return hash(b"".join([progress, *self._storage]))
 
-    def _recovers(self, frame: _Frame, after: int) -> bool:
-        """Runs the frame until its state is that of one with no flip, if it ever is."""
-        for stop, digest in self._digests.items():
-            if stop > after and not self.dut["damaged_o"]:
-                frame.run_to(stop)
-                if self._digest(frame) == digest:
-                    return True
-        frame.run_to(self.right.cycles)
+    def _recovers(self, frame: Frame, after: int) -> bool:
+        """Runs the frame until its state is that of one with no flip, looking ever less often."""
+        stop, wait = (after + _MARGIN) // _STRIDE * _STRIDE, _STRIDE
+        while (stop := stop + wait) in self._digests:
+            frame.run_to(stop)
+            if self.dut["damaged_o"]:
+                return False
+            if self._digest(frame) == self._digests[stop]:
+                return True
+            wait = min(2 * wait, 32 * _STRIDE)
+        frame.run_to(self._right.cycles)
         return False
 
-    def _in_a_copy(self, frame: _Frame, flips: Sequence[Flip]) -> Outcome:
+    def _in_a_copy(self, frame: Frame, flips: Sequence[Flip]) -> Outcome:
         if child := os.fork():
             return Outcome(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         code = 1
@@ -194,79 +184,43 @@ class Campaign:
                 code = Outcome.HARMLESS
             elif self.dut["damaged_o"] and self.dut["busy_o"]:
                 code = Outcome.CAUGHT
-            elif self.dut["busy_o"] or len(frame.reply) != len(self.right.words):
+            elif self.dut["busy_o"] or len(frame.reply) != len(self._right.words):
                 code = Outcome.MALFORMED
             else:
-                code = Outcome.HARMLESS if frame.reply == self.right.words else Outcome.CHANGED
+                code = Outcome.HARMLESS if frame.reply == self._right.words else Outcome.CHANGED
         except OverflowError:  # more words than any reply has
             code = Outcome.MALFORMED
         finally:
             os._exit(code)
 
-    def _postponed(self, flip: Flip) -> Flip | None:
-        """The same flip, as late as it has the same effect, or None if its word looks dead."""
-        name, since = flip.path.rpartition(".")[2], flip.cycle - _MARGIN
-        if name == "memory":
-            part = int(re.findall(r"g_part\[(\d+)\]", flip.path)[0])
-            slots = self._fetches.get(part * self.state[flip.path][0] + flip.word, [])
-            accesses = [(slot * self.machine.banks, True) for slot in slots]
-        elif name == "registers" and (register := flip.word // self.machine.banks):
-            accesses = self._accesses[register]
-        else:  # register 0 is read in every idle cycle, and this frame reads no kept value
-            return None if name == "kept" else flip
-        later = accesses[bisect_left(accesses, (since,)) :]
-        soon = bisect_left(later, (flip.cycle + _MARGIN,))
-        if not any(is_read for _, is_read in later[: soon + 1]):
-            return None
-        return flip._replace(cycle=max(flip.cycle, later[0][0] - _MARGIN))
 
-
-def _clocked_signals() -> Iterator[str]:
-    """Each name on the left of a `<=`, as `module.signal`."""
-    for source in rtl_sources("prime"):
-        targets = _ASSIGNED.findall(source.read_text())
-        names = {name for target in targets for name in re.findall(r"[a-z]\w*", target)}
-        yield from (f"{source.stem}.{name}" for name in names)
-
-
-def _instances(profile: Profile, signals: Sequence[str]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """The path of each instance of these signals, with its words and the bits of each."""
-    with tempfile.TemporaryDirectory() as name:
-        folder, pairs = Path(name), (signal.split(".") for signal in signals)
-        rules = "".join(f'public_flat_rw -module "{m}" -var "{v}"\n' for m, v in pairs)
-        (folder / "rules.vlt").write_text(f"`verilator_config\n{rules}")
-        sources = [folder / "rules.vlt", *rtl_sources("prime")]
-        verilator.verilate("prime_engine", sources, folder, verilator.overrides(profile.parameters))
-        header = (folder / "Model___024root.h").read_text()
-        symbols = "".join(path.read_text() for path in folder.glob("Model*Syms*.cpp"))
-    public = set(re.findall(r"prime_engine__DOT__(\w+)", symbols))
-    for high, sizes, member in _MEMBER.findall(header):
-        if member in public:
-            path = member.replace("__DOT__", ".").replace("__BRA__", "[").replace("__KET__", "]")
-            yield path, (prod(map(int, re.findall(r"\d+", sizes))), int(high) + 1)
-
-
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description="Flip bits in an engine, and count the outcomes.")
     parser.add_argument("profile", nargs="?", default="ate")
-    parser.add_argument("curve", nargs="?", default="bls12-381")
-    parser.add_argument("--flips", type=int, default=1000)
+    parser.add_argument("curve", nargs="?", help="the profile's first, by default")
+    parser.add_argument("--flips", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--memories", action="store_true", help="draw from their bits too")
+    parser.add_argument("--search", action="store_true", help="pair with a prepared point")
     arguments = parser.parse_args()
     profile = load_profile(arguments.profile)
-    if not Machine.of(profile).systolic or arguments.curve not in profile.curves:
+    curve, generator = arguments.curve or profile.curves[0], random.Random(arguments.seed)
+    if profile.parameters.get("Multiplier") != "systolic" or curve not in profile.curves:
         parser.error("name a profile with the systolic multiplier, and one of its curves")
-    campaign, generator = Campaign(profile, arguments.curve), random.Random(arguments.seed)
-    flips = [campaign.draw(generator, memories=arguments.memories) for _ in range(arguments.flips)]
+    campaign = Campaign(profile, curve, search=arguments.search)
+    flips = [campaign.draw(generator) for _ in range(arguments.flips)]
     outcomes, counts = campaign.outcomes(flips), defaultdict[str, Counter[Outcome]](Counter)
     for flip in flips:
         counts[flip.place][outcomes[flip]] += 1
     rows = [*sorted(counts.items()), ("All", sum(counts.values(), Counter[Outcome]()))]
     header = ["Where", "Flips", "Harmless", "Caught", "Late or cut short", "Changed an answer"]
-    cells = ([place, count.total(), *(count[x] for x in Outcome)] for place, count in rows)
+    cells = (
+        [place, *(f"{n:,}" for n in (x.total(), *(x[o] for o in Outcome)))] for place, x in rows
+    )
     print(markdown_table(header, cells), end="")
+    missed = [flip for flip in flips if outcomes[flip] == Outcome.CHANGED]
+    print(*missed, sep="\n", file=sys.stderr)
+    return int(bool(missed))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

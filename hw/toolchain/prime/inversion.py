@@ -8,18 +8,22 @@ from toolchain.prime.trace import Value
 
 
 @contextmanager
-def inverting_each(program: Program, x: Variable[Value]) -> Iterator[None]:
+def inverting_each(
+    program: Program, x: Variable[Value], if_zero: tuple[Variable[Value], int] | None = None
+) -> Iterator[None]:
     """Inverts each lane's `x`, while the blocks inside run.
 
     This is Montgomery's trick: the product of all lanes is inverted, and each lane multiplies that
-    by the product of the others. A 0, which only a bad point gives, is taken as 1 so that it spoils
-    no other lane.
+    by the product of the others. A 0 is taken as 1 so that it spoils no other lane. The variable in
+    `if_zero` is then given the constant beside it, and otherwise 0.
     """
     with program.scope():
         others, neighbour = program.variable(next), program.variable(next)
         with program.block() as trace:
             below_one = x.get().to_integer() - trace.integer(1)
             x.set(x.get().plus_if_negative(trace.constant(1), below_one))
+            if if_zero:
+                if_zero[0].set(trace.zero.plus_if_negative(trace.constant(if_zero[1]), below_one))
         for stride in range(program.machine.lanes.bit_length() - 1):
             program.rotate(x, 1 << stride, into=neighbour)
             with program.block():

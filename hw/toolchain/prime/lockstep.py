@@ -4,20 +4,21 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 
 from toolchain.engine_bench import EngineBench
-from toolchain.prime.isa import KEPT_PLACES, PAIRS_SHIFT, REGISTERS, pieces
+from toolchain.prime.isa import KEPT_PLACES, PAIRS_SHIFT, REGISTERS, pieces, split
 from toolchain.prime.machine import Machine
 from toolchain.prime.model import Model
 from toolchain.prime.sequencer import busy_cycles
 from toolchain.profiles import Profile
 
 _SYSTOLIC_STATE = (
-    "prime_banked_slice.registers",
+    "prime_register_file.registers",
     "prime_operand_limb.kept",
     "prime_program_memory.memory",
     "prime_inverter.f_q",
     "prime_inverter.d_q",
     "prime_inverter.e_even_q",
 )
+_OWN_BITS = 36  # prime_limb_pair.sv's
 
 
 class MismatchError(Exception):
@@ -36,12 +37,17 @@ class OpenEngine(EngineBench):
         self.until("busy_o", 0)
 
     def limb(self, lane: int, limb: int, register: int) -> int:
+        lanes = f"{self._datapath}.u_lanes"
+        if not self.machine.systolic:
+            return self.peek(f"{lanes}.g_limb[{limb}].g_lane[{lane}].u_slice.registers", register)
         adder, bank = divmod(lane, self.machine.banks)
-        where = f"g_limb[{limb}].g_lane[{lane}]"
-        if self.machine.systolic:
-            where = f"g_adder[{adder}].g_limb[{limb}]"
-        path = f"{self._datapath}.u_lanes.{where}.u_slice.registers"
-        return self.peek(path, register * self.machine.banks + bank) % (1 << self._limb_bits)
+        pair, word = (
+            f"{lanes}.g_adder[{adder}].g_pair[{limb // 2}].u_registers",
+            2 * register + bank,
+        )
+        rest_bits = self._limb_bits - _OWN_BITS
+        rest = split(self.peek(f"{pair}.u_shared.registers", word), 2, rest_bits)[limb % 2]
+        return rest << _OWN_BITS | self.peek(f"{pair}.g_limb[{limb % 2}].u_own.registers", word)
 
     def is_clear(self) -> bool:
         """Whether nothing is left of a job in the registers, the buffer, or the inverter."""
@@ -85,7 +91,7 @@ class OpenEngine(EngineBench):
                 if self.limb(lane, limb, register) != value:
                     raise MismatchError(f"{cycle=} {lane=} {limb=} {register=}")
             if self["damaged_o"]:
-                raise MismatchError(f"{cycle=}: a parity check failed")
+                raise MismatchError(f"{cycle=}: a check failed")
             if self["in_ready_o"]:
                 self["in_data_i"] = waiting.popleft()
             if self["out_valid_o"]:

@@ -57,7 +57,7 @@ class Model:
     def _clear(self) -> None:
         zeros = [0] * self.machine.lanes
         self.values = [zeros] * LOCATIONS
-        self._buffer, self._flags, self._base = zeros, zeros, 0
+        self.buffer, self._flags, self._base = zeros, zeros, 0
 
     def results(self, instructions: Sequence[Instruction]) -> list[list[int]]:
         if instructions[0].op != Op.MUL:
@@ -74,7 +74,7 @@ class Model:
         op, _, a, b, shift, *_ = instruction
         lanes = self.machine.lanes
         if op == Op.LOAD:
-            return [self._buffer[(a + (lane & b)) % lanes] for lane in range(lanes)]
+            return [self.buffer[(a + (lane & b)) % lanes] for lane in range(lanes)]
         operands = zip(self.values[a], self.values[b], self._flags, strict=True)
         if op == Op.ADD_IF:
             return [x + y * flag for x, y, flag in operands]
@@ -87,13 +87,14 @@ class Model:
         if op == Op.TEST:
             self._flags = [x < 0 for x in a]
         elif op == Op.STORE:
-            self._buffer = a
+            self.buffer = a
         elif op == Op.LITERAL:
-            self._buffer = [step.literal, *self._buffer[1:]]
+            self.buffer = [step.literal, *self.buffer[1:]]
         elif op == Op.RECEIVE:
-            self._buffer = [join(list(islice(payload, n))) for _ in self._buffer]
+            self.buffer = [join(list(islice(payload, n))) for _ in self.buffer]
         elif op == Op.SEND:
-            self.reply += [word for row in self._buffer for word in split(row, n)]
+            rows = (row % (1 << self.machine.width) for row in self.buffer)
+            self.reply += [word for row in rows for word in split(row, n)]
         elif op == Op.SEEK:
             self._base = n
         elif op == Op.KEEP:

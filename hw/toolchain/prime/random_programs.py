@@ -158,6 +158,9 @@ class _Writer:
 
     def issue(self, instruction: Instruction, slack: int | None = None) -> None:
         op, n, slot = instruction.op, instruction.n, self.slot
+        if op == Op.SEND and any(row >> (WORD_BITS * n) for row in self.model.buffer):
+            n = pieces(self.machine.width)  # The engine takes a row that is cut short for damage.
+            instruction = instruction._replace(n=n)
         while self.interlock.hazard(slot, instruction):
             slot += 1
         slot += self.random.choice([0, *SLACKS]) if slack is None else slack

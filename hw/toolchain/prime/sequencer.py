@@ -25,7 +25,6 @@ def steps(
     machine: Machine,
     image: Sequence[int],
     command: int,
-    fetches: dict[int, list[int]] | None = None,
     *,
     start: int = 0,
     calls: bool = True,
@@ -33,15 +32,12 @@ def steps(
     """Every instruction that runs, but for waits and jumps, up to an `end`.
 
     From a `start` inside a routine it stops at the `return`. Without `calls` it yields each `call`
-    in place of its routine, and the slots mean nothing. `fetches` gains each address's slots.
+    in place of its routine, and the slots mean nothing.
     """
     slot, address, link = 0, start, None
     while True:
         instruction = _decode(image[address])
         op, n = instruction.op, instruction.n
-        if fetches is not None:
-            for offset in range(1 + n * (op == Op.LITERAL)):
-                fetches.setdefault(address + offset, []).append(slot + offset)
         address += 1
         if op in LANE_OPS or op == Op.SEEK or (op == Op.CALL and not calls):
             yield Step(slot, instruction)

@@ -1,6 +1,6 @@
 """What the systolic multiplier and the inverter compute, bit for bit, and their constants."""
 
-from operator import mul
+from operator import mul, sub
 
 from toolchain.prime.isa import COLUMN_BITS, DATAPATH, DIGIT_BITS, join, pieces, split
 from toolchain.prime.machine import Machine
@@ -10,6 +10,8 @@ _PAIR_BITS = COLUMN_BITS + DIGIT_BITS
 _STEP_BITS = 2 * DIGIT_BITS
 _STEP = 1 << _STEP_BITS
 _X_SIGN, _Y_SIGN = 1 << (COLUMN_BITS - 1), 1 << (DIGIT_BITS - 1)
+_RESIDUE = (1 << DIGIT_BITS) - 1
+_OFFSET = 1 << (DATAPATH["fold_sum_bits"] - 1)
 _QUOTIENT_SIGNS = join([_Y_SIGN] * 2, DIGIT_BITS)
 
 
@@ -53,7 +55,7 @@ class Systolic(Multiplier):
         us = [split(weight, digits, DIGIT_BITS) for weight in (*self._y_weights, shifted)]
         vs = [_balanced(weight, digits) for weight in (*self._x_weights, self.p)]
         excess = [join(list(map(mul, u, v)), DIGIT_BITS) for u, v in zip(us, vs, strict=True)]
-        offsets = join([1 << (DATAPATH["fold_sum_bits"] - 1)] * (digits + 1), DIGIT_BITS)
+        offsets = join([_OFFSET] * (digits + 1), DIGIT_BITS)
         columns = pieces(self.machine.width, DIGIT_BITS) + 2
         return [
             *split(self.p, pieces(self.machine.width)),
@@ -72,12 +74,21 @@ class Systolic(Multiplier):
         ]
 
     def _residues(self) -> list[int]:
-        """For prime_residue_check.sv, which sees each digit without its sign."""
-        lows = range(self._fold_bits, 2 * self._fold_bits, _PAIR_BITS)  # 1/2 is 2 modulo 3
-        xs = (weight - (1 << low) for weight, low in zip(self._x_weights, lows, strict=True))
-        ys = (weight - (1 << low) for weight, low in zip(self._y_weights, lows, strict=True))
-        constant = self._constant - self._signs - _QUOTIENT_SIGNS * self.p
-        return [value % 3 for value in (*xs, *ys, self.p, constant)]
+        """Those of the bias and the modulus, and then the column of prime_residue_check.sv."""
+        lows = range(-self._fold_bits, 0, _PAIR_BITS)
+        x_places = [pow(2, low, _RESIDUE) for low in lows]
+        y_places = [place << COLUMN_BITS for place in x_places]
+        us = [weight % _RESIDUE for weight in (*map(sub, self._y_weights, y_places), self.p)]
+        vs = [
+            (weight + _Y_SIGN) % _RESIDUE - _Y_SIGN
+            for weight in (*map(sub, self._x_weights, x_places), self.p)
+        ]
+        signs = _X_SIGN * sum(x_places) + _Y_SIGN * sum(y_places)
+        constant = self._constant - signs - sum(map(mul, us, vs)) - _OFFSET
+        weights = (
+            weight % (1 << DIGIT_BITS) for pair in zip(us, vs, strict=True) for weight in pair
+        )
+        return [self.bias % _RESIDUE, self.p % _RESIDUE, *weights, constant % _RESIDUE]
 
 
 def _balanced(value: int, count: int) -> list[int]:

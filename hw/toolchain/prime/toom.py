@@ -2,12 +2,13 @@
 square root i of -1. Each gives a multiple of its result, since dividing would cost what it saves.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 from toolchain.prime.curves import Constant, Curve
 from toolchain.prime.tower import Fp2, Fp6, Fp12
+from toolchain.prime.trace import Value
 
 
 @dataclass(frozen=True)
@@ -17,14 +18,32 @@ class Fp4:
     c0: Fp2
     c1: Fp2
 
+    @classmethod
+    def take(cls, curve: Curve, values: Iterator[Value]) -> "Fp4":
+        return cls(Fp2.take(curve, values), Fp2.take(curve, values))
+
+    @classmethod
+    def of(cls, curve: Curve, x: Value) -> "Fp4":
+        return cls.take(curve, iter([x, *[x.trace.zero] * 3]))
+
+    def __iter__(self) -> Iterator[Fp2]:
+        return iter((self.c0, self.c1))
+
     def __add__(self, other: "Fp4") -> "Fp4":
         return Fp4(self.c0 + other.c0, self.c1 + other.c1)
 
     def __sub__(self, other: "Fp4") -> "Fp4":
         return Fp4(self.c0 - other.c0, self.c1 - other.c1)
 
-    def __mul__(self, factor: int) -> "Fp4":
-        return Fp4(self.c0 * factor, self.c1 * factor)
+    def __mul__(self, other: "Fp4 | Fp2 | Value | int") -> "Fp4":
+        if not isinstance(other, Fp4):
+            return Fp4(self.c0 * other, self.c1 * other)
+        low, high = self.c0 * other.c0, self.c1 * other.c1
+        cross = (self.c0 + self.c1) * (other.c0 + other.c1) - (low + high)
+        return Fp4(low + high.times_xi(), cross)
+
+    def norm(self) -> Fp2:
+        return self.c0.square() - self.c1.square().times_xi()
 
     def times(self, constant: Constant) -> "Fp4":
         return Fp4(self.c0.times(constant), self.c1.times(constant))
@@ -75,8 +94,8 @@ def four_times_product(a: Fp12, b: Fp12) -> Fp12:
 
 def sixteen_times_square(f: Fp12) -> Fp12:
     """25 multiplications in place of 36, for a curve that `has_five_product_square`."""
-    squares = [x.four_times_square() for x in _evaluated(*_over_fp4(f))]
-    return _from_fp4(*_four_times_interpolated(squares, Fp4.times_s))
+    squares = [x.four_times_square() for x in _evaluated(*over_fp4(f))]
+    return from_fp4(*_four_times_interpolated(squares, Fp4.times_s))
 
 
 def cyclotomic_square_of_three_quarters(h: Fp12) -> Fp12:
@@ -84,20 +103,24 @@ def cyclotomic_square_of_three_quarters(h: Fp12) -> Fp12:
 
     Theirs takes each part g in Fp4 to 3g^2 and twice a conjugate. With h = 3g/4, 3g^2 becomes 4h^2.
     """
-    a, b, c = _over_fp4(h)
-    bb, cc, aa = (x.four_times_square() for x in (b, c, a))
-    return _from_fp4(
-        aa - a.conjugate() * 2, cc.times_s() + b.conjugate() * 2, bb - c.conjugate() * 2
-    )
+    a, b, c = over_fp4(h)
+    b, c = compressed_square(b, c)
+    return from_fp4(a.four_times_square() - a.conjugate() * 2, b, c)
 
 
-def _over_fp4(f: Fp12) -> tuple[Fp4, ...]:
+def compressed_square(b: Fp4, c: Fp4) -> tuple[Fp4, ...]:
+    """The two parts of that squaring which need only each other."""
+    bb, cc = b.four_times_square(), c.four_times_square()
+    return cc.times_s() + b.conjugate() * 2, bb - c.conjugate() * 2
+
+
+def over_fp4(f: Fp12) -> tuple[Fp4, ...]:
     """The coefficients of 1, w and w^2."""
     powers = f.powers()
     return tuple(Fp4(powers[degree], powers[degree + 3]) for degree in range(3))
 
 
-def _from_fp4(*parts: Fp4) -> Fp12:
+def from_fp4(*parts: Fp4) -> Fp12:
     return Fp12.from_powers(*(part.c0 for part in parts), *(part.c1 for part in parts))
 
 

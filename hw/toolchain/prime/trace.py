@@ -106,7 +106,10 @@ class Value:
 
     def plus_if_negative(self, addend: "Value", tested: "Value") -> "Value":
         a, b, condition = (value.settled().node for value in (self, addend, tested))
-        self.trace.nodes += [Node(Op.TEST, condition, ZERO), Node(Op.ADD_IF, a, b)]
+        # The engine checks a value when it is multiplied, and this one may have no other use.
+        is_unchecked = self.trace.multiplier.machine.systolic and condition != a
+        check = self.trace.node(Op.MUL, ZERO, condition) if is_unchecked else ZERO
+        self.trace.nodes += [Node(Op.TEST, condition, check), Node(Op.ADD_IF, a, b)]
         return Value(self.trace, len(self.trace.nodes) - 1)
 
 

@@ -17,7 +17,7 @@ module prime_adder_proof #(
 endmodule
 
 // The systolic engine's adder, with all its limbs, under any instructions back to back. What it
-// writes is a + (b << shift), or the difference, or the bus's value, and has even parity.
+// writes is a + (b << shift), or the difference, or the bus's value.
 module prime_banked_lanes_proof
   import prime_pkg::*;
 #(
@@ -28,11 +28,14 @@ module prime_banked_lanes_proof
     input banked_control_t control_i,
     input logic [Limbs-1:0][Bits-1:0] f_bus_i
 );
-  // From an instruction's cycle 2 until its highest limb is written.
-  localparam int unsigned Age = Limbs + 2;
+  // From an instruction's cycle 2 until its highest limb has its sum.
+  localparam int unsigned Age = Limbs + 1;
 
   logic [Bits-1:0] bus_i[Limbs], a_o[Limbs][1], b_o[Limbs][1];
+  residue_t bus_residue_i, a_residues_o[1], b_residues_o[1];
   logic damaged_o;
+
+  assign bus_residue_i = '0;
 
   prime_banked_lanes #(
       .Adders(1),
@@ -55,18 +58,14 @@ module prime_banked_lanes_proof
   end
 
   for (genvar k = 0; k < Limbs; k++) begin : g_limb
-    logic [Bits:0] result;
-
     assign bus_i[k] = f_bus_i[k];
-    assign result   = u_lanes.g_adder[0].g_limb[k].u_slice.written_q;
-    always_comb if (f_filled[0]) assert (!(^result));
 
     prime_delay #(.Bits(2 * Bits), .Cycles(Age - k)) u_operands (
         .clk_i, .data_i({a_o[k][0], b_o[k][0]}), .data_o({a[k], b[k]}));
     prime_delay #(.Bits(Bits), .Cycles(Age - 1 - k)) u_bus (
         .clk_i, .data_i(bus_i[k]), .data_o(bus[k]));
     prime_delay #(.Bits(Bits), .Cycles(Limbs - 1 - k)) u_written (
-        .clk_i, .data_i(result[Bits-1:0]), .data_o(written[k]));
+        .clk_i, .data_i(u_lanes.g_adder[0].g_limb[k].sum), .data_o(written[k]));
   end
 
   banked_control_t second, third;  // the instruction's control in those cycles

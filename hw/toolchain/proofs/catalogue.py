@@ -199,7 +199,7 @@ PROOFS = [
         {"Limbs": 8, "Bits": 50},
         [
             Fault("no carry passes a limb", " + (Bits + 1)'(carry_i)", ""),
-            Fault("a shift loses its spill", "spill_o <= b_o[Bits-1-:SpillBits]", "spill_o <= '0"),
+            Fault("a shift loses its spill", "spill_o <= b_i[Bits-1-:SpillBits]", "spill_o <= '0"),
         ],
         source="prime_banked_slice",
         options=["depth 14"],

@@ -27,6 +27,7 @@ _STORE = REPOSITORY / "docs/internals/profiles.json"
 class Measurement(TypedDict, total=False):
     cycles: dict[str, int]  # a pairing, by curve
     area: dict[str, Any]  # the fields of toolchain.synthesis.Area
+    channel: dict[str, Any]  # the same, for what the shell has once for each engine
     lut_levels: int
     meets_depth_rule: bool
     gates: int
@@ -51,7 +52,11 @@ def measure_profile(profile: Profile, with_area: bool) -> Measurement:
 
 
 def measure_shell() -> Measurement:
-    return _of_netlist(synthesise(SHELL, rtl_sources(SHELL), {"Engines": 1}), AT_300_MHZ)
+    netlist = synthesise(SHELL, rtl_sources(SHELL), {"Engines": 1})
+    measurement = _of_netlist(netlist, AT_300_MHZ)
+    (channel,) = (name for name in netlist.modules if name.startswith("shell_channel"))
+    measurement["channel"] = asdict(measure_area(netlist, channel))
+    return measurement
 
 
 def _of_netlist(netlist: Netlist, rule: Rule = AT_250_MHZ) -> Measurement:

@@ -8,7 +8,7 @@ from toolchain.report.measurements import SHELL, Measurement
 
 _HEADER = (
     *("Profile", "Curve", "Cycles", "Paper's cycles", "LUTs", "Flip-flops", "DSPs", "Block RAM"),
-    *("LUT levels", "LUTs x cycles", "NAND2 gates", "Paper's area"),
+    *("UltraRAM", "LUT levels", "LUTs x cycles", "NAND2 gates", "Paper's area"),
 )
 _MISSING = "not measured"
 
@@ -43,11 +43,12 @@ def _row(profile: Profile, curve: str, measurement: Measurement) -> list[str]:
 
 def _area_cells(measurement: Measurement) -> list[str]:
     if "area" not in measurement:
-        return [_MISSING, "", "", "", ""]
+        return [_MISSING, *[""] * 5]
     area = measurement["area"]
     verdict = "" if measurement["meets_depth_rule"] else ", breaks the depth rule"
     counts = [_number(area[kind]) for kind in ("luts", "flip_flops", "dsps")]
-    return [*counts, f"{area['block_rams']:g}", f"{measurement['lut_levels']}{verdict}"]
+    memories = [f"{area.get(kind, 0):g}" for kind in ("block_rams", "ultra_rams")]
+    return [*counts, *memories, f"{measurement['lut_levels']}{verdict}"]
 
 
 def _number(value: int | None) -> str:

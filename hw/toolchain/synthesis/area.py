@@ -14,11 +14,12 @@ class Area:
     flip_flops: int
     dsps: int
     block_rams: float  # of 36 kbit
+    ultra_rams: int = 0  # of 288 kbit
 
     def __str__(self) -> str:
         return (
             f"{self.luts:,} LUTs, {self.flip_flops:,} flip-flops, {self.dsps} DSPs, "
-            f"{self.block_rams:g} block RAMs"
+            f"{self.block_rams:g} block RAMs, {self.ultra_rams} UltraRAMs"
         )
 
 
@@ -36,4 +37,5 @@ def measure_area(netlist: Netlist, module: str | None = None) -> Area:
         flip_flops=count(primitives.FLIP_FLOPS),
         dsps=cells[primitives.DSP],
         block_rams=sum(cells[kind] * size for kind, size in primitives.BLOCK_RAMS.items()),
+        ultra_rams=cells[primitives.ULTRA_RAM],
     )

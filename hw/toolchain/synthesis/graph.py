@@ -94,7 +94,7 @@ class Graph:
             if kind == primitives.DSP:
                 # Yosys 0.69 packs no register into a DSP48E2; one that it did is not credited.
                 delay = DSP
-            elif kind in primitives.BLOCK_RAMS:
+            elif kind in primitives.BLOCK_RAMS or kind == primitives.ULTRA_RAM:
                 delay, before = RAM_READ, []
             elif kind in primitives.LUT_RAMS or kind in primitives.SHIFT_REGISTERS:
                 prefix = primitives.read_address(kind, port)

@@ -11,6 +11,7 @@ WIDE_MULTIPLEXERS = {"MUXF7", "MUXF8", "MUXF9"}
 
 # In blocks of 36 kbit.
 BLOCK_RAMS = {"RAMB18E2": 0.5, "RAMB36E2": 1.0}
+ULTRA_RAM = "URAM288"
 
 # The LUTs that each kind of distributed RAM occupies.
 LUT_RAMS = {
@@ -33,6 +34,7 @@ LUT_RAMS = {
 
 KNOWN = {
     DSP,
+    ULTRA_RAM,
     *LUTS,
     *FLIP_FLOPS,
     *CARRY_CHAINS,

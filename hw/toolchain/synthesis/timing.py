@@ -31,7 +31,8 @@ class Timing(NamedTuple):
 def measure_timing(
     top: str, sources: Sequence[Path], parameters: Mapping[str, Parameter] | None = None
 ) -> Timing:
-    command = f"{SYNTHESIS.replace('xcup', 'xc7')}; {_ANALYSIS}"
+    no_ultra_ram = "setattr -unset ram_style a:ram_style"  # which the 7-series lacks
+    command = f"{no_ultra_ram}; {SYNTHESIS.replace('xcup', 'xc7')}; {_ANALYSIS}"
     folder = map_design(f"timing-{top}", top, sources, parameters or {}, command)
     return Timing(*(_latest(folder / name) for name in ("all.txt", "fabric.txt")))
 
