@@ -1,5 +1,6 @@
 """The key file's versions, and the commands that edit it."""
 
+import hashlib
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -35,7 +36,7 @@ def test_an_old_file_is_written_back_whole_in_the_newest_version(file, flags):
 
 def test_version_2_as_released_keeps_every_limit(file):
     limits = {"expires": "2999-01-31T12:00:00+00:00", "scope": "add"}
-    sender = ENTRY | {"sha256": digest("pd_sender")} | limits
+    sender = ENTRY | {"sha256": hashlib.sha256(b"pd_sender").hexdigest()} | limits
     old = {"version": 2, "keys": [ENTRY, sender], "tenants": {"old": {"rate": 5000, "weight": 2}}}
     file.write_text(json.dumps(old))
     before = Keyring(file).identify("Bearer pd_sender")

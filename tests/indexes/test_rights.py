@@ -125,7 +125,9 @@ def test_indexes_and_archives_share_the_quota(service, file):
         run(file, "keys", "limit", "both", f"--storage={size + 100}")
         assert index.add({"a": "w"})["errors"][0]["code"] == "quota_exceeded"
         labels = {"tenant": "both", "kind": "archives"}
-        wait_for(lambda: service.metric("pairingd_store_tenant_bytes", **labels) == size, seconds=30)
+        wait_for(
+            lambda: service.metric("pairingd_store_tenant_bytes", **labels) == size, seconds=30
+        )
         archive.delete()
         assert index.add({"a": "w"})["added"] == 1
         with pytest.raises(errors.QuotaExceededError):

@@ -89,7 +89,8 @@ fn fields(given: &Value) -> Result<Vec<(String, String)>, String> {
     let mut fields = Vec::new();
     for (name, values) in given.as_object().ok_or("its fields are not an object")? {
         let folded = words::field_name(name).ok_or_else(|| {
-            let rule = format!("up to {} bytes of letters, digits, _ and -", words::MAX_FIELD_BYTES);
+            let rule =
+                format!("up to {} bytes of letters, digits, _ and -", words::MAX_FIELD_BYTES);
             format!("no query could name the field {name:.40?}; use {rule}")
         })?;
         if folded == date::FIELD {
