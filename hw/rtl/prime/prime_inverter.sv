@@ -25,7 +25,7 @@ module prime_inverter
     input  residue_t                   modulus_residue_i,
     input  residue_t                   x_residue_i,
     output residue_t                   inverse_residue_o,
-    output logic                       unfinished_o      // with inverse_residue_o
+    output logic                       unfinished_o      // a cycle after inverse_residue_o
 );
   localparam int unsigned CountBits = $clog2(Steps + 2);
 
@@ -115,7 +115,7 @@ module prime_inverter
       assign {g_carry, e_carry, even_carry} = '0;
       assign {modulus, x} = {modulus_residue_i, x_residue_i};
       assign inverse_residue_o = d_q;
-      assign unfinished_o = !is_zero(g_sum_q);
+      always_ff @(posedge clk_i) unfinished_o <= !is_zero(g_sum_q);
     end
 
     if (k < Limbs) begin : g_values

@@ -272,7 +272,7 @@ module prime_systolic_datapath
   residue_t a_residue, b_residue, product_residue, late_residue, row_residue, loaded_residue;
   residue_t expected_q;
   logic [1:0] residue_carries;
-  logic residue_store, buffer_damaged, bus_damaged_q;
+  logic residue_store, buffer_damaged, bus_damaged_q, took_inverse_q;
   lane_t residue_row;
 
   assign last_turn = turns[Lag];
@@ -379,8 +379,9 @@ module prime_systolic_datapath
 
   always_ff @(posedge clk_i) begin
     expected_q <= last_turn.product ? product_residue : loaded_residue;
+    took_inverse_q <= last_turn.inverse;
     bus_damaged_q <= differ(bus_residue, expected_q);
-    damaged_o <= bus_damaged_q || buffer_damaged || (last_turn.inverse && unfinished)
+    damaged_o <= bus_damaged_q || buffer_damaged || (took_inverse_q && unfinished)
         || differences_q != '0 || turn_damaged || lanes_damaged;
   end
 endmodule
