@@ -110,8 +110,8 @@ bench-search: native .tools/postgres.done ## Measure stored indexes, on SQLite a
 bench-archive: native .tools/postgres.done ## Measure archives, beside SQLite's FTS5
 	python bench/archive.py $(ARGS)
 
-flips: $(TO_TEST) ## Flip 10,000 of a prime engine's flip-flops, and count the wrong answers
-	python -m toolchain.prime.flipped_bits $(ARGS)
+flips: $(TO_TEST) ## Flip 10,000 of an engine's flip-flops, and count the wrong answers
+	python -m toolchain.flips $(ARGS)
 
 prove: $(TO_TEST) ## Prove the shell's promises, and see each proof fail on planted faults
 	python -m toolchain.proofs $(ARGS)

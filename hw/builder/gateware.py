@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .errors import EmulatorError
-from .profiles import RTL, Profile, rtl_sources
+from .profiles import Profile, rtl_sources
 from .verilator import literal
 
 _DESCRIPTION_BYTES = 128
@@ -41,7 +41,7 @@ module profile_engine (
     output logic        busy_o
 );
   {module} #({parameters}) u_engine (.*);
-{tie_off}endmodule
+endmodule
 """
 
 
@@ -55,8 +55,6 @@ def profile_files(profile: Profile) -> dict[str, str]:
         f"  localparam {'bit' if type(value) is bool else 'int unsigned'} {key} = {literal(value)};"
         for key, value in profile.shell.items()
     ]
-    # An engine that checks its own parity has one more port.
-    checks = "damaged_o" in (RTL / profile.engine / f"{profile.engine_module}.sv").read_text()
     return {
         "profile_pkg.sv": _PACKAGE.format(
             name=profile.name,
@@ -73,7 +71,6 @@ def profile_files(profile: Profile) -> dict[str, str]:
             name=profile.name,
             module=profile.engine_module,
             parameters=parameters,
-            tie_off="" if checks else "  assign damaged_o = 1'b0;\n",
         ),
     }
 

@@ -8,7 +8,8 @@ module toeplitz_lanes #(
     input  logic                      enable_i,
     input  logic [Lanes-1:0][2*N-2:0] matrix_i,
     input  logic [Lanes-1:0][  N-1:0] vector_i,
-    output logic [Lanes-1:0][  N-1:0] product_o
+    output logic [Lanes-1:0][  N-1:0] product_o,
+    output logic                      damaged_o
 );
   logic [2*N-2:0] matrices[Lanes];
   logic [N-1:0] vectors[Lanes], products[Lanes];
@@ -17,8 +18,12 @@ module toeplitz_lanes #(
   end
 
   if (Splits == 0) begin : g_leaf
-    binary_toeplitz_leaf #(N, Lanes) u_leaf (clk_i, enable_i, matrices, vectors, products);
+    binary_toeplitz_leaf #(N, Lanes) u_leaf (
+        .*, .matrix_i(matrices), .vector_i(vectors), .product_o(products)
+    );
   end else begin : g_core
-    binary_toeplitz_core #(N, Splits, Lanes) u_core (clk_i, enable_i, matrices, vectors, products);
+    binary_toeplitz_core #(N, Splits, Lanes) u_core (
+        .*, .matrix_i(matrices), .vector_i(vectors), .product_o(products)
+    );
   end
 endmodule

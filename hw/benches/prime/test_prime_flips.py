@@ -5,13 +5,15 @@ from collections import Counter
 
 import pytest
 
-from toolchain.prime.flipped_bits import Campaign, Outcome
+from toolchain.flips.campaign import Campaign, Outcome
+from toolchain.flips.prime import prime_workload
 from toolchain.profiles import load_profile
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("search", [False, True])
 def test_no_flip_changes_an_answer(search):
-    campaign, generator = Campaign(load_profile("ate"), "bn254a", search=search), random.Random(1)
+    campaign = Campaign(prime_workload(load_profile("ate"), "bn254a", search=search))
+    generator = random.Random(1)
     counts = Counter(campaign.outcomes([campaign.draw(generator) for _ in range(500)]).values())
     assert counts[Outcome.CHANGED] == 0 and counts[Outcome.CAUGHT] > 100

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from benches.prime.stimulus import corners
+from toolchain.flips.campaign import Frame
 from toolchain.prime.assembler import Listing
 from toolchain.prime.curves import CURVES
-from toolchain.prime.flipped_bits import Frame
 from toolchain.prime.isa import FIRST, INVERSE, KEPT, TABLE_ADDRESS, Instruction, Op, join, split
 from toolchain.prime.lockstep import OpenEngine
 from toolchain.prime.machine import Machine

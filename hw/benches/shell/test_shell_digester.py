@@ -5,7 +5,7 @@ from collections import Counter
 
 from benches.shell.frames import random_words, recipe
 from toolchain.bench import Bench
-from toolchain.flip_flops import State, clocked_signals
+from toolchain.flips.state import State, clocked_signals
 from toolchain.profiles import rtl_sources
 from toolchain.shell.registers import pack
 

@@ -7,7 +7,8 @@ module binary_alu #(
     parameter int Tap3 = 3,
     parameter int SquareStride = 1,  // squarings in TakeSquares
     parameter int RootStride = 0,    // roots in TakeRoots; 0 for no roots at all
-    parameter bit Stack = 1'b0
+    parameter bit Stack = 1'b0,
+    parameter bit Guarded = 1'b0
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -19,7 +20,8 @@ module binary_alu #(
     input  logic [M-1:0] product_i,
     input  logic [M-1:0] top_i,
     input  logic [ 31:0] word_i,
-    output logic [M-1:0] result_o
+    output logic [M-1:0] result_o,
+    output logic         damaged_o
 );
   import binary_pkg::*;
 
@@ -71,8 +73,17 @@ module binary_alu #(
     if (take_i[2] && RootStride > 0 && (take_i[1] || !(SquareStride > 1 || Stack))) result_d = root;
   end
 
+  logic [Width-1:0] next;
+  assign next = {take_i == TakeShifted ? shifted[Width-1:M] : '0, result_d};
+
   always_ff @(posedge clk_i) begin
     if (clear_i) result_q <= '0;
-    else if (enable_i) result_q <= {take_i == TakeShifted ? shifted[Width-1:M] : '0, result_d};
+    else if (enable_i) result_q <= next;
+  end
+
+  if (Guarded) begin : g_guard
+    binary_shadow #(.Width(Width)) u_shadow (.*, .next_i(next), .value_i(result_q));
+  end else begin : g_unguarded
+    assign damaged_o = 1'b0;
   end
 endmodule

@@ -10,7 +10,8 @@ module binary_multiplier #(
     parameter int Tap3 = 3,
     parameter logic [127:0] Kind = "malu",
     parameter int Digit = 4,
-    parameter int Chunk = M
+    parameter int Chunk = M,
+    parameter bit Guarded = 1'b0
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -22,7 +23,8 @@ module binary_multiplier #(
     input  logic [M-1:0] b_i,
     output logic         ready_o,
     output logic         valid_o,
-    output logic [M-1:0] product_o
+    output logic [M-1:0] product_o,
+    output logic         damaged_o
 );
   localparam bit Toeplitz =
       Kind == "tmvp-half" || Kind == "tmvp2" || Kind == "tmvp3" || Kind == "dmoci";
@@ -30,10 +32,18 @@ module binary_multiplier #(
   if (Toeplitz && Tap2 != 0) begin : g_check
     $error("a Toeplitz multiplier needs a trinomial");
   end
+  if (Guarded && Kind != "tmvp-half") begin : g_check_guard
+    $error("only tmvp-half has a guard");
+  end
+  if (!Toeplitz) begin : g_unguarded
+    assign damaged_o = 1'b0;
+  end
 
   if (Kind == "tmvp-half") begin : g_tmvp_half
     // 612 -> 153 -> 39 -> 13. Thirteen products and their sum fill five LUTs to the last input.
-    binary_toeplitz_multiplier #(.M(M), .Tap(Tap1), .Ways(2), .Splits(16'h4430)) u_multiplier (.*);
+    binary_toeplitz_multiplier #(
+        .M(M), .Tap(Tap1), .Ways(2), .Splits(16'h4430), .Guarded(Guarded)
+    ) u_multiplier (.*);
   end else if (Kind == "tmvp2" || Kind == "dmoci") begin : g_tmvp2
     // 306 -> 102 -> 34 -> 17 (Adikari et al., appendix A.1 and section 6).
     binary_toeplitz_multiplier #(

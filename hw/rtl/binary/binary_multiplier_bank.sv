@@ -8,7 +8,8 @@ module binary_multiplier_bank #(
     parameter logic [127:0] Kind = "malu",
     parameter int Digit = 4,
     parameter int Chunk = M,
-    parameter int Count = 1
+    parameter int Count = 1,
+    parameter bit Guarded = 1'b0
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -21,19 +22,22 @@ module binary_multiplier_bank #(
     output logic         empty_o,
     output logic         valid_o,
     output logic [  4:0] target_o,
-    output logic [M-1:0] product_o
+    output logic [M-1:0] product_o,
+    output logic         damaged_o
 );
-  import binary_pkg::increment;
-
   if (Count > 1 && Kind == "dmoci") begin : g_check
     $error("a twin must go to the same multiplier as the product after it");
   end
+  if (Count > 1 && Guarded) begin : g_check_guard
+    $error("the turn has no guard");
+  end
 
-  logic [Count-1:0] turn_q, ready, valid;
+  logic [Count-1:0] turn_q, ready, valid, damaged;
   logic [M-1:0] products[Count];
   for (genvar i = 0; i < Count; i++) begin : g_multiplier
     binary_multiplier #(
-        .M(M), .Tap1(Tap1), .Tap2(Tap2), .Tap3(Tap3), .Kind(Kind), .Digit(Digit), .Chunk(Chunk)
+        .M(M), .Tap1(Tap1), .Tap2(Tap2), .Tap3(Tap3), .Kind(Kind), .Digit(Digit), .Chunk(Chunk),
+        .Guarded(Guarded)
     ) u_multiplier (
         .clk_i,
         .clear_i,
@@ -43,7 +47,8 @@ module binary_multiplier_bank #(
         .b_i,
         .ready_o  (ready[i]),
         .valid_o  (valid[i]),
-        .product_o(products[i])
+        .product_o(products[i]),
+        .damaged_o(damaged[i])
     );
   end
 
@@ -55,26 +60,27 @@ module binary_multiplier_bank #(
     for (int i = 0; i < Count; i++) if (Count == 1 || valid[i]) product_o |= products[i];
   end
 
+  always_ff @(posedge clk_i) begin
+    if (start_i) turn_q <= turn_q << 1 | turn_q >> (Count - 1);
+    if (clear_i) turn_q <= Count'(1);
+  end
+
   // A multiplier has at most two products under way, or five with twins, so this never fills.
   localparam int Bits = $clog2(2 * Count + 4);
-  logic [4:0] targets[2**Bits];
-  logic [Bits-1:0] newest_q, oldest_q;
-  assign target_o = targets[oldest_q];
+  binary_targets #(.Bits(Bits)) u_targets (.*, .push_i(start_i), .pop_i(valid_o));
 
-  logic [Bits-1:0] after_oldest;
-  assign after_oldest = Bits'(increment(10'(oldest_q)));
-
-  always_ff @(posedge clk_i) begin
-    if (valid_o) begin
-      oldest_q <= after_oldest;
-      empty_o  <= after_oldest == newest_q;
+  if (Guarded) begin : g_guard
+    logic empty, valid_q;
+    logic [4:0] target, difference_q;
+    (* dont_touch = "yes" *)
+    binary_targets #(.Bits(Bits)) u_targets (
+        .*, .push_i(start_i), .pop_i(valid_o), .empty_o(empty), .target_o(target)
+    );
+    always_ff @(posedge clk_i) begin
+      {valid_q, difference_q} <= {valid_o, target ^ target_o};
+      damaged_o <= damaged != '0 || empty != empty_o || valid_q && difference_q != '0;
     end
-    if (start_i) begin
-      targets[newest_q] <= target_i;
-      newest_q <= Bits'(increment(10'(newest_q)));
-      turn_q <= turn_q << 1 | turn_q >> (Count - 1);
-      empty_o <= 1'b0;
-    end
-    if (clear_i) {turn_q, newest_q, oldest_q, empty_o} <= {Count'(1), Bits'(0), Bits'(0), 1'b1};
+  end else begin : g_unguarded
+    assign damaged_o = damaged[0];
   end
 endmodule

@@ -5,13 +5,15 @@
 module binary_toeplitz_core #(
     parameter int N = 39,
     parameter logic [15:0] Splits = 16'h3000,
-    parameter int Lanes = 1
+    parameter int Lanes = 1,
+    parameter bit Guarded = 1'b0
 ) (
     input  logic           clk_i,
     input  logic           enable_i,
     input  logic [2*N-2:0] matrix_i [Lanes],
     input  logic [  N-1:0] vector_i [Lanes],
-    output logic [  N-1:0] product_o[Lanes]
+    output logic [  N-1:0] product_o[Lanes],
+    output logic           damaged_o
 );
   import binary_split_pkg::*;
 
@@ -43,22 +45,29 @@ module binary_toeplitz_core #(
   end
 
   if (Splits[11:0] != 0) begin : g_level
-    binary_toeplitz_core #(.N(Block), .Splits(Splits << 4), .Lanes(Products * Lanes)) u_core (
+    binary_toeplitz_core #(
+        .N(Block), .Splits(Splits << 4), .Lanes(Products * Lanes), .Guarded(Guarded)
+    ) u_core (
         .clk_i,
         .enable_i,
         .matrix_i (matrices),
         .vector_i (vectors),
-        .product_o(parts)
+        .product_o(parts),
+        .damaged_o
     );
   end else begin : g_leaves
+    logic [Products-1:0] damaged;
+    assign damaged_o = Guarded && damaged != '0;
+
     // Several equal modules, of which Yosys need map only one.
     for (genvar p = 0; p < Products; p++) begin : g_product
-      binary_toeplitz_leaf #(.N(Block), .Lanes(Lanes)) u_leaf (
+      binary_toeplitz_leaf #(.N(Block), .Lanes(Lanes), .Guarded(Guarded)) u_leaf (
           .clk_i,
           .enable_i,
           .matrix_i (matrices[p*Lanes+:Lanes]),
           .vector_i (vectors[p*Lanes+:Lanes]),
-          .product_o(parts[p*Lanes+:Lanes])
+          .product_o(parts[p*Lanes+:Lanes]),
+          .damaged_o(damaged[p])
       );
     end
   end

@@ -9,7 +9,8 @@ module binary_toeplitz_multiplier #(
     parameter int Tap = 255,
     parameter int Ways = 2,
     parameter logic [15:0] Splits = 16'h4430,
-    parameter bit Twin = 1'b0
+    parameter bit Twin = 1'b0,
+    parameter bit Guarded = 1'b0
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -19,7 +20,8 @@ module binary_toeplitz_multiplier #(
     input  logic [M-1:0] b_i,
     output logic         ready_o,
     output logic         valid_o,
-    output logic [M-1:0] product_o
+    output logic [M-1:0] product_o,
+    output logic         damaged_o
 );
   import binary_split_pkg::*;
 
@@ -70,8 +72,9 @@ module binary_toeplitz_multiplier #(
     if (Ways != 3) matrix_blocks[Ways-1] = 1'b1;
   end
 
-  logic [2*N-2:0] matrix_q;
+  logic [2*N-2:0] matrix_d, matrix_q;
   logic [2*Block-2:0] sum_d, sum_q;
+  assign matrix_d = matrix_of(a_i);
   always_comb begin
     sum_d = '0;
     for (int k = 0; k < 2 * Ways - 1; k++) begin
@@ -84,7 +87,7 @@ module binary_toeplitz_multiplier #(
   logic [1:0][Ways-1:0] rows_q;
   logic [2:0] last_q;
   always_ff @(posedge clk_i) begin
-    if (load) matrix_q <= matrix_of(a_i);
+    if (load) matrix_q <= matrix_d;
     sum_q <= sum_d;
     multiply_q <= active;
     first_q <= {first_q[0], step == '0};
@@ -98,9 +101,12 @@ module binary_toeplitz_multiplier #(
 
   logic [M-1:0] vectors[Twin+1], result;
   logic [N-1:0] results[Twin+1];
+  logic [Twin:0] lane_damaged;
   assign vectors[0] = b_i;
   for (genvar i = 0; i <= Twin; i++) begin : g_lane
-    binary_toeplitz_lane #(.Ways(Ways), .Block(Block), .Splits(Splits)) u_lane (
+    binary_toeplitz_lane #(
+        .Ways(Ways), .Block(Block), .Splits(Splits), .Guarded(Guarded)
+    ) u_lane (
         .clk_i,
         .clear_i,
         .load_i    (load),
@@ -110,7 +116,8 @@ module binary_toeplitz_multiplier #(
         .matrix_i  (sum_q),
         .rows_i    (rows_q[1]),
         .first_i   (first_q[1]),
-        .product_o (results[i])
+        .product_o (results[i]),
+        .damaged_o (lane_damaged[i])
     );
   end
   assign product_o = {result[M-Tap-1:0], result[M-1:M-Tap]};
@@ -134,5 +141,31 @@ module binary_toeplitz_multiplier #(
   end else begin : g_single
     assign valid_o = last_q[2];
     assign result  = M'(results[0]);
+  end
+
+  if (Guarded) begin : g_guard
+    logic [3:0] damaged;
+    binary_shadow #(.Width(2 * N - 1)) u_matrix (
+        .*, .enable_i(load), .next_i(matrix_d), .value_i(matrix_q), .damaged_o(damaged[0])
+    );
+    binary_shadow #(.Width(2 * Block + 2 * Ways + 2)) u_stages (
+        .clk_i, .clear_i(1'b0), .enable_i(1'b1), .damaged_o(damaged[1]),
+        .next_i ({sum_d, active, first_q[0], step == '0, rows_q[0], rows}),
+        .value_i({sum_q, multiply_q, first_q, rows_q})
+    );
+    binary_shadow #(.Width(3)) u_last (
+        .*, .enable_i(1'b1), .next_i({last_q[1:0], last}), .value_i(last_q), .damaged_o(damaged[2])
+    );
+
+    logic [$bits(step)+2:0] steps;
+    (* dont_touch = "yes" *)
+    binary_steps #(.Steps(Steps)) u_steps (
+        .*, .start_i(load),
+        .ready_o(steps[0]), .active_o(steps[1]), .last_o(steps[2]), .step_o(steps[3+:$bits(step)])
+    );
+    assign damaged[3] = steps != {step, last, active, free};
+    assign damaged_o  = damaged != '0 || lane_damaged != '0;
+  end else begin : g_unguarded
+    assign damaged_o = lane_damaged[0];
   end
 endmodule

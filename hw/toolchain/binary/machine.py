@@ -39,6 +39,15 @@ class Machine:
         shifts = range(0, self.m, 32)
         return [element >> shift & 0xFFFFFFFF for element in elements for shift in shifts]
 
+    def pair_words(self, g1: str, g2: str) -> list[int]:
+        """The payload for two uncompressed points in hex."""
+        return self.to_words(self.parse(g1[2:] + g2[2:]))
+
+    def parse(self, digits: str) -> list[int]:
+        """Elements in hex, each of whole bytes."""
+        size = 2 * ((self.m + 7) // 8)
+        return [int(digits[start : start + size], 16) for start in range(0, len(digits), size)]
+
     def to_elements(self, words: Sequence[int]) -> list[int]:
         size = self.element_words
         return [

@@ -35,9 +35,8 @@ def cycles_a_pairing(profile: Profile, curve: str, netlist: Sequence[Path] = ())
 def _binary(dut: EngineBench, profile: Profile, _: str, case: dict[str, str]) -> tuple[int, bool]:
     machine = binary_machine.Machine.of(profile)
     dut.load(binary_assembler.assemble_profile(profile))
-    coordinates = _numbers(case["g1"][2:] + case["g2"][2:], 4)
-    reply = dut.run(binary_isa.command(1), machine.to_words(coordinates))
-    return reply.cycles, machine.to_elements(reply.words) == _numbers(case["eta_t"], 4)
+    reply = dut.run(binary_isa.command(1), machine.pair_words(case["g1"], case["g2"]))
+    return reply.cycles, machine.to_elements(reply.words) == machine.parse(case["eta_t"])
 
 
 def _prime(dut: EngineBench, profile: Profile, name: str, case: dict[str, str]) -> tuple[int, bool]:
@@ -47,8 +46,3 @@ def _prime(dut: EngineBench, profile: Profile, name: str, case: dict[str, str]) 
     reply = dut.run(prime_isa.FIRST | prime_isa.VALUE, prime_frames.payload(curve, slots))
     value = prime_frames.value_bytes(curve, reply.words, machine.lanes, 0)
     return -(-reply.cycles // machine.lanes), value.hex() == case["optimal_ate"]
-
-
-def _numbers(digits: str, count: int) -> list[int]:
-    size = len(digits) // count
-    return [int(digits[start : start + size], 16) for start in range(0, len(digits), size)]
