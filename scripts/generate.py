@@ -91,7 +91,9 @@ class Proto:
         subprocess.run([*protoc, *outputs], cwd=ROOT, check=True)
         self._pool: Any = descriptor_pool.DescriptorPool()
         for source in FileDescriptorSet.FromString((folder / "set").read_bytes()).file:
-            self._file, self._source = self._pool.Add(source), source
+            self._pool.Add(source)
+        self._file: Any = self._pool.FindFileByName(source.name)
+        self._source = source
 
     def _option(self, owner: Any, name: str) -> Any:
         extension = self._file.extensions_by_name[name]
@@ -160,7 +162,8 @@ def exception_classes(codes: dict[str, Any]) -> Iterator[str]:
 
 def table(*rows: list[object]) -> Iterator[str]:
     yield ""
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+    rule: list[object] = ["---"] * len(rows[0])
+    for row in (rows[0], rule, *rows[1:]):
         yield f"| {' | '.join(map(str, row))} |".replace("|  |", "| |")
     yield ""
 

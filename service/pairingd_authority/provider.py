@@ -89,7 +89,10 @@ class Provider:
             jwt.JWTClaimsRegistry(
                 leeway=_SKEW_SECONDS,
                 iss={"essential": True, "value": metadata.issuer},
-                **dict.fromkeys(["sub", "aud", "exp", "iat"], needed),
+                sub=needed,
+                aud=needed,
+                exp=needed,
+                iat=needed,
             ).validate(claims)
         except ClaimError as error:
             message = f"the token's {error.claim} is missing or wrong"

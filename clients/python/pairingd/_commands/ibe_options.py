@@ -19,7 +19,7 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 def _load(_context: object, _option: object, path: Path | None) -> "Authority | None":
     from pairingd.ibe import Authority
 
-    return path and Authority.load(path)
+    return Authority.load(path) if path else None
 
 
 def authority_option(required: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:
