@@ -12,8 +12,8 @@ const MOST_YEARS: u32 = 40;
 pub struct Date(u32);
 
 impl Date {
-    const FIRST: Self = Self(1_01_01);
-    const LAST: Self = Self(9999_12_31);
+    const FIRST: Self = Self(10_101);
+    const LAST: Self = Self(99_991_231);
 
     fn new(year: u32, month: u32, day: u32) -> Option<Self> {
         let real = (1..=days_in(year, month)?).contains(&day);
