@@ -81,6 +81,6 @@ module binary_multiplier_bank #(
       damaged_o <= damaged != '0 || empty != empty_o || valid_q && difference_q != '0;
     end
   end else begin : g_unguarded
-    assign damaged_o = damaged[0];
+    assign damaged_o = damaged != '0;
   end
 endmodule

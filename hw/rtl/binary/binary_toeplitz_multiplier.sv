@@ -166,6 +166,6 @@ module binary_toeplitz_multiplier #(
     assign damaged[3] = steps != {step, last, active, free};
     assign damaged_o  = damaged != '0 || lane_damaged != '0;
   end else begin : g_unguarded
-    assign damaged_o = lane_damaged[0];
+    assign damaged_o = lane_damaged != '0;
   end
 endmodule
