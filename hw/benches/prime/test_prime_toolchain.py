@@ -14,6 +14,7 @@ from toolchain.prime.model import Model
 from toolchain.prime.multipliers import multiplier_for
 from toolchain.prime.program import Program
 from toolchain.prime.sequencer import HazardError
+from toolchain.prime.windows import windows
 
 P = CURVES["bn254"].p
 MULTIPLIER = multiplier_for(Machine(254, 276, 16, 27, 8192, "systolic"), CURVES["bn254"])
@@ -145,3 +146,10 @@ def test_signed_digits_sum_to_their_number(window):
     for number in range(1, 600):
         digits = signed_digits(number, window)
         assert join(digits[::-1], 1) == number and max(map(abs, digits)) <= 1 << (window - 1)
+
+
+def test_windows_sum_to_their_exponent():
+    for exponent in [*range(1, 80), *(abs(curve.t) for curve in CURVES.values())]:
+        powers, digits = windows(exponent)
+        assert join(digits[::-1], 1) == exponent and {0, *powers} >= set(map(abs, digits))
+    assert windows(CURVES["bn254"].t).powers == [1, 17, 35]

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
+from itertools import pairwise
 
 from toolchain.prime import toom
-from toolchain.prime.curves import Curve, signed_digits
+from toolchain.prime.curves import Curve
 from toolchain.prime.program import Program, Variable
 from toolchain.prime.tower import Fp12
+from toolchain.prime.windows import windows
 
 Element = Variable[Fp12]
 
 _LONGEST_RUN = 8  # squarings to a routine: within one, each starts before the last has ended
-_TOOM_BITS = 2  # by which its products are larger than Karatsuba's
+_TOOM_BITS = 3  # by which its products are larger than Karatsuba's
 
 
 class Accumulator:
@@ -87,22 +89,15 @@ class Accumulator:
             times -= run
         return self
 
-    @cached_property
-    def _digits(self) -> list[int]:
-        """Of the curve's parameter, in the window that takes the fewest products."""
-        forms = [signed_digits(abs(self.curve.t), window) for window in (1, 2, 3, 4)]
-        return min(forms, key=lambda form: sum(map(bool, form)) + max(map(abs, form)) // 2)
-
     def power_t(self, saved: Element | None = None) -> "Accumulator":
         """Raises to the curve's parameter. `saved` is a copy of the running value."""
-        digits = self._digits
+        powers, digits = windows(abs(self.curve.t))
         with self.program.scope():
             odd = {1: saved if saved and self._by_toom else self.save()}
-            if (largest := max(map(abs, digits))) > 1:
-                odd[largest] = squared = self.square().save()
-                for exponent in range(3, largest + 1, 2):
-                    self.times(odd[1] if exponent == 3 else squared)
-                    odd[exponent] = self.save(odd.get(exponent))
+            for lower, power in pairwise(powers):
+                self.square(power.bit_length() - lower.bit_length()).times(odd[1])
+                odd[power] = self.save()
+            if digits[0] != powers[-1]:
                 self.load(odd[digits[0]])
             squarings = last = 0
             for digit in digits[1:]:
