@@ -44,7 +44,7 @@ fn empty_values_are_written_and_text_stays_text() {
     let documents = json!([{"id": id, "entries": [{"g1": "/w==", "tag": ""}]}]);
     assert_eq!(
         serde_json::from_slice::<Value>(&text).unwrap(),
-        json!({"documents": documents, "position": 0, "more": false})
+        json!({"documents": documents, "position": 0, "more": false, "cursor": ""})
     );
     assert_eq!(route("index_delete").to_json(&[], Encoding::Hex).unwrap(), b"{}");
 }

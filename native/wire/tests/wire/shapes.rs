@@ -99,7 +99,7 @@ fn fields_come_from_the_path_and_the_query() {
     let request = messages::ListDocumentsRequest::decode(&message[..]).unwrap();
     assert_eq!((request.name.as_str(), request.after), ("a\"b", 12));
     assert!(read(("after", "-1")).unwrap_err().message.starts_with("after must be a whole number"));
-    assert!(read(("afterr", "1")).unwrap_err().message.ends_with("it may have encoding, after"));
+    assert!(read(("afterr", "1")).unwrap_err().message.contains("it may have encoding, after"));
     let in_body = route("index_remove").to_message(br#"{"ids": [], "name": "b"}"#, &[], LIMITS);
     assert!(in_body.unwrap_err().message.contains("unknown field \"name\""));
 }

@@ -70,6 +70,9 @@ impl Node {
             }
             (Self::Dates(days), false) => date::covering_terms(days).into_iter().collect(),
             (Self::Not(node), _) => node.clauses(!negated),
+            (Self::And(nodes) | Self::Or(nodes), _) if nodes.len() == 1 => {
+                nodes[0].clauses(negated)
+            }
             (Self::And(nodes), false) | (Self::Or(nodes), true) => {
                 nodes.iter().flat_map(|node| node.clauses(negated)).collect()
             }
