@@ -61,7 +61,7 @@ def mailbox(trapdoor: str, route: str, items: int) -> Batch:
 def checks(share_false: float, items: int) -> Batch:
     """BLS signatures in G1 under one key. The false ones lie at random places."""
     curve, chance = Curve(BLS), random.Random(0)
-    secret = chance.randbytes(8)
+    secret = chance.getrandbits(64)
     key = curve.g2.multiply(curve.g2.generator, secret).hex()
     opposite = curve.g2.negate(curve.g2.generator).hex()
     false = set(chance.sample(range(items), round(share_false * items)))
