@@ -48,7 +48,8 @@ class Soak:
             "--max-connection-age=20",
         ]
         flags += [f"--card={card.address}" for card, _ in self.cards.values()]
-        self.service = service = stack.enter_context(Service(*flags, key=keygen(file, "ops")))
+        admin = keygen(file, "ops", "--admin")
+        self.service = service = stack.enter_context(Service(*flags, key=admin))
         self._log = CardLog(service)
         self._over = threading.Event()
         self.nuisance = Nuisance(service, file, random.Random(SEED))

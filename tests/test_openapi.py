@@ -175,8 +175,9 @@ def test_schemathesis_finds_nothing(api, name):
             # No schema can say that a key's `nPublic` must be the length of its `IC`, less one.
             if is_bad_shared_point(answer) or "but its IC has points for" in response.text:
                 exempt.append(positive_data_acceptance)
-            # Nor how many bytes an archive's fingerprint has, since that depends on `encoding`.
-            if name.startswith("archive_") and re.search(r"must have \d+ bytes", response.text):
+            # Nor which text is an archive's fingerprint, since that depends on `encoding`.
+            misspelt = re.search(r"must have \d+ bytes|hexadecimal|base64", response.text)
+            if name.startswith("archive_") and misspelt:
                 exempt.append(positive_data_acceptance)
             if is_unknown_place(response):
                 exempt.append(positive_data_acceptance)

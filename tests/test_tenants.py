@@ -2,6 +2,7 @@
 
 import json
 import queue
+import re
 import resource
 import time
 from contextlib import ExitStack
@@ -154,17 +155,19 @@ def test_a_senders_key_can_only_add(service, file):
         for method in methods
         if path.startswith("/v1/")
         and service.http.request(
-            method, service.admin_url + path.format(name="a", id="card0"), headers=bearer(key)
+            method, service.admin_url + re.sub("{.*?}", "a", path), headers=bearer(key)
         ).status_code
         != 403
     ]
-    assert allowed == [("post", "/v1/indexes/{name}/add")]
+    adding = ["/v1/indexes/{name}/add", "/v1/archives/{name}/compare", "/v1/archives/{name}/add"]
+    assert allowed == [("post", path) for path in adding]
     with stub(service) as rpc:
         calls = {r.name: rpc.channel.unary_unary(f"/{r.service}/{r.rpc}") for r in _native.routes()}
         codes = {
             name: failure(call, b"", metadata=metadata(key))[1] for name, call in calls.items()
         }
-    assert [name for name, code in codes.items() if code != "forbidden"] == ["index_add"]
+    reached = {name for name, code in codes.items() if code != "forbidden"}
+    assert reached == {"index_add", "archive_compare", "archive_add"}
 
 
 def test_a_tenant_in_debt_waits_and_others_do_not(service, file):

@@ -91,9 +91,9 @@ def test_products_and_checks_mix_messages_scalars_and_points(client):
     assert client.product_tags(BLS, [product], dst=DST) == [hashlib.sha256(value).digest()]
 
     checks = [
-        [(G1.multiply(h1, 5), Q), Pair(Multiple(Message(b"one"), k), Q, True)] for k in range(8)
+        [(G1.multiply(h1, 5), Q), Pair(Multiple(Message(b"one"), k), Q, True)] for k in range(1, 9)
     ]
-    assert client.checks(BLS, checks, dst=DST) == [k == 5 for k in range(8)]
+    assert client.checks(BLS, checks, dst=DST) == [k == 5 for k in range(1, 9)]
 
 
 def test_a_bad_item_names_its_field_and_fails_alone(client):
@@ -107,7 +107,7 @@ def test_a_bad_item_names_its_field_and_fails_alone(client):
         [(Multiple(None, 2), Q)],
         [],
     ]
-    results = client.products(BLS, products, dst=DST)
+    results = client.products(BLS, products, dst=DST, infinity="allow")
     assert results[0] == GT.power(CURVE.pair(P, Q), 2)
     assert [(error.code, error.message.split()[0]) for error in results.errors.values()][:5] == [
         ("bad_scalar", "pairs[70].scalar"),

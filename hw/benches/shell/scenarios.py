@@ -106,7 +106,8 @@ async def a_flipped_bit_in_any_ram_marks_its_frame(dut, place):
     await host.exchange()
     await host.idle(1100)
     await host.pulse(dut.flip, 1 << place, dut.engine_clk)
-    expected = [[], ["damaged"]] if place == 0 else [["damaged"], []]
+    # Digesters that have differed mark every reply until a reset.
+    expected = [[[], ["damaged"]], [["damaged"], []], [["damaged"], ["damaged"]]][place]
     assert list(map(marks, await host.collect(2))) == expected
 
 

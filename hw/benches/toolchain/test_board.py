@@ -53,7 +53,7 @@ def test_the_vendors_logic_takes_its_part_of_a_die(board, most, tmp_path):
     profile = load_profile("ate")
     assert spread(board, profile, sum(most)) == most
     export(board, profile, tmp_path, most)
-    with pytest.raises(EmulatorError, match="cannot hold 7 ate engines"):
+    with pytest.raises(EmulatorError, match=r"die 1 of \w+ cannot hold"):
         export(board, profile, tmp_path, spread(board, profile, sum(most) + 1))
 
 

@@ -26,7 +26,7 @@ from pairingd_server.archives.metrics import ArchiveMetrics
 from pairingd_server.archives.searching import MAX_TRAPDOORS, Search
 from pairingd_server.archives.uploads import Part
 from pairingd_server.auth.audit import audit
-from pairingd_server.auth.rights import Right
+from pairingd_server.auth.rights import NEEDED_RIGHTS
 from pairingd_server.requests.context import RequestContext
 from pairingd_server.requests.errors import RequestError
 from pairingd_server.requests.service import Service
@@ -90,24 +90,24 @@ class _Call:
 class Routes:
     def __init__(self, service: Service, store: StoreAccess, metrics: ArchiveMetrics) -> None:
         self._service, self._store, self._metrics = service, store, metrics
-        self._routes: dict[str, tuple[type[Message], Right, Callable[[_Call], Awaitable[Message]]]]
+        self._routes: dict[str, tuple[type[Message], Callable[[_Call], Awaitable[Message]]]]
         self._routes = {
-            "archive_create": (messages.CreateArchiveRequest, "manage", self._create),
-            "archive_list": (messages.ListArchivesRequest, "search", self._list),
-            "archive_get": (messages.GetArchiveRequest, "search", self._get),
-            "archive_delete": (messages.DeleteArchiveRequest, "manage", self._delete),
-            "archive_compare": (messages.CompareArchiveRequest, "add", self._compare),
-            "archive_add": (messages.AddToArchiveRequest, "add", self._add),
-            "archive_remove": (messages.RemoveFromArchiveRequest, "manage", self._remove),
-            "archive_search": (messages.SearchArchiveRequest, "search", self._search),
-            "archive_segments": (messages.ListSegmentsRequest, "manage", self._segments),
-            "archive_rewrite": (messages.RewriteArchiveRequest, "manage", self._rewrite),
-            "archive_export": (messages.ExportArchiveRequest, "manage", self._export),
+            "archive_create": (messages.CreateArchiveRequest, self._create),
+            "archive_list": (messages.ListArchivesRequest, self._list),
+            "archive_get": (messages.GetArchiveRequest, self._get),
+            "archive_delete": (messages.DeleteArchiveRequest, self._delete),
+            "archive_compare": (messages.CompareArchiveRequest, self._compare),
+            "archive_add": (messages.AddToArchiveRequest, self._add),
+            "archive_remove": (messages.RemoveFromArchiveRequest, self._remove),
+            "archive_search": (messages.SearchArchiveRequest, self._search),
+            "archive_segments": (messages.ListSegmentsRequest, self._segments),
+            "archive_rewrite": (messages.RewriteArchiveRequest, self._rewrite),
+            "archive_export": (messages.ExportArchiveRequest, self._export),
         }
 
     async def handle(self, route: str, context: RequestContext, message: bytes) -> bytes:
         assert context.caller
-        kind, right, answer = self._routes[route]
+        kind, answer = self._routes[route]
         if len(message) > _MAX_REQUEST_BYTES:
             limit = f"a request to an archive has at most {_MAX_REQUEST_BYTES} bytes"
             raise RequestError("too_large", limit)
@@ -121,7 +121,7 @@ class Routes:
             if not _NAME.fullmatch(request.name):
                 rule = "an archive's name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -"
                 raise RequestError("bad_request", rule)
-            context.caller.check_right(right, request.name)
+            context.caller.check_right(NEEDED_RIGHTS[route], request.name)
             if route != "archive_create" and not self._store.is_made():
                 raise self._store.failure(catalog.no_such_archive(request.name))
         return (await answer(_Call(context, request, len(message)))).SerializeToString()

@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 Right: TypeAlias = Literal["add", "search", "manage"]
 
 _GRANT = re.compile(r"(add|search|manage)\s*:\s*([A-Za-z0-9_*-]{1,64})", re.IGNORECASE | re.ASCII)
-# The right that each route of an index needs. `manage` includes the other two.
-INDEX_ROUTES: dict[str, Right] = {
+# The right that each route of an index or an archive needs. `manage` includes the other two.
+NEEDED_RIGHTS: dict[str, Right] = {
     "index_add": "add",
     "index_list": "search",
     "index_get": "search",
@@ -18,6 +18,17 @@ INDEX_ROUTES: dict[str, Right] = {
     "index_delete": "manage",
     "index_remove": "manage",
     "index_documents": "manage",
+    "archive_create": "manage",
+    "archive_list": "search",
+    "archive_get": "search",
+    "archive_delete": "manage",
+    "archive_compare": "add",
+    "archive_add": "add",
+    "archive_remove": "manage",
+    "archive_search": "search",
+    "archive_segments": "manage",
+    "archive_rewrite": "manage",
+    "archive_export": "manage",
 }
 
 
@@ -43,9 +54,7 @@ class Rights:
 
     def reach(self, route: str) -> bool:
         """Whether the route could serve this key. Its handler then checks the name."""
-        if route in INDEX_ROUTES:
-            return bool(self._patterns(INDEX_ROUTES[route]))
-        return route.startswith("archive_")
+        return route in NEEDED_RIGHTS and bool(self._patterns(NEEDED_RIGHTS[route]))
 
     def _patterns(self, right: Right) -> list[str]:
         parts = (grant.partition(":") for grant in self.grants)

@@ -13,7 +13,7 @@ from google.protobuf.message import DecodeError, Message
 from pairingd import _native
 from pairingd._proto import pairingd_pb2 as messages
 from pairingd_server.auth.audit import audit
-from pairingd_server.auth.rights import INDEX_ROUTES
+from pairingd_server.auth.rights import NEEDED_RIGHTS
 from pairingd_server.indexes.adding import Drafts
 from pairingd_server.indexes.cursors import Cursor
 from pairingd_server.indexes.records import PAGE_ENTRIES, Index, IndexSettings, Page
@@ -198,7 +198,7 @@ async def _handle(
         if not _NAME.fullmatch(request.name):
             rule = "an index's name is 1 to 64 characters from A-Z, a-z, 0-9, _ and -"
             raise RequestError("bad_request", rule)
-        context.caller.check_right(INDEX_ROUTES[route], request.name)
+        context.caller.check_right(NEEDED_RIGHTS[route], request.name)
     if "encoding" in fields:
         context.encoding = _native.choose("encoding", request.encoding, ["hex", "base64"])
     return (await answer(context, request)).SerializeToString()
