@@ -18,7 +18,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+# A shell starts a background job with Ctrl-C ignored, and commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 RECURSION_LIMIT = sys.getrecursionlimit()
 
