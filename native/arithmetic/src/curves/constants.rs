@@ -11,6 +11,7 @@ use crate::{
     field::Field,
     kernels::gather::Gather,
     multiples::lattice::Lattice,
+    pairing::windows::Windows,
     tower::{Fp2, Fp12, Tower, Twist},
 };
 
@@ -46,7 +47,7 @@ pub struct Constants<F> {
     pub steps: Vec<Step>,
     /// |t| in digits of ±1, and in wider ones.
     pub t_digits: Vec<i8>,
-    pub t_windows: Vec<i8>,
+    pub t_windows: Windows,
     /// The exponents between the two formats, as [`Lattice::public_parts`].
     pub to_textbook: Vec<Vec<i8>>,
     pub from_textbook: Vec<Vec<i8>>,
@@ -55,7 +56,8 @@ pub struct Constants<F> {
 }
 
 impl<F: Tower> Constants<F> {
-    pub fn derive(family: Family, t: i128, b: u64, library_power: bool) -> Self {
+    pub fn derive(family: Family, t: i128, t_seed: i8, b: u64, library_power: bool) -> Self {
+        let t_windows = Windows::new(t.abs(), t_seed);
         let (t, p) = (BigInt::from(t), F::modulus());
         let xi = Fp2::<F>::ONE.mul_by_xi();
         let gamma = xi.pow(&((&p - 1u8) / 6u8));
@@ -87,7 +89,7 @@ impl<F: Tower> Constants<F> {
             steps: steps(&loop_digits, family, t < BigInt::ZERO),
             loop_digits,
             t_digits: sparse_digits(t.magnitude()),
-            t_windows: signed_digits(t.magnitude(), 4),
+            t_windows,
             to_textbook: quarters.public_parts(&power.modinv(&order).expect("r is prime")),
             from_textbook: quarters.public_parts(&power),
             quarters,
@@ -128,10 +130,15 @@ impl<F: Tower> Constants<F> {
     /// The power p^times.
     pub fn frobenius(&self, f: &Fp12<F>, times: usize) -> Fp12<F> {
         let mut power = *f;
+        self.frobenius_in_place(&mut power, times);
+        power
+    }
+
+    pub fn frobenius_in_place(&self, f: &mut Fp12<F>, times: usize) {
         for i in 0..6 {
-            let coefficient = &mut power.0[i % 2][i / 2];
+            let coefficient = &mut f.0[i % 2][i / 2];
             if times % 2 == 1 {
-                *coefficient = coefficient.conjugate();
+                coefficient.c1 = coefficient.c1.neg();
             }
             if times % 2 == 1 && i > 0 {
                 *coefficient = F::mul2(coefficient, &self.frobenius[i]);
@@ -140,7 +147,6 @@ impl<F: Tower> Constants<F> {
                 *coefficient = coefficient.scale(&self.frobenius_squared[i]);
             }
         }
-        power
     }
 }
 

@@ -11,6 +11,9 @@ pub trait PrimeCurve: Copy + Send + Sync + 'static {
     const FAMILY: Family;
     /// The family's parameter t, of either sign and at most 64 bits.
     const T: i128;
+    /// An odd number whose binary prefixes make good digits for t. Any is right, and the card's
+    /// `toolchain.prime.windows` finds the quickest.
+    const T_SEED: i8 = 1;
     /// The constant term b, at most 10.
     const B: u64;
     /// Whether `standard` values are the libraries' power of the textbook value: 3 on a BLS12
@@ -41,7 +44,7 @@ macro_rules! over_field {
             use $crate::curves::constants::Constants;
             static CONSTANTS: std::sync::OnceLock<Constants<$field>> = std::sync::OnceLock::new();
             CONSTANTS.get_or_init(|| {
-                Constants::derive(Self::FAMILY, Self::T, Self::B, Self::LIBRARY_POWER)
+                Constants::derive(Self::FAMILY, Self::T, Self::T_SEED, Self::B, Self::LIBRARY_POWER)
             })
         }
     };

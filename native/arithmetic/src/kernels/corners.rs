@@ -8,7 +8,7 @@ use crate::{
     curves::{constants::Step, prime_curve::PrimeCurve},
     field::Field,
     pairing::{
-        cyclotomic::{coefficients, compress},
+        cyclotomic::{compress, unscale},
         lines::Walk,
     },
     points::{
@@ -51,7 +51,7 @@ fn everything<C: PrimeCurve>(a: &Fp12<C::Fp>, b: &Fp12<C::Fp>) -> Vec<Fp12<C::Fp
     C::Fp::mul_by_sparse(&mut results[4], &fourth);
     let mut compressed = compress::<C>(a);
     C::Fp::compressed_square(&mut compressed);
-    let compressed = coefficients(&compressed);
+    unscale(&mut compressed);
     results.push(Fp12::from_fn(|i| compressed[i % 4]));
     results.push(Fp12([[first[0] * x, x.square(), x.mul_by_xi()], [x + y, x - y, x.triple()]]));
 

@@ -1,6 +1,9 @@
 //! Elements of the cyclotomic subgroup, and their powers by public exponents.
 
-use super::Gt;
+use super::{
+    Gt,
+    windows::{Windows, prefixes},
+};
 use crate::{
     abelian::public_combination,
     curves::prime_curve::PrimeCurve,
@@ -18,9 +21,9 @@ const WORTH_COMPRESSING: usize = 6;
 pub trait Cyclotomic: Clone {
     fn mul_in_place(&mut self, other: &Self);
     fn square_in_place(&mut self);
-    fn inverse(&self) -> Self;
+    fn inverse(self) -> Self;
     /// The power p^times.
-    fn frobenius(&self, times: usize) -> Self;
+    fn frobenius(self, times: usize) -> Self;
     /// The power by the curve's parameter t.
     fn pow_t(&self) -> Self;
 
@@ -34,26 +37,32 @@ pub trait Cyclotomic: Clone {
         self
     }
 
-    /// The power by a positive public exponent, given in `signed_digits`.
-    fn pow(&self, digits: &[i8]) -> Self {
-        let last = digits.iter().map(|digit| digit.unsigned_abs() / 2).max().unwrap_or(0);
-        let mut odd_powers = vec![self.clone()];
-        if last > 0 {
-            let step = self.clone().square();
-            (0..last.into()).for_each(|i: usize| odd_powers.push(odd_powers[i].clone().mul(&step)));
-        }
-        let odd_power = |digit: i8| &odd_powers[usize::from(digit.unsigned_abs() / 2)];
-        let (&top, rest) = digits.split_last().expect("the exponent is positive");
-        let mut power = odd_power(top).clone();
-        for &digit in rest.iter().rev() {
-            power.square_in_place();
-            match digit {
-                0 => {}
-                1.. => power.mul_in_place(odd_power(digit)),
-                _ => power.mul_in_place(&odd_power(digit).inverse()),
+    /// The power by a positive public exponent.
+    fn pow(&self, Windows { seed, digits }: &Windows) -> Self {
+        let mut larger: Vec<(i8, Self)> = Vec::new();
+        let mut running = self.clone();
+        for prefix in prefixes(*seed).skip(1) {
+            running.square_in_place();
+            if prefix % 2 == 1 {
+                running.mul_in_place(self);
+                larger.push((prefix, running.clone()));
             }
         }
-        power
+        let odd_power = |digit: i8| {
+            larger.iter().find(|each| each.0 == digit.abs()).map_or(self, |each| &each.1)
+        };
+        let (&top, rest) = digits.split_last().expect("the exponent is positive");
+        let first = if top == *seed { running } else { odd_power(top).clone() };
+        rest.iter().rev().fold(first, |power, &digit| power.square().times(odd_power(digit), digit))
+    }
+
+    /// The product by `other` to the power -1, 0 or 1, whichever has this sign.
+    fn times(self, other: &Self, sign: i8) -> Self {
+        match sign {
+            0 => self,
+            1.. => self.mul(other),
+            _ => self.inverse().mul(other).inverse(),
+        }
     }
 }
 
@@ -70,14 +79,15 @@ impl<C: PrimeCurve> Cyclotomic for Elements<C> {
         self.0.iter_mut().for_each(C::Fp::cyclotomic_square);
     }
 
-    fn inverse(&self) -> Self {
-        let mut inverse = self.clone();
-        inverse.0.iter_mut().flat_map(|f| &mut f.0[1]).for_each(|odd| *odd = odd.neg());
-        inverse
+    fn inverse(mut self) -> Self {
+        let odd = self.0.iter_mut().flat_map(|f| &mut f.0[1]);
+        odd.for_each(|a| (a.c0, a.c1) = (a.c0.neg(), a.c1.neg()));
+        self
     }
 
-    fn frobenius(&self, times: usize) -> Self {
-        Self(self.0.iter().map(|f| C::constants().frobenius(f, times)).collect())
+    fn frobenius(mut self, times: usize) -> Self {
+        self.0.iter_mut().for_each(|f| C::constants().frobenius_in_place(f, times));
+        self
     }
 
     fn pow_t(&self) -> Self {
@@ -111,26 +121,21 @@ impl<C: PrimeCurve> Elements<C> {
             for element in &mut compressed {
                 run.iter().for_each(|_| C::Fp::compressed_square(element));
             }
-            snapshots.extend(compressed.iter().map(coefficients));
+            snapshots.extend_from_slice(&compressed);
             signs.push(run[run.len() - 1]);
         }
         // The last snapshot's square goes on, and the others are only factors.
-        let mut factors = decompress(&snapshots);
-        let mut next = || Self(factors.split_off(factors.len() - self.0.len()));
-        let times = |power: Self, factor: &Self, sign: i8| match sign {
-            0 => power,
-            1.. => power.mul(factor),
-            _ => power.mul(&factor.inverse()),
-        };
-        let mut square = next();
-        let last = signs.pop().expect("t ends in a long run");
-        let mut power = if last < 0 { square.inverse() } else { square.clone() };
-        for &sign in signs.iter().rev() {
-            power = times(power, &next(), sign);
+        snapshots.iter_mut().for_each(unscale);
+        let mut factors = decompress(&snapshots, self.0.len()).map(Self).zip(signs);
+        let (mut square, sign) = factors.next().expect("t ends in a long run");
+        let mut power = if sign < 0 { square.clone().inverse() } else { square.clone() };
+        for (factor, sign) in factors {
+            power = power.times(&factor, sign);
+            square = factor;
         }
         for &digit in runs.flatten() {
             square = square.square();
-            power = times(power, &square, digit);
+            power = power.times(&square, digit);
         }
         power
     }
@@ -143,22 +148,25 @@ pub fn compress<C: PrimeCurve>(f: &Fp12<C::Fp>) -> [Fp2<C::Fp>; 4] {
 }
 
 /// Undoes the scaling of [`compress`].
-pub fn coefficients<F: Tower>(compressed: &[Fp2<F>; 4]) -> [Fp2<F>; 4] {
-    if F::SQUARES_QUARTERS {
-        compressed.each_ref().map(|a| settled!(F::Lazy2: 4 * a))
-    } else {
-        *compressed
+pub fn unscale<F: Tower>(compressed: &mut [Fp2<F>; 4]) {
+    for a in compressed.iter_mut().filter(|_| F::SQUARES_QUARTERS) {
+        *a = settled!(F::Lazy2: 4 * a);
     }
 }
 
-/// Recovers the coefficients of 1 and w³ (Karabina, "Squaring in cyclotomic subgroups").
-fn decompress<F: Tower>(elements: &[[Fp2<F>; 4]]) -> Vec<Fp12<F>> {
+/// Recovers the coefficients of 1 and w³ (Karabina, "Squaring in cyclotomic subgroups"), and gives
+/// the elements `count` at a time.
+fn decompress<F: Tower>(
+    elements: &[[Fp2<F>; 4]],
+    count: usize,
+) -> impl Iterator<Item = Vec<Fp12<F>>> {
     let special: Vec<_> = elements.iter().map(|[a1, ..]| a1.is_zero()).collect();
     let mut denominators: Vec<_> = (elements.iter().zip(&special))
         .map(|([a1, _, a4, _], &special)| Fp2::select(special, a4, &settled!(F::Lazy2: 4 * a1)))
         .collect();
     invert_all(&mut denominators);
-    let complete = |(i, [a1, a2, a4, a5]): (usize, &[Fp2<F>; 4])| {
+    let complete = move |i: usize| {
+        let [a1, a2, a4, a5] = &elements[i];
         let (a5_5, a2_2) = (a5.square().mul_by_xi(), a2.square());
         let usual = settled!(F::Lazy2: 1 * &a5_5, 3 * &a2_2, -2 * a4);
         // Where a4 is zero too, the element is 1, and the numerator is zero as it should be.
@@ -168,5 +176,5 @@ fn decompress<F: Tower>(elements: &[[Fp2<F>; 4]]) -> Vec<Fp12<F>> {
         let a0 = reduced!(F::Lazy2: 2 * a3_3, 1 * a1_5, -3 * a2_4).mul_by_xi() + Fp2::ONE;
         Fp12([[a0, *a2, *a4], [*a1, a3, *a5]])
     };
-    elements.iter().enumerate().map(complete).collect()
+    (0..elements.len()).step_by(count).map(move |at| (at..at + count).map(&complete).collect())
 }

@@ -3,6 +3,7 @@
 use super::{
     Extension,
     cyclotomic::{Cyclotomic, Elements},
+    windows::Windows,
 };
 use crate::{
     curves::{family::Family, prime_curve::PrimeCurve},
@@ -15,7 +16,7 @@ use crate::{
 pub fn easy_part<C: PrimeCurve>(values: &[Fp12<C::Fp>]) -> Elements<C> {
     let conjugates = Elements(values.iter().map(Fp12::conjugate).collect());
     let f = Elements(Fp12::inverses(values)).mul(&conjugates);
-    f.frobenius(2).mul(&f)
+    f.clone().frobenius(2).mul(&f)
 }
 
 /// The rest of the power.
@@ -31,10 +32,10 @@ pub fn hard_part<C: PrimeCurve, G: Cyclotomic>(f: &G) -> G {
 
 /// The power (t - 1)²(t + p)(t² + p² - 1) + 3 (Hayashida, Hayasaka and Teruya).
 fn bls12_hard_part<G: Cyclotomic>(f: &G) -> G {
-    let a = f.pow_t().mul(&f.inverse());
+    let a = f.pow_t().times(f, -1);
     let b = a.pow_t().mul(&a.inverse());
     let c = b.pow_t().mul(&b.frobenius(1));
-    c.pow_t().pow_t().mul(&c.frobenius(2)).mul(&c.inverse()).mul(&f.clone().square()).mul(f)
+    c.pow_t().pow_t().times(&c, -1).mul(&c.frobenius(2)).mul(&f.clone().square()).mul(f)
 }
 
 /// The power (a + 6t² + 1) + bp + ap² + (b - 1)p³, with a = 12t³ + 6t² + 6t and b = a - 2t
@@ -45,8 +46,8 @@ fn bn_hard_part<G: Cyclotomic>(f: &G) -> G {
     let six_tt = six_t.pow_t();
     let a = six_tt.clone().square().pow_t().mul(&six_tt).mul(&six_t);
     let b = two_t.inverse().mul(&a);
-    let top = f.inverse().mul(&b).frobenius(3);
-    top.mul(&a.frobenius(2)).mul(&b.frobenius(1)).mul(&a).mul(&six_tt).mul(f)
+    let top = b.clone().times(f, -1).frobenius(3);
+    top.mul(&a).mul(&a.frobenius(2)).mul(&b.frobenius(1)).mul(&six_tt).mul(f)
 }
 
 /// The power (p⁴ - p² + 1)/r itself, as y0·y1²·y2⁶·y3¹²·y4¹⁸·y5³⁰·y6³⁶ (Scott et al.).
@@ -54,10 +55,11 @@ fn exact_bn_hard_part<G: Cyclotomic>(f: &G) -> G {
     let t = f.pow_t();
     let tt = t.pow_t();
     let ttt = tt.pow_t();
-    let y0 = f.frobenius(1).mul(&f.frobenius(2)).mul(&f.frobenius(3));
-    let (y1, y2, y3) = (f.inverse(), tt.frobenius(2), t.frobenius(1).inverse());
-    let (y4, y5) = (tt.frobenius(1).mul(&t).inverse(), tt.inverse());
-    let y6 = ttt.frobenius(1).mul(&ttt).inverse();
+    let frobenius = |g: &G, times| g.clone().frobenius(times);
+    let y0 = frobenius(f, 1).mul(&frobenius(f, 2)).mul(&frobenius(f, 3));
+    let (y1, y2, y3) = (f.clone().inverse(), frobenius(&tt, 2), frobenius(&t, 1).inverse());
+    let (y4, y5) = (frobenius(&tt, 1).mul(&t).inverse(), tt.inverse());
+    let y6 = frobenius(&ttt, 1).mul(&ttt).inverse();
     let a = y6.square().mul(&y4).mul(&y5);
     let b = y3.mul(&y5).mul(&a).square().mul(&a).mul(&y2).square();
     y1.mul(&b).square().mul(&b).mul(&y0)
@@ -69,7 +71,8 @@ pub fn in_gt<C: PrimeCurve>(f: &Fp12<C::Fp>) -> Mask {
     let constants = C::constants();
     let frobenius = |times| constants.frobenius(f, times);
     let cyclotomic = (frobenius(4) * *f).equals(&frobenius(2));
-    let power = Elements::<C>(vec![*f]).pow(&constants.loop_digits).0[0];
+    let length = Windows { seed: 1, digits: constants.loop_digits.clone() };
+    let power = Elements::<C>(vec![*f]).pow(&length).0[0];
     let power = if C::T < 0 { power.conjugate() } else { power };
     let related = match C::FAMILY {
         Family::Bls12 => power.equals(&frobenius(1)),

@@ -8,6 +8,7 @@ pub(crate) mod eta_t_loop;
 pub(crate) mod final_exponentiation;
 pub(crate) mod lines;
 pub(crate) mod miller;
+pub(crate) mod windows;
 
 use num_bigint::BigUint;
 

@@ -237,19 +237,17 @@ impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
         );
     }
 
-    fn inverse(&self) -> Self {
+    fn inverse(self) -> Self {
         Self(*Self::shuffled(&mut MaybeUninit::uninit(), [&self.0, &self.0.neg()], &ALTERNATE))
     }
 
-    fn frobenius(&self, times: usize) -> Self {
+    fn frobenius(self, times: usize) -> Self {
         let factors = Self::from_coefficients(&R::Curve::constants().frobenius).0;
         Self((0..times).fold(self.0, |f, _| f.conjugate().product(&factors)))
     }
 
     fn pow_t(&self) -> Self {
-        let constants = R::Curve::constants();
-        let sparse = R::Curve::T.unsigned_abs().count_ones() < 16;
-        let power = self.pow(if sparse { &constants.t_digits } else { &constants.t_windows });
+        let power = self.pow(&R::Curve::constants().t_windows);
         if R::Curve::T < 0 { power.inverse() } else { power }
     }
 }
