@@ -51,6 +51,7 @@ FROM ${RUST_IMAGE} AS crates
 COPY --from=installers /build/bin/maturin /usr/local/bin/
 ENV CARGO_TARGET_DIR=/target
 WORKDIR /src
+COPY .cargo .cargo
 COPY --from=manifests /native native
 RUN maturin build --release --quiet --manifest-path native/binding/Cargo.toml
 

@@ -10,7 +10,7 @@ import click
 
 from pairingd._commands import ibe_options as options
 from pairingd._commands.exit_status import CannotFinishError
-from pairingd._commands.streams import open_output, output_option, source_argument
+from pairingd._commands.streams import open_output, output_option, source_argument, writing_behind
 
 if TYPE_CHECKING:
     from pairingd._native import IbePrivateKey
@@ -46,7 +46,7 @@ def encrypt(
         raise click.UsageError("say whom the file is for, with -r NAME")
     if output == "-" and not armor and sys.stdout.isatty():
         raise click.UsageError("this would write binary to the terminal; give -o FILE, or -a")
-    with open_output(output, source, private=False) as sink:
+    with open_output(output, source, private=False) as file, writing_behind(file) as sink:
         authority.encrypt_stream(source, sink, everyone, armor=armor)
 
 
@@ -73,7 +73,7 @@ def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
     with translated():
         file = _native.IbeFile(source)
         keys = keys or _keys_under_login(file.needs)
-        with open_output(output, source, private=True) as sink:
+        with open_output(output, source, private=True) as out, writing_behind(out) as sink:
             file.decrypt(keys, sink)
 
 

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from types import SimpleNamespace
+from typing import BinaryIO, cast
 
 import click
 
@@ -35,3 +36,24 @@ def open_output(output: str, source: BinaryIO, private: bool) -> Iterator[Binary
         in_place = Path(output).samefile(source.name)
     with output_file(output, private=private, durable=in_place) as file:
         yield file
+
+
+@contextmanager
+def writing_behind(file: BinaryIO) -> Iterator[BinaryIO]:
+    """Another thread writes each block, while the caller makes the next."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def write(block: bytes) -> int:
+        nonlocal last
+        last.result()
+        last = thread.submit(file.write, block)
+        return len(block)
+
+    # A write to a pipe may never end, and Ctrl-C must not wait for it.
+    if not file.seekable():
+        yield file
+        return
+    with ThreadPoolExecutor(1) as thread:
+        last = thread.submit(int)
+        yield cast(BinaryIO, SimpleNamespace(write=write))
+        last.result()
