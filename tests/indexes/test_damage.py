@@ -115,6 +115,16 @@ def test_a_damaged_index(store, column):
     assert (store.create().position, contents(store)) == (3, [])
 
 
+@pytest.mark.parametrize(
+    ("spare", "later"), [("settings_checksum", "bytes"), ("fingerprint", "name")]
+)
+def test_making_an_index_again_mends_the_columns_that_a_later_repair_needs(store, spare, later):
+    index = fill(store)
+    for column in spare, later:
+        flip(store, schema.indexes.c[column], 0, schema.indexes.c.id == index.id)
+        assert (store.create().id, contents(store)) == (index.id, DOCUMENTS)
+
+
 @pytest.mark.parametrize("column", ["block", "bits", "checksum"])
 def test_a_damaged_map_is_rebuilt(store, column):
     index = fill(store)

@@ -82,7 +82,8 @@ def create(transaction: Transaction, name: str, settings: IndexSettings, may_be_
     if index and damaged_row:
         return _repair(transaction, index._replace(settings=settings, deleted=False), damaged_row)
     if index and not index.deleted:
-        return _same(index, settings)
+        # Saving it mends the columns that only a repair reads, where damage goes unnoticed.
+        return save(transaction, _same(index, settings))
     if not may_be_new:
         raise StoreError(
             "bad_request",
