@@ -148,6 +148,21 @@ def test_a_flipped_bit_in_the_buffer_or_the_inverter_is_noticed(dut, path, word,
     assert any(noticed)
 
 
+@pytest.mark.parametrize("group", [1, 4])
+def test_a_flip_of_the_top_bit_that_all_columns_share_is_noticed_in_every_cycle(dut, group):
+    dut.load(image_of(Systolic(MACHINE, P), MUL))
+    words = [x for pair in random_pairs() for number in pair for x in split(number, WORDS)]
+    for cycle in range(300, 700, 7):
+        frame = Frame(dut, FIRST, words)
+        frame.run_to(cycle)
+        assert not dut["damaged_o"]
+        dut.flip(f"{DATAPATH}.u_reducer.g_group[{group}].excess", 0, 45)
+        frame.run_to(cycle + 20)
+        assert dut["damaged_o"]
+        dut.reset()
+        dut.until("busy_o", 0)
+
+
 @pytest.mark.parametrize("from_the_end", [1, 100, 333, 510])
 def test_the_residue_check_notices_a_wrong_weight(dut, from_the_end):
     unit = Systolic(MACHINE, P)

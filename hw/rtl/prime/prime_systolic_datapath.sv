@@ -203,6 +203,8 @@ module prime_systolic_datapath
       .product_o(product)
   );
 
+  logic excess_damaged;
+
   prime_systolic_reducer #(
       .ModulusBits(ModulusBits),
       .Limbs(Limbs),
@@ -217,7 +219,8 @@ module prime_systolic_datapath
       .y_o(y),
       .q0_o(q0),
       .q1_o(q1),
-      .excess_o(excess)
+      .excess_o(excess),
+      .damaged_o(excess_damaged)
   );
 
   prime_inverter #(
@@ -382,6 +385,6 @@ module prime_systolic_datapath
     took_inverse_q <= last_turn.inverse;
     bus_damaged_q <= differ(bus_residue, expected_q);
     damaged_o <= bus_damaged_q || buffer_damaged || (took_inverse_q && unfinished)
-        || differences_q != '0 || turn_damaged || lanes_damaged;
+        || differences_q != '0 || turn_damaged || lanes_damaged || excess_damaged;
   end
 endmodule

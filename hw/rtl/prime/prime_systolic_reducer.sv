@@ -30,7 +30,8 @@ module prime_systolic_reducer
     output logic signed [ DigitBits-1:0] y_o [Pairs],
     output logic signed [ DigitBits-1:0] q0_o[1],
     output logic signed [ DigitBits-1:0] q1_o[1],
-    output fold_sum_t                    excess_o
+    output fold_sum_t                    excess_o,
+    output logic                         damaged_o
 );
   localparam int unsigned Digits = pieces(ModulusBits + 1, DigitBits);
   localparam int unsigned Columns = pieces(Limbs * Bits, DigitBits) + 2;
@@ -128,6 +129,16 @@ module prime_systolic_reducer
   assign q0_o = g_group[1].q0;
   assign q1_o = g_group[1].q1;
   assign excess_o = g_group[1].excess;
+
+  // A flip of the excess's top bit wraps each column up or down, and those errors can cancel in the
+  // residue. But it also takes the excess, which is close to Offset, far from there.
+  logic [2:0] excess_top;
+  assign excess_top = g_group[place(Digits)/Bits].excess[FoldSumBits-1-:3];
+  always_ff @(posedge clk_i) damaged_o <= excess_top == '0 || excess_top == '1;
+
+  if (Pairs + 1 >= 3 << (FoldSumBits - TileBits - 1)) begin : g_check_excess
+    $error("a right excess could be that far");
+  end
 
   prime_inner_product #(
       .Pairs(Pairs),
