@@ -14,6 +14,7 @@ _SYSTOLIC_STATE = (
     "prime_register_file.registers",
     "prime_operand_limb.kept",
     "prime_program_memory.memory",
+    "prime_systolic_reducer.excess",
     "prime_inverter.f_q",
     "prime_inverter.d_q",
     "prime_inverter.e_even_q",
