@@ -62,10 +62,11 @@ def draw_query(draw, depth=3):
     """Its text, and its meaning."""
     kind = draw.choice(["word", "word", "field", "date", *["not", "and", "or", "and"][: 4 * depth]])
     word = draw_word(draw, 3)
+    typed = f'"{word}"' if fold(word) in ("and", "or") else word
     if kind == "word":
-        return word, lambda document: has(document["text"], word)
+        return typed, lambda document: has(document["text"], word)
     if kind == "field":
-        return f"From:{word}", lambda d: has(d.get("fields", {}).get("from", ""), word)
+        return f"From:{typed}", lambda d: has(d.get("fields", {}).get("from", ""), word)
     if kind == "date":
         low, high = sorted(draw.sample(DATES, 2))
         low, high = low[: draw.choice([0, 4, 7, 10])], high[: draw.choice([4, 7, 10])]

@@ -111,6 +111,7 @@ def test_an_id_comes_back_as_it_was_given(run):
         (b"a,[1, 2]", "put quotes around coordinates"),
         (b'a,"[1, 2"', "g1 begins as JSON"),
         (b'"a"b,00', "stray quote"),
+        (b'"a,00\nb,' + 96 * b"0" + b'\nc",00', "a quote takes in the rows"),
         (b"a", "cut short before its g1"),
         (b"caf\xe9,00", "CSV UTF-8"),
         (b"a,", "g1 is missing"),

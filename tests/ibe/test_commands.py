@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from pairingd.ibe import PrivateKey
 from support.programs import program
 from support.service import PAIRINGD, environment, pairingd, wait_for
 
@@ -62,6 +63,7 @@ def test_armour_goes_through_pipes(folder):
     (folder / "names").write_text(f"# staff\r\n\r\n{BOB.upper()}\r\n", "utf-8-sig")
     armour = succeed(folder, "encrypt", *AUTHORITY, "-a", "-R", "names", input="héllo")
     assert succeed(folder, "decrypt", "-i", "bob.key", input=armour) == "héllo"
+    assert PrivateKey.load(folder / "bob.key").decrypt(armour) == "héllo".encode()
 
 
 @pytest.mark.parametrize("spoil", [lambda file: file[:-1], lambda file: file[:-9] + bytes(9)])
@@ -85,7 +87,11 @@ def test_nothing_that_cannot_be_made_again_is_overwritten(folder):
     assert "has an authority already" in fail(folder, "authority", "init", "acme")
     assert "--force" in fail(folder, *ISSUE, "eve", "-o", "bob.key")
     assert "share" in fail(folder, *ISSUE, "eve", "-o", "acme/share-2.key", "--force")
-    assert "replace the key" in fail(folder, "decrypt", "-i", "bob.key", "-o", "bob.key", "sealed")
+    for path in before:
+        assert "replace a key" in fail(folder, "decrypt", "-i", "bob.key", "-o", path, "sealed")
+        assert "replace a key" in fail(
+            folder, "encrypt", *AUTHORITY, "-r", BOB, "-o", path, "sealed"
+        )
     assert {path: path.read_bytes() for path in before} == before
 
 
@@ -93,6 +99,9 @@ def test_mistakes_are_explained(folder):
     assert "pairingd login" in fail(folder, "decrypt", "sealed")
     assert "not an age" in fail(folder, "decrypt", "-i", "bob.key", "message")
     assert "each name alone" in fail(folder, "encrypt", *AUTHORITY, "-r", "a@x, b@x", "message")
+    recipient = succeed(folder, "recipient", *AUTHORITY, BOB)
+    for names in ("-r", recipient), ("-R", "acme/share-1.key"), ("-R", "bob.key"):
+        assert "not a name" in fail(folder, "encrypt", *AUTHORITY, *names, "message")
     assert "issued by hand" in fail(folder, "login", *AUTHORITY)
 
 

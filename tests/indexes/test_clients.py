@@ -154,7 +154,8 @@ def test_the_commands_copy_list_and_search_an_index(service, tmp_path):
         {"id": DOCUMENTS[n].id, "trapdoors": [0, 1]} for n in (41, 44, 47)
     ]
     assert "10/10" in done.stderr
-    assert done.stderr.endswith("--after 50\n")
+    again = command(service, "search", "copy", *done.stderr.split()[-2:], input=trapdoors)
+    assert (again.returncode, again.stdout) == (0, "") and "pairings 0;" in again.stderr
 
     done = command(service, "export", "missing", file)
     assert (done.returncode, len(file.read_text().splitlines())) == (2, 52)

@@ -233,7 +233,7 @@ def test_an_export_that_is_not_whole_is_refused(run, export):
         (first + south + last, "has 1 documents, and had 2"),
         (export.replace("north", "nOrth"), "digest does not match"),
         (export.replace("fbff", "fbfe"), "digest does not match"),
-        (export.replace('"export":2', '"export":3'), "newer kind"),
+        (export.replace('"export":2', '"export":3'), "upgrade pairingd"),
     ]:
         done = run("import", content)
         assert (done.exit_code, message in done.stderr, run.exists()) == (2, True, False)

@@ -47,6 +47,7 @@ export class Authority {
   }
 
   epoch(when = new Date()) {
+    if (typeof when.getTime !== "function") throw new TypeError("a day is a Date");
     if (Number.isNaN(when.getTime())) throw new RangeError("the date is not valid");
     return this.#native.epochAt(when.getTime() / 1000);
   }
@@ -80,6 +81,9 @@ export class Authority {
    */
   encryptAll(messages, { armor = false, epoch = this.epoch() } = {}) {
     const all = [...messages];
+    if (all.some(({ to }) => to === undefined)) {
+      throw new TypeError("say whom a message is for, as in encrypt(message, { to })");
+    }
     const bytes = all.map(({ message }) => bytesOf(message));
     const names = all.map(({ to }) => (typeof to === "string" ? [to] : Array.from(to, textOf)));
     const counts = Uint32Array.from(names, (list) => list.length);

@@ -12,6 +12,7 @@ from pairingd._archives.key import ArchiveKey
 from pairingd._archives.operations import Documents, Operations, describe
 from pairingd._archives.results import Archived, ArchiveInfo, Hits, Rewritten
 from pairingd._local.files import StrPath, output_file
+from pairingd._local.key_files import refuse_to_replace_key
 
 _Client = TypeVar("_Client", Client, AsyncClient)
 
@@ -175,11 +176,10 @@ class AsyncArchive(_Opened[AsyncClient]):
 
 
 def _for_writing(file: StrPath | BinaryIO) -> AbstractContextManager[BinaryIO]:
-    return (
-        output_file(file, durable=True)
-        if isinstance(file, str | os.PathLike)
-        else nullcontext(file)
-    )
+    if not isinstance(file, str | os.PathLike):
+        return nullcontext(file)
+    refuse_to_replace_key(file)
+    return output_file(file, durable=True)
 
 
 def _for_reading(file: StrPath | BinaryIO) -> AbstractContextManager[BinaryIO]:

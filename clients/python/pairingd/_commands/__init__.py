@@ -22,6 +22,10 @@ _ENTRY_POINTS = "pairingd.commands"
 class _Commands(ExtensibleGroup):
     """The client's commands, and those that an installed service adds."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with exit_statuses():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         with exit_statuses():
             return super().invoke(ctx)

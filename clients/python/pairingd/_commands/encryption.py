@@ -68,8 +68,6 @@ def decrypt(key_files: tuple[Path, ...], output: str, source: BinaryIO) -> None:
     from pairingd.ibe._keys import load_all
 
     keys = [key for path in key_files for key in load_all(path)]
-    if Path(output).exists() and any(path.samefile(output) for path in key_files):
-        raise click.UsageError("the output would replace the key")
     with translated():
         file = _native.IbeFile(source)
         keys = keys or _keys_under_login(file.needs)

@@ -143,7 +143,12 @@ def import_index(
     settings, formats = _given(flags, *SETTINGS), _given(flags, "encoding", "point_format")
     with connected(flags) as client:
         work = Import(client, name, settings, formats, ignored)
-        work.run(file, partial, progress)
+        try:
+            work.run(file, partial, progress)
+        except CannotFinishError as error:
+            if work.counts["added"]:
+                error.message += f"\n{work.counts['added']} documents were added before that."
+            raise
     print(", ".join(f"{what} {count}" for what, count in work.counts.items()))
     if work.counts["refused"]:
         raise SystemExit(1)
@@ -157,6 +162,7 @@ def import_index(
     type=click.Choice(["any", "all"], case_sensitive=False),
     help="How many of the trapdoors a document must match. [default: any]",
 )
+@click.option("--cursor", help="Only what has come since the search that printed this.")
 @click.option("--after", type=click.IntRange(0), help="Only above this position.")
 @click.option("--until", type=click.IntRange(0), help="Only up to this position.")
 @click.option("--backend", help="auto, cpu or fpga.")
@@ -175,7 +181,9 @@ def search_index(name: str, file: BufferedReader, progress: bool | None, **flags
     from pairingd._commands.index_input import read_search
     from pairingd._commands.index_values import require_carried
 
-    given = _given(flags, "match", "after", "until", "backend", "point_format", "encoding")
+    given = _given(
+        flags, "match", "cursor", "after", "until", "backend", "point_format", "encoding"
+    )
     with connected(flags) as client:
         searched = client.get_index(name)
         trapdoors, options = read_search(file, searched, given)
@@ -183,16 +191,20 @@ def search_index(name: str, file: BufferedReader, progress: bool | None, **flags
         after, until = options.pop("after", 0), options.pop("until", None)
         last = searched.position if until is None else min(until, searched.position)
         pairs = max(1, searched.entries * len(trapdoors))
-        step = max(1, _STEP_PAIRS * searched.position // pairs)
+        # Only the service knows where a cursor stands, so that search is one step.
+        cursor = options.pop("cursor", None)
+        step = max(1, last if cursor else _STEP_PAIRS * searched.position // pairs)
         matches = pairings = 0
         with progress_bar(progress, max(0, last - after), "positions") as bar:
             write = line_writer(bar)
             for start in range(after, max(last, after + 1), step):
                 end = min(start + step, last)
-                found = client.search_index(name, trapdoors, after=start, until=end, **options)
+                since = {"cursor": cursor} if cursor else {"after": start}
+                found = client.search_index(name, trapdoors, until=end, **since, **options)
+                cursor = found.cursor
                 for id, places in found.matches.items():
                     write(json.dumps({"id": id, "trapdoors": places}))
                 matches, pairings = matches + len(found.matches), pairings + found.pairings
                 bar.update(max(0, end - start))
         summary = f"matches {matches}, pairings {pairings}"
-        print(f"{summary}; to go on from here: --after {found.position}", file=sys.stderr)
+        print(f"{summary}; to go on from here: --cursor {cursor}", file=sys.stderr)

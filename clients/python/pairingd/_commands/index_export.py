@@ -36,7 +36,9 @@ def unsealed(values: Iterable[tuple[int, Any]], partial: bool) -> Iterator[tuple
         match value:
             case {"export": version, "index": dict()}:
                 if version != _VERSION:
-                    raise CannotFinishError("the export is of a newer kind; upgrade pairingd")
+                    raise CannotFinishError(
+                        f"the export is not of version {_VERSION}; if newer, upgrade pairingd"
+                    )
                 _require_ended(seal)
                 seal = None if partial else _Seal(value)
                 yield line, {name: part for name, part in value.items() if name != "export"}

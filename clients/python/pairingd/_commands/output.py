@@ -20,8 +20,10 @@ def print_table(columns: Sequence[str], items: Iterable[Mapping[str, object]]) -
 def durable_output(file: str) -> Iterator[BinaryIO]:
     """A file, or standard output for `-`, which is on the disk when the block ends."""
     from pairingd._local.files import output_file
+    from pairingd._local.key_files import refuse_to_replace_key
 
     if file != "-":
+        refuse_to_replace_key(file)
         with output_file(file, durable=True) as output:
             yield output
         return

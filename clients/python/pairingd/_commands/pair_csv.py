@@ -62,9 +62,20 @@ def read_rows(
             message = f"the row, which runs to line {last}, has a stray quote or is cut short"
             yield number, Record(BadRequestError(f"{message}: {error}"))
             continue
+        if any(_holds_rows(header, cell) for cell in cells):
+            last = header.line + reader.line_num
+            message = f"a quote takes in the rows down to line {last}; remove it, or double it"
+            yield number, Record(BadRequestError(message))
         # Joining two files repeats the header.
-        if any(map(_trimmed, cells)) and _names(cells) != header.names:
+        elif any(map(_trimmed, cells)) and _names(cells) != header.names:
             yield number, _row(header.names, cells, ignored)
+
+
+def _holds_rows(header: Header, cell: str) -> bool:
+    """Whether a later line of the cell looks like a row. Coordinates may take several lines."""
+    lines = [] if cell.lstrip().startswith(("[", "{")) else cell.splitlines()[1:]
+    commas = len(header.names) - 1
+    return any(line.count(header.delimiter) >= commas and _POINT.search(line) for line in lines)
 
 
 def _row(names: list[str], cells: list[str], ignored: Collection[str]) -> Record:

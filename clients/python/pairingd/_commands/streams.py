@@ -23,6 +23,7 @@ output_option = click.option(
 @contextmanager
 def open_output(output: str, source: BinaryIO, private: bool) -> Iterator[BinaryIO]:
     from pairingd._local.files import output_file
+    from pairingd._local.key_files import refuse_to_replace_key
 
     if output == "-":
         yield sys.stdout.buffer
@@ -34,6 +35,8 @@ def open_output(output: str, source: BinaryIO, private: bool) -> Iterator[Binary
     in_place = False
     with suppress(OSError):
         in_place = Path(output).samefile(source.name)
+    if not in_place:
+        refuse_to_replace_key(output)
     with output_file(output, private=private, durable=in_place) as file:
         yield file
 

@@ -84,6 +84,8 @@ class Authority:
         """The epoch that holds a `datetime`, a day in UTC, or the present."""
         if when is None:
             return self._native.epoch_at(int(time.time()))
+        if not isinstance(when, date):
+            raise TypeError("a day is a datetime.date, or a datetime")
         if not isinstance(when, datetime):
             when = datetime(when.year, when.month, when.day, tzinfo=UTC)
         return self._native.epoch_at(max(0, int(when.timestamp())))

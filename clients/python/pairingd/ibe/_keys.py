@@ -68,9 +68,9 @@ class PrivateKey:
     def epochs(self) -> list[int]:
         return self._native.epochs
 
-    def decrypt(self, encrypted: bytes) -> bytes:
+    def decrypt(self, encrypted: bytes | str) -> bytes:
         """The plaintext of an age file, binary or armoured."""
-        [outcome] = _native.ibe_decrypt_all([self._native], [encrypted], None)
+        [outcome] = _native.ibe_decrypt_all([self._native], [_as_bytes(encrypted)], None)
         if isinstance(outcome, tuple):
             raise BY_CODE[outcome[0]](outcome[1])
         return outcome
@@ -82,7 +82,7 @@ class PrivateKey:
 
     def decrypt_all(
         self,
-        files: Iterable[bytes],
+        files: Iterable[bytes | str],
         *,
         client: "Client | None" = None,
         split_with: "Client | None" = None,
@@ -98,7 +98,9 @@ class PrivateKey:
 
         if client is None and split_with is not None:
             raise TypeError("split_with needs client, for the key's other share")
-        keys, files = [self._native], list(files)
+        if isinstance(files, bytes | str):
+            raise TypeError("decrypt_all takes a list of files, not one")
+        keys, given = [self._native], list(map(_as_bytes, files))
 
         def pair(points: list[bytes], key: bytes) -> list[bytes]:
             assert client is not None
@@ -106,10 +108,10 @@ class PrivateKey:
                 client.pairings("bls12-381", points, g2=key, blind="g2", split_with=split_with)
             )
 
-        outcomes = _native.ibe_decrypt_all(keys, files, None if client is None else pair)
+        outcomes = _native.ibe_decrypt_all(keys, given, None if client is None else pair)
         if client is not None:
             # A wrong pairing looks just like a file that is for someone else.
-            shut = [file for file, each in zip(files, outcomes, strict=True) if type(each) is tuple]
+            shut = [file for file, each in zip(given, outcomes, strict=True) if type(each) is tuple]
             if any(type(each) is bytes for each in _native.ibe_decrypt_all(keys, shut, None)):
                 raise VerificationError("a service gave a wrong pairing")
         return Results(
@@ -121,6 +123,10 @@ class PrivateKey:
 
     def __repr__(self) -> str:
         return f"<PrivateKey of {self.name}, for {len(self.epochs)} epochs>"
+
+
+def _as_bytes(file: bytes | str) -> bytes:
+    return file.encode(errors="replace") if isinstance(file, str) else file
 
 
 def load_all(path: StrPath) -> list[_native.IbePrivateKey]:

@@ -63,7 +63,8 @@ fn read(members: &Map<String, Value>) -> Result<Record, String> {
     let id = id_of(members.get("id").ok_or("it has no id")?)?;
     let text = string("text")?.ok_or("it has no text")?;
     let note = string("note")?;
-    let date = string("date")?.map(|text| Date::parse(text).ok_or("its date is not as 2026-03-01"));
+    let no_day = "its date is not a real day, written as 2026-03-01";
+    let date = string("date")?.map(|text| Date::parse(text).ok_or(no_day));
     let date = date.transpose()?;
     let fields = members.get("fields").map_or(Ok(Vec::new()), fields)?;
 

@@ -48,6 +48,12 @@ fn is_stray(character: char) -> bool {
     invisible || character.is_whitespace() || character.is_control() || "<>,;\"".contains(character)
 }
 
+/// No key that could open a file for such a name would ever be issued.
+fn is_key(name: &str) -> bool {
+    let starts = ["age1", "age-plugin-", "age-secret-key-", "pairingd-share-", "pairingd-archive-"];
+    name.len() > 50 && !name.contains('@') && starts.iter().any(|start| name.starts_with(start))
+}
+
 impl FromStr for Name {
     type Err = Error;
 
@@ -57,6 +63,11 @@ impl FromStr for Name {
         if !name.is_ascii() {
             // Some small letters compose with a mark that their capitals do not, as j with a caron.
             name = name.nfc().collect();
+        }
+        if is_key(&name) {
+            return refuse(
+                "this is a key or age's recipient, and not a name; give the name".into(),
+            );
         }
         if name.is_empty() || name.len() > Self::MAX_BYTES {
             return refuse(format!("a name has from 1 to {} bytes", Self::MAX_BYTES));

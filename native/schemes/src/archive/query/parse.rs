@@ -166,6 +166,10 @@ impl Parser {
             Token::Text(text) if text.starts_with(['-', '!']) => {
                 wrong("write NOT before a word to leave it out, or else drop this sign")
             }
+            Token::Text(text) if ["and", "or", "not"].contains(&&*text.to_lowercase()) => {
+                wrong("write AND, OR and NOT in capitals, or quote this word to search for it")
+            }
+            Token::Text(text) if text.contains('|') => wrong("write OR between words, and no bar"),
             Token::Text(text) if text.contains('*') => wrong("an archive finds only whole words"),
             Token::Text(text) | Token::Quoted(text) => {
                 let mut nodes = Vec::new();
