@@ -66,7 +66,7 @@ def rows(service: Running) -> dict[str, Row]:
     def through_grpc(method: str, message: Any) -> Callable[[], Call]:
         def connect() -> Call:
             channel = grpc.insecure_channel(f"127.0.0.1:{service.grpc_port}")
-            call: Any = channel.unary_unary(f"/pairingd.v1.Pairings/{method}")
+            call: Any = channel.unary_unary(f"/pairingd.v1.{method}")
             return lambda: bytes(call(body))
 
         body = message.SerializeToString()
@@ -79,7 +79,7 @@ def rows(service: Running) -> dict[str, Row]:
     def pairs(g1: bytes, g2: bytes, **more: Any) -> Callable[[], Call]:
         pair: Any = {"g1": g1, "g2": g2}
         return through_grpc(
-            "Pair", pairingd_pb2.PairRequest(pairs=[pair] * PAIRS, **options, **more)
+            "Pairings/Pair", pairingd_pb2.PairRequest(pairs=[pair] * PAIRS, **options, **more)
         )
 
     def has(expected: bytes) -> Callable[[bytes], bool]:
@@ -104,12 +104,12 @@ def rows(service: Running) -> dict[str, Row]:
         "textbook": Row("gRPC, `textbook`", pairs(g1, g2, gt_format="textbook"), has(textbook), 1),
         "search": Row(
             "gRPC, search",
-            through_grpc("Search", search),
+            through_grpc("Pairings/Search", search),
             lambda reply: len(pairingd_pb2.SearchResponse.FromString(reply).matches) == PAIRS,
         ),
         "stored": Row(
             "gRPC, stored search",
-            through_grpc("SearchIndex", stored),
+            through_grpc("Indexes/SearchIndex", stored),
             finds_one,
             10,
             STORED_ENTRIES,
