@@ -139,6 +139,8 @@ module bench_top (
     dirty = 1'b0;
     `SCAN(u_card.u_shell.u_request_ring.u_ram.rows)
     `SCAN(u_card.u_shell.u_reply_ring.u_ram.rows)
+    `SCAN(`DIE(0).gen_gatherer.u_gatherer.u_reply.rows)
+    `SCAN(`DIE(1).gen_gatherer.u_gatherer.u_reply.rows)
     `SCAN(`DIGESTER(0, 0))
     `SCAN(`DIGESTER(0, 1))
     `SCAN(`DIGESTER(1, 0))

@@ -8,7 +8,8 @@ module shell_die
     parameter int unsigned Slots = 2,
     parameter int unsigned RequestSlotWords = 2048,
     parameter int unsigned ReplySlotWords = 4096,
-    parameter bit Digests = 1'b1
+    parameter bit Digests = 1'b1,
+    parameter bit Alone = 1'b1  // Whether the card has no other die.
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -111,6 +112,9 @@ module shell_die
       .out_beat_o(merged)
   );
 
+  logic digested_valid, digested_ready;
+  beat_t digested;
+
   if (Digests) begin : gen_digester
     shell_twin_digester #(
         .AddrBits($clog2(ReplySlotWords))
@@ -120,12 +124,27 @@ module shell_die
         .in_valid_i(merged_valid),
         .in_ready_o(merged_ready),
         .in_beat_i(merged),
+        .out_valid_o(digested_valid),
+        .out_ready_i(digested_ready),
+        .out_beat_o(digested)
+    );
+  end else begin : gen_plain
+    assign {digested_valid, digested, merged_ready} = {merged_valid, merged, digested_ready};
+  end
+
+  if (Digests && !Alone) begin : gen_gatherer
+    shell_gatherer u_gatherer (
+        .clk_i,
+        .rst_i(rst),
+        .in_valid_i(digested_valid),
+        .in_ready_o(digested_ready),
+        .in_beat_i(digested),
         .out_valid_o(reply_valid_o),
         .out_ready_i(reply_ready_i),
         .out_beat_o(reply_o)
     );
-  end else begin : gen_plain
-    assign {reply_valid_o, reply_o, merged_ready} = {merged_valid, merged, reply_ready_i};
+  end else begin : gen_direct
+    assign {reply_valid_o, reply_o, digested_ready} = {digested_valid, digested, reply_ready_i};
   end
 
   logic unused_engine;

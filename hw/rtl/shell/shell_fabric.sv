@@ -142,7 +142,8 @@ module shell_fabric
         .Slots(Slots),
         .RequestSlotWords(RequestSlotWords),
         .ReplySlotWords(ReplySlotWords),
-        .Digests(Digests)
+        .Digests(Digests),
+        .Alone(Dies == 1)
     ) u_die (
         .clk_i,
         .rst_i(rst[die]),

@@ -145,9 +145,9 @@ def import_index(
         work = Import(client, name, settings, formats, ignored)
         try:
             work.run(file, partial, progress)
-        except CannotFinishError as error:
+        except CannotFinishError:
             if work.counts["added"]:
-                error.message += f"\n{work.counts['added']} documents were added before that."
+                print(f"added {work.counts['added']} before this error", file=sys.stderr)
             raise
     print(", ".join(f"{what} {count}" for what, count in work.counts.items()))
     if work.counts["refused"]:

@@ -46,17 +46,18 @@ def writing_behind(file: BinaryIO) -> Iterator[BinaryIO]:
     """Another thread writes each block, while the caller makes the next."""
     from concurrent.futures import ThreadPoolExecutor
 
-    def write(block: bytes) -> int:
-        nonlocal last
-        last.result()
-        last = thread.submit(file.write, block)
-        return len(block)
-
     # A write to a pipe may never end, and Ctrl-C must not wait for it.
     if not file.seekable():
         yield file
         return
     with ThreadPoolExecutor(1) as thread:
-        last = thread.submit(int)
+        last = thread.submit(file.write, b"")
+
+        def write(block: bytes) -> int:
+            nonlocal last
+            last.result()
+            last = thread.submit(file.write, block)
+            return len(block)
+
         yield cast(BinaryIO, SimpleNamespace(write=write))
         last.result()
