@@ -65,7 +65,9 @@ def test_rights_tenants_and_the_log(tenants):
     assert bob["adder"].add(letters("a", *"b" * 299)).added == 300
     assert ids(bob["searcher"].search("a")) == ["0"]
     assert [each.name for each in Archive.list_all(clients["searcher"])] == ["mail-bob"]
-    assert Archive.list_all(clients["other"]) == Archive.list_all(clients["adder"]) == []
+    assert Archive.list_all(clients["other"]) == []
+    with pytest.raises(ForbiddenError):
+        Archive.list_all(clients["adder"])
     refused = [
         lambda: bob["adder"].search("a"),
         lambda: bob["adder"].add(letters("z"), replace=True),
