@@ -3,11 +3,14 @@
 import asyncio
 import inspect
 import json
+from importlib import import_module
 
 import pytest
+from click.testing import CliRunner
 
 from pairingd import AsyncClient, Client, Document, Entry, errors
 from pairingd._api.indexes import IndexMethods
+from pairingd._commands import main
 from support.clients import KINDS, connect, url_of
 from support.indexes import Keywords, as_json
 from support.service import Service, pairingd
@@ -183,3 +186,28 @@ def test_an_import_reports_each_bad_line_and_goes_on(service, tmp_path):
         command(service, "import", "mixed", input=page).stdout
         == "added 0, unchanged 2, refused 0\n"
     )
+
+
+def test_the_search_command_goes_from_step_to_step_by_its_cursor(service, monkeypatch, tmp_path):
+    with Client(service.url) as client:
+        client.create_index(
+            "steps", "ss163", "g2", prefix=b"\xff", tag_bytes=8, allow_broken_curve=True
+        )
+        client.add_documents("steps", DOCUMENTS)
+    monkeypatch.setattr(import_module("pairingd._commands.index"), "_STEP_PAIRS", 14)
+    (file := tmp_path / "trapdoors").write_text(WORDS.trapdoor("x").hex())
+
+    def search(*flags):
+        arguments = ["index", "search", "steps", str(file), f"--url={service.url}", *flags]
+        done = CliRunner().invoke(main, arguments)
+        assert done.exit_code == 0, done.stderr
+        return done
+
+    def ids(done):
+        return [json.loads(line)["id"] for line in done.stdout.splitlines()]
+
+    everything, first = [document.id for document in DOCUMENTS], search("--until=20")
+    cursor = first.stderr.split()[-2:]
+    assert (ids(first), ids(search(*cursor))) == (everything[:20], everything[20:])
+    assert ids(search("--after=9")) == everything[9:]
+    assert ids(search(*cursor, "--after=30")) == everything[30:]

@@ -199,9 +199,10 @@ def search_index(name: str, file: BufferedReader, progress: bool | None, **flags
             write = line_writer(bar)
             for start in range(after, max(last, after + 1), step):
                 end = min(start + step, last)
-                since = {"cursor": cursor} if cursor else {"after": start}
-                found = client.search_index(name, trapdoors, until=end, **since, **options)
-                cursor = found.cursor
+                found = client.search_index(
+                    name, trapdoors, cursor=cursor, after=after, until=end, **options
+                )
+                cursor, after = found.cursor, 0
                 for id, places in found.matches.items():
                     write(json.dumps({"id": id, "trapdoors": places}))
                 matches, pairings = matches + len(found.matches), pairings + found.pairings
