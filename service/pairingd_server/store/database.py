@@ -124,7 +124,16 @@ class Database:
             try:
                 yield
             finally:
-                connection.rollback()
+                self._roll_back(connection)
+
+    def _roll_back(self, connection: Connection) -> None:
+        """SQLAlchemy does not know of a transaction in which only the driver has been used."""
+        connection.rollback()
+        if not connection.invalidated:
+            try:
+                connection.connection.rollback()
+            except self.dialect.engine.dialect.loaded_dbapi.Error:
+                connection.invalidate()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
