@@ -8,8 +8,9 @@ use pairingd_arithmetic::{Curve, Group, Kernel};
 use pairingd_batch::{Context, Pair, Want, group, samples};
 use pairingd_encoding::{GtFormat, Options, RawPoint};
 
-const ITEMS: usize = 64;
-const ROUNDS: usize = 15;
+/// About as many as a worker takes at a time.
+const ITEMS: usize = 256;
+const ROUNDS: usize = 9;
 
 /// Prints the quickest round's time for each of `count` items.
 fn time<T>(name: &str, count: usize, work: impl Fn() -> T) {
@@ -72,7 +73,7 @@ fn stages(curve: Curve) {
             Pair { g1: bytes(Ok(message)), g2: key, negate: false },
         ]
     };
-    let mut checks: Vec<_> = (0..4 * ITEMS).map(check).collect();
+    let mut checks: Vec<_> = (0..2 * ITEMS).map(check).collect();
     for name in ["a check, all true", "a check, 1% false"] {
         let items: Vec<_> = checks.iter().map(|check| &check[..]).collect();
         time(name, items.len(), || plain.compute(&items, Want::Verdict));

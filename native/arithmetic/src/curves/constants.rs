@@ -56,8 +56,8 @@ pub struct Constants<F> {
 }
 
 impl<F: Tower> Constants<F> {
-    pub fn derive(family: Family, t: i128, t_seed: i8, b: u64, library_power: bool) -> Self {
-        let t_windows = Windows::new(t.abs(), t_seed);
+    pub fn derive(family: Family, t: i128, larger: &[i8], b: u64, library_power: bool) -> Self {
+        let t_windows = Windows::new(t.abs(), larger);
         let (t, p) = (BigInt::from(t), F::modulus());
         let xi = Fp2::<F>::ONE.mul_by_xi();
         let gamma = xi.pow(&((&p - 1u8) / 6u8));

@@ -11,9 +11,9 @@ pub trait PrimeCurve: Copy + Send + Sync + 'static {
     const FAMILY: Family;
     /// The family's parameter t, of either sign and at most 64 bits.
     const T: i128;
-    /// An odd number whose binary prefixes make good digits for t. Any is right, and the card's
-    /// `toolchain.prime.windows` finds the quickest.
-    const T_SEED: i8 = 1;
+    /// Ascending odd numbers that make good digits for t. Each is the one before it, or 1, doubled
+    /// a few times, and plus or minus an earlier one.
+    const T_DIGITS: &'static [i8] = &[];
     /// The constant term b, at most 10.
     const B: u64;
     /// Whether `standard` values are the libraries' power of the textbook value: 3 on a BLS12
@@ -44,7 +44,13 @@ macro_rules! over_field {
             use $crate::curves::constants::Constants;
             static CONSTANTS: std::sync::OnceLock<Constants<$field>> = std::sync::OnceLock::new();
             CONSTANTS.get_or_init(|| {
-                Constants::derive(Self::FAMILY, Self::T, Self::T_SEED, Self::B, Self::LIBRARY_POWER)
+                Constants::derive(
+                    Self::FAMILY,
+                    Self::T,
+                    Self::T_DIGITS,
+                    Self::B,
+                    Self::LIBRARY_POWER,
+                )
             })
         }
     };

@@ -1,6 +1,8 @@
 //! A prime field of up to 256 bits, in Montgomery form with R = 2²⁵⁶.
 
-use std::marker::PhantomData;
+use std::{array, marker::PhantomData};
+
+use crypto_bigint::{Odd, U256};
 
 use super::{
     Field,
@@ -139,7 +141,13 @@ impl<C: Tower256> Field for Fp256<C> {
     }
 
     fn invert(&self) -> Self {
-        self.pow(&(C::MODULUS.to_biguint() - 2u8))
+        let big =
+            |number: Limbs<4>| U256::from_le_slice(number.0.map(u64::to_le_bytes).as_flattened());
+        let modulus = Odd::new(big(C::MODULUS)).expect("p is odd");
+        let inverse = big(self.to_number()).invert_odd_mod(&modulus).unwrap_or(U256::ZERO);
+        let bytes: [u8; 32] = inverse.to_le_bytes().into();
+        let (words, _) = bytes.as_chunks();
+        Self::from_number(Limbs(array::from_fn(|i| u64::from_le_bytes(words[i]))))
     }
 
     #[inline]

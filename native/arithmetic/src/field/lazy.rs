@@ -38,6 +38,12 @@ pub trait Linear: Copy + Add<Output = Self> + Sub<Output = Self> {
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T>> Linear for T {}
 
+/// A number as a closure that captures nothing. Unlike an argument, it is still a constant inside
+/// a function that is not inlined.
+pub trait Constant: Fn() -> u64 + Copy {}
+
+impl<F: Fn() -> u64 + Copy> Constant for F {}
+
 /// A product that has not been reduced.
 pub trait Unreduced<Part>: Copy {
     fn column(self, k: usize) -> Part;
@@ -66,7 +72,7 @@ pub trait Lazy<F> {
     /// From each digit of a sum of elements, of weight 64 at most.
     fn settle(digit: impl Fn(usize) -> Self::Part) -> F;
     /// The same, but cheaper, and good only as a factor. The negative terms weigh `minus`.
-    fn factor(minus: u64, digit: impl Fn(usize) -> Self::Part) -> F;
+    fn factor(minus: impl Constant, digit: impl Fn(usize) -> Self::Part) -> F;
 }
 
 /// Reduces at once, so that an element is its own only digit.
@@ -118,7 +124,7 @@ impl<F: Field> Lazy<F> for Eager {
     }
 
     #[inline(always)]
-    fn factor(_: u64, digit: impl Fn(usize) -> F) -> F {
+    fn factor(_: impl Constant, digit: impl Fn(usize) -> F) -> F {
         digit(0)
     }
 }
@@ -174,7 +180,7 @@ macro_rules! factor {
             assert!(weight <= <$lazy>::FACTOR_CAPACITY);
         }
         <$lazy>::factor(
-            const { 0 $(+ (i64::abs($k) - $k).unsigned_abs() / 2)* },
+            || const { 0 $(+ (i64::abs($k) - $k).unsigned_abs() / 2)* },
             #[inline(always)]
             |i| <$lazy>::digit($first, i).scaled($k0) $(.add_scaled(<$lazy>::digit($element, i), $k))*,
         )

@@ -8,7 +8,7 @@ use crate::{
     curves::{constants::Step, prime_curve::PrimeCurve},
     field::Field,
     pairing::{
-        cyclotomic::{compress, unscale},
+        cyclotomic::{compress, compressed, unscale},
         lines::Walk,
     },
     points::{
@@ -43,16 +43,15 @@ pub fn agree<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(first: usize) -> boo
 fn everything<C: PrimeCurve>(a: &Fp12<C::Fp>, b: &Fp12<C::Fp>) -> Vec<Fp12<C::Fp>> {
     let ([first, second], [third, fourth]) = (a.0, b.0);
     let [x, y, z] = third;
-    let mut results = vec![*a; 5];
+    let mut results = vec![*a; 6];
     C::Fp::mul12(&mut results[0], b);
     C::Fp::square12(&mut results[1]);
     C::Fp::cyclotomic_square(&mut results[2]);
     C::Fp::mul_by_line(&mut results[3], &Line { slope: x, offset: y }, &[z.c0, z.c1]);
     C::Fp::mul_by_sparse(&mut results[4], &fourth);
-    let mut compressed = compress::<C>(a);
-    C::Fp::compressed_square(&mut compressed);
-    unscale(&mut compressed);
-    results.push(Fp12::from_fn(|i| compressed[i % 4]));
+    compress::<C>(&mut results[5]);
+    C::Fp::compressed_square(compressed(&mut results[5]));
+    unscale(&mut results[5]);
     results.push(Fp12([[first[0] * x, x.square(), x.mul_by_xi()], [x + y, x - y, x.triple()]]));
 
     let [p, q] = [first, second].map(|[x, y, z]| Projective::<G2<C>> { x, y, z });

@@ -6,7 +6,8 @@
 use super::{
     corners::PATTERNS,
     dispatch::Vectorized,
-    routines::{GroupRoutines, Pairs, Routines},
+    products::Pairs,
+    routines::{GroupRoutines, Routines},
 };
 use crate::{
     abelian::Abelian,
@@ -125,7 +126,7 @@ mod tests {
     use super::*;
     use crate::{
         kernels::routines::InLanes,
-        pairing::lines::Lines,
+        pairing::prepared::Lines,
         prime::{Bn254, PrimeCurve},
     };
 
@@ -144,10 +145,7 @@ mod tests {
             WORDS.g2()
         }
 
-        fn prepare(
-            &self,
-            points: &[Affine<G2<Bn254>>],
-        ) -> Vec<Option<Lines<<Bn254 as PrimeCurve>::Fp>>> {
+        fn prepare(&self, points: &[Affine<G2<Bn254>>]) -> Vec<Option<Lines<Bn254>>> {
             WORDS.prepare(points)
         }
 

@@ -12,6 +12,7 @@ pub mod known_answers;
 pub mod lane_curve;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 pub mod lanes;
+pub mod products;
 pub mod routines;
 pub mod selection;
 mod strands;

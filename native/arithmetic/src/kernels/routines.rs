@@ -8,23 +8,23 @@ use super::{
     corners,
     gather::Gather,
     lane_curve::{LaneCurve, Lone},
-    strands::{self, Costs, Cut},
+    products::{self, Pairs},
+    strands::{self, Costs},
 };
 use crate::{
     Kernel,
     abelian::Abelian,
     curves::prime_curve::PrimeCurve,
-    field::Field,
     multiples::public_sums::{self, Terms},
     pairing::{
-        MixedFactors,
         cyclotomic::Elements,
         final_exponentiation::{easy_part, hard_part, in_gt},
-        lines::{self, Lines},
-        miller::{self, Strand},
+        lines,
+        prepared::Lines,
     },
     points::{
         affine::{Affine, G1, G2, Side},
+        combined_check::all_in_subgroup,
         projective::Projective,
         subgroup::SubgroupCheck,
     },
@@ -35,9 +35,6 @@ use crate::{
 /// The bytes of enough values to share inversions, and few enough to stay in the cache.
 const BLOCK_BYTES: usize = 32 << 10;
 const IN_WORDS: usize = Kernel::Portable.vector_cost();
-
-pub type Pairs<'a, C> =
-    MixedFactors<'a, Affine<G1<C>>, Affine<G2<C>>, Lines<<C as PrimeCurve>::Fp>>;
 
 /// A kernel's work on the points of one group. The methods are those of `Point`.
 pub trait GroupRoutines<T: Side> {
@@ -50,7 +47,7 @@ pub trait GroupRoutines<T: Side> {
 pub trait Routines<C: PrimeCurve> {
     fn g1(&self) -> &dyn GroupRoutines<G1<C>>;
     fn g2(&self) -> &dyn GroupRoutines<G2<C>>;
-    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<C::Fp>>>;
+    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<C>>>;
     fn miller_loops(&self, products: &[Pairs<'_, C>]) -> Vec<Option<Fp12<C::Fp>>>;
     fn final_exponentiations(&self, values: &[Fp12<C::Fp>]) -> Vec<Fp12<C::Fp>>;
     /// Each value of GT to one power, which is given in `Lattice::public_parts`.
@@ -96,7 +93,8 @@ where
     S: SubgroupCheck<F: Gather<F>>,
 {
     fn in_subgroup(&self, points: &[Affine<T>]) -> Vec<bool> {
-        if const { T::PRIME_ORDER } {
+        let combined = || points.len() >= T::WORTH_COMBINING && all_in_subgroup::<T, S>(points);
+        if const { T::PRIME_ORDER } || combined() {
             return vec![true; points.len()];
         }
         let (many, few) = split(points, self.kernel, IN_WORDS);
@@ -155,39 +153,24 @@ where
         }
     }
 
-    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<F>>> {
+    fn prepare(&self, points: &[Affine<G2<C>>]) -> Vec<Option<Lines<C>>> {
         let (many, few) = split(points, L::KERNEL, IN_WORDS);
         let mut prepared = Vec::with_capacity(points.len());
         for vector in Affine::<G2<L>>::pack(many) {
             let (lines, good) = lines::prepare(&vector);
             let lines: Vec<Vec<Line<F>>> = lines.iter().map(Line::scatter).collect();
-            let own = |lane| Lines(lines.iter().map(|lanes| lanes[lane]).collect());
+            let own = |lane| lines.iter().map(|lanes| lanes[lane]).collect();
             prepared.extend((0..L::Fp::WIDTH).map(|lane| (own(lane), good.lane(lane))));
         }
         prepared.truncate(many.len());
-        prepared.extend(few.iter().map(lines::prepare).map(|(lines, good)| (Lines(lines), good)));
-        prepared.into_iter().map(|(lines, good)| good.reveal().then_some(lines)).collect()
+        prepared.extend(few.iter().map(lines::prepare));
+        (prepared.into_iter().zip(points))
+            .map(|((lines, good), point)| good.reveal().then(|| Lines::new(point, lines)))
+            .collect()
     }
 
     fn miller_loops(&self, products: &[Pairs<'_, C>]) -> Vec<Option<Fp12<F>>> {
-        let costs = Costs {
-            strand: 6,
-            terms: [10, 6],
-            vector: L::KERNEL.vector_cost(),
-            lone: L::Lone::COST,
-        };
-        miller_loops(products, L::Fp::WIDTH, &costs, &|strands, together| {
-            if !together {
-                return strands
-                    .iter()
-                    .map(std::array::from_ref)
-                    .map(L::Lone::miller_loop)
-                    .collect();
-            }
-            let mut f = Fp12::<L::Fp>::ONE;
-            let good = miller::miller_loop::<C, L, _>(&mut f, strands);
-            f.scatter().into_iter().zip((0..).map(|lane| good.lane(lane))).collect()
-        })
+        products::miller_loops::<C, L>(products)
     }
 
     fn final_exponentiations(&self, values: &[Fp12<F>]) -> Vec<Fp12<F>> {
@@ -238,41 +221,4 @@ fn in_blocks<F: Copy + 'static, L: PrimeCurve<Fp: Gather<F>>>(
         results.append(&mut Fp12::unpack(&operation(Fp12::pack(block)).0, block.len()));
     }
     results
-}
-
-/// Computes some strands in one vector, or else one by one. Gives each one's value and verdict.
-type RunStrands<'a, C> =
-    &'a dyn Fn(&[Strand<'_, C>], bool) -> Vec<(Fp12<<C as PrimeCurve>::Fp>, Mask)>;
-
-/// Cuts the products into strands, and multiplies their values together again.
-fn miller_loops<C: PrimeCurve>(
-    products: &[Pairs<'_, C>],
-    width: usize,
-    costs: &Costs,
-    run: RunStrands<'_, C>,
-) -> Vec<Option<Fp12<C::Fp>>> {
-    let pairs = products.iter().flat_map(|product| &product.prepared);
-    let mut arguments = miller::line_arguments::<C>(pairs.map(|pair| pair.0.point())).into_iter();
-    let prepared: Vec<Vec<_>> = (products.iter())
-        .map(|product| {
-            product.prepared.iter().zip(&mut arguments).map(|(pair, at)| (at, pair.1)).collect()
-        })
-        .collect();
-    let counts: Vec<_> =
-        products.iter().map(|product| [product.unprepared.len(), product.prepared.len()]).collect();
-    let strand = |Cut { list, ranges }: &Cut| Strand {
-        unprepared: &products[*list].unprepared[ranges[0].clone()],
-        prepared: &prepared[*list][ranges[1].clone()],
-    };
-    let (mut values, mut good) = (vec![None; products.len()], vec![true; products.len()]);
-    for cuts in strands::plan(&counts, width, costs).chunks(width) {
-        let results = run(&cuts.iter().map(strand).collect::<Vec<_>>(), costs.prefer_vector(cuts));
-        for (cut, (factor, verdict)) in cuts.iter().zip(results) {
-            values[cut.list] = Some(values[cut.list].map_or(factor, |value| value * factor));
-            good[cut.list] &= verdict.reveal();
-        }
-    }
-    (values.into_iter().zip(good))
-        .map(|(value, good)| good.then(|| value.unwrap_or(Fp12::ONE)))
-        .collect()
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use num_bigint::BigUint;
 
-use super::{Checked, Factors, Gt, Miller, Mixed, OddScalar, PairingCurve, Point, lines::Lines};
+use super::{Checked, Factors, Gt, Miller, Mixed, OddScalar, PairingCurve, Point, prepared::Lines};
 use crate::{
     Curve, Kernel,
     field::Field,
@@ -108,7 +108,7 @@ impl<C: Vectorized> PairingCurve for Ate<C> {
     const CURVE: Curve = C::CURVE;
     type G1 = Affine<G1<C>>;
     type G2 = Affine<G2<C>>;
-    type Prepared = Lines<C::Fp>;
+    type Prepared = Lines<C>;
     type Target = Fp12<C::Fp>;
 
     fn order() -> BigUint {

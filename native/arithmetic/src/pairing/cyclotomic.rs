@@ -1,15 +1,17 @@
 //! Elements of the cyclotomic subgroup, and their powers by public exponents.
 
+use std::mem::take;
+
 use super::{
     Gt,
-    windows::{Windows, prefixes},
+    windows::{Link, Windows},
 };
 use crate::{
     abelian::public_combination,
     curves::prime_curve::PrimeCurve,
     field::{
-        Field, invert_all,
-        lazy::{Lazy, factor, reduced, settled, unreduced},
+        Field,
+        lazy::{Lazy, reduced, settled, unreduced},
     },
     tower::{Coordinate, Fp2, Fp12, Tower},
 };
@@ -21,7 +23,7 @@ const WORTH_COMPRESSING: usize = 6;
 pub trait Cyclotomic: Clone {
     fn mul_in_place(&mut self, other: &Self);
     fn square_in_place(&mut self);
-    fn inverse(self) -> Self;
+    fn invert_in_place(&mut self);
     /// The power p^times.
     fn frobenius(self, times: usize) -> Self;
     /// The power by the curve's parameter t.
@@ -37,32 +39,46 @@ pub trait Cyclotomic: Clone {
         self
     }
 
-    /// The power by a positive public exponent.
-    fn pow(&self, Windows { seed, digits }: &Windows) -> Self {
-        let mut larger: Vec<(i8, Self)> = Vec::new();
-        let mut running = self.clone();
-        for prefix in prefixes(*seed).skip(1) {
-            running.square_in_place();
-            if prefix % 2 == 1 {
-                running.mul_in_place(self);
-                larger.push((prefix, running.clone()));
-            }
-        }
-        let odd_power = |digit: i8| {
-            larger.iter().find(|each| each.0 == digit.abs()).map_or(self, |each| &each.1)
-        };
-        let (&top, rest) = digits.split_last().expect("the exponent is positive");
-        let first = if top == *seed { running } else { odd_power(top).clone() };
-        rest.iter().rev().fold(first, |power, &digit| power.square().times(odd_power(digit), digit))
+    fn inverse(mut self) -> Self {
+        self.invert_in_place();
+        self
     }
 
-    /// The product by `other` to the power -1, 0 or 1, whichever has this sign.
-    fn times(self, other: &Self, sign: i8) -> Self {
+    fn over(self, other: &Self) -> Self {
+        self.inverse().mul(other).inverse()
+    }
+
+    /// Multiplies by `other` to the power -1, 0 or 1, whichever has this sign.
+    fn mul_by_signed(&mut self, other: &Self, sign: i8) {
         match sign {
-            0 => self,
-            1.. => self.mul(other),
-            _ => self.inverse().mul(other).inverse(),
+            0 => (),
+            1.. => self.mul_in_place(other),
+            _ => {
+                self.invert_in_place();
+                self.mul_in_place(other);
+                self.invert_in_place();
+            }
         }
+    }
+
+    /// The power by a positive public exponent.
+    fn pow(&self, links: &[Link], digits: &[i8]) -> Self {
+        let (&top, rest) = digits.split_last().expect("the exponent is positive");
+        let mut larger: Vec<(i8, Self)> = Vec::with_capacity(links.len());
+        let step = |power: &mut Self, larger: &[(i8, Self)], squarings: usize, digit: i8| {
+            (0..squarings).for_each(|_| power.square_in_place());
+            let known = larger.iter().find(|each| each.0 == digit.abs());
+            power.mul_by_signed(known.map_or(self, |each| &each.1), digit);
+        };
+        for link in links {
+            let mut power = larger.last().map_or(self, |each| &each.1).clone();
+            step(&mut power, &larger, link.squarings, link.term);
+            larger.push((link.power, power));
+        }
+        let mut power =
+            larger.iter().find(|each| each.0 == top).map_or(self, |each| &each.1).clone();
+        rest.iter().rev().for_each(|&digit| step(&mut power, &larger, 1, digit));
+        power
     }
 }
 
@@ -79,10 +95,9 @@ impl<C: PrimeCurve> Cyclotomic for Elements<C> {
         self.0.iter_mut().for_each(C::Fp::cyclotomic_square);
     }
 
-    fn inverse(mut self) -> Self {
+    fn invert_in_place(&mut self) {
         let odd = self.0.iter_mut().flat_map(|f| &mut f.0[1]);
-        odd.for_each(|a| (a.c0, a.c1) = (a.c0.neg(), a.c1.neg()));
-        self
+        odd.for_each(|a| *a = a.neg());
     }
 
     fn frobenius(mut self, times: usize) -> Self {
@@ -91,11 +106,11 @@ impl<C: PrimeCurve> Cyclotomic for Elements<C> {
     }
 
     fn pow_t(&self) -> Self {
-        let constants = C::constants();
+        let windows = &C::constants().t_windows;
         let power = if const { C::T.trailing_zeros() as usize >= WORTH_COMPRESSING } {
-            self.pow_sparse(&constants.t_digits)
+            self.pow_sparse(windows)
         } else {
-            self.pow(&constants.t_windows)
+            self.pow(&windows.links, &windows.digits)
         };
         if C::T < 0 { power.inverse() } else { power }
     }
@@ -112,69 +127,69 @@ impl<C: PrimeCurve> Elements<C> {
         self
     }
 
-    /// Squares in compressed form for as long as the digits lie far apart.
-    fn pow_sparse(&self, digits: &[i8]) -> Self {
-        let mut compressed: Vec<_> = self.0.iter().map(compress::<C>).collect();
+    /// Squares in compressed form, and undoes that only where a digit is not zero.
+    fn pow_sparse(&self, Windows { links, digits }: &Windows) -> Self {
+        let mut square = self.clone();
+        square.0.iter_mut().for_each(compress::<C>);
+        let mut factors = Vec::new();
         let mut runs = digits[1..].split_inclusive(|&digit| digit != 0).peekable();
-        let (mut snapshots, mut signs) = (Vec::new(), Vec::new());
-        while let Some(run) = runs.next_if(|run| run.len() >= WORTH_COMPRESSING) {
-            for element in &mut compressed {
-                run.iter().for_each(|_| C::Fp::compressed_square(element));
+        while let Some(run) = runs.next() {
+            for f in &mut square.0 {
+                run.iter().for_each(|_| C::Fp::compressed_square(compressed(f)));
             }
-            snapshots.extend_from_slice(&compressed);
-            signs.push(run[run.len() - 1]);
+            let kept = if runs.peek().is_some() { square.0.clone() } else { take(&mut square.0) };
+            factors.push((Self(kept), run[run.len() - 1]));
         }
-        // The last snapshot's square goes on, and the others are only factors.
-        snapshots.iter_mut().for_each(unscale);
-        let mut factors = decompress(&snapshots, self.0.len()).map(Self).zip(signs);
-        let (mut square, sign) = factors.next().expect("t ends in a long run");
-        let mut power = if sign < 0 { square.clone().inverse() } else { square.clone() };
-        for (factor, sign) in factors {
-            power = power.times(&factor, sign);
-            square = factor;
-        }
-        for &digit in runs.flatten() {
-            square = square.square();
-            power = power.times(&square, digit);
-        }
-        power
+        decompress(&mut factors.iter_mut().flat_map(|each| &mut each.0.0).collect::<Vec<_>>());
+        let powers = factors.into_iter().map(|(factor, digit)| {
+            let power = if digit.abs() == 1 { factor } else { factor.pow(links, &[digit.abs()]) };
+            if digit < 0 { power.inverse() } else { power }
+        });
+        powers.reduce(|product, power| product.mul(&power)).expect("t is not zero")
     }
 }
 
-/// The coefficients of w, w², w⁴ and w⁵, as [`Tower::compressed_square`] takes them.
-pub fn compress<C: PrimeCurve>(f: &Fp12<C::Fp>) -> [Fp2<C::Fp>; 4] {
-    let quarter = C::Fp::SQUARES_QUARTERS.then(|| C::constants().half.square());
-    [1, 2, 4, 5].map(|i| quarter.as_ref().map_or(*f.at(i), |quarter| f.at(i).scale(quarter)))
+/// The coefficients of w, w², w⁴ and w⁵.
+pub fn compressed<F>(Fp12([[_, a2, a4], [a1, _, a5]]): &mut Fp12<F>) -> [&mut Fp2<F>; 4] {
+    [a1, a2, a4, a5]
 }
 
-/// Undoes the scaling of [`compress`].
-pub fn unscale<F: Tower>(compressed: &mut [Fp2<F>; 4]) {
-    for a in compressed.iter_mut().filter(|_| F::SQUARES_QUARTERS) {
-        *a = settled!(F::Lazy2: 4 * a);
+/// Scales those four as [`Tower::compressed_square`] takes them.
+pub fn compress<C: PrimeCurve>(f: &mut Fp12<C::Fp>) {
+    if const { C::Fp::SQUARES_QUARTERS } {
+        let quarter = &C::constants().half.square();
+        compressed(f).into_iter().for_each(|a| *a = a.scale(quarter));
     }
 }
 
-/// Recovers the coefficients of 1 and w³ (Karabina, "Squaring in cyclotomic subgroups"), and gives
-/// the elements `count` at a time.
-fn decompress<F: Tower>(
-    elements: &[[Fp2<F>; 4]],
-    count: usize,
-) -> impl Iterator<Item = Vec<Fp12<F>>> {
-    let special: Vec<_> = elements.iter().map(|[a1, ..]| a1.is_zero()).collect();
-    let mut denominators: Vec<_> = (elements.iter().zip(&special))
-        .map(|([a1, _, a4, _], &special)| Fp2::select(special, a4, &settled!(F::Lazy2: 4 * a1)))
-        .collect();
-    invert_all(&mut denominators);
-    let complete = move |i: usize| {
-        let [a1, a2, a4, a5] = &elements[i];
-        let (a5_5, a2_2) = (a5.square().mul_by_xi(), a2.square());
-        let usual = settled!(F::Lazy2: 1 * &a5_5, 3 * &a2_2, -2 * a4);
-        // Where a4 is zero too, the element is 1, and the numerator is zero as it should be.
-        let numerator = Fp2::select(special[i], &a2.product(&factor!(F::Lazy2: 2 * a5)), &usual);
-        let a3 = numerator.product(&denominators[i]);
-        unreduced!(F::Lazy2: a3_3 = square(&a3), a1_5 = product(a1, a5), a2_4 = product(a2, a4));
-        let a0 = reduced!(F::Lazy2: 2 * a3_3, 1 * a1_5, -3 * a2_4).mul_by_xi() + Fp2::ONE;
-        Fp12([[a0, *a2, *a4], [*a1, a3, *a5]])
-    };
-    (0..elements.len()).step_by(count).map(move |at| (at..at + count).map(&complete).collect())
+/// Undoes [`compress`].
+pub fn unscale<F: Tower>(f: &mut Fp12<F>) {
+    if const { F::SQUARES_QUARTERS } {
+        compressed(f).into_iter().for_each(|a| *a = settled!(F::Lazy2: 4 * a));
+    }
+}
+
+/// Recovers the coefficients of 1 and w³ (Karabina, "Squaring in cyclotomic subgroups").
+fn decompress<F: Tower>(elements: &mut [&mut Fp12<F>]) {
+    let mut denominators = Vec::with_capacity(elements.len());
+    for f in elements.iter_mut() {
+        unscale(f);
+        let Fp12([[_, a2, a4], [a1, numerator, a5]]) = &mut **f;
+        // Where a1 is zero, a3 is 2·a2·a5 over a4. If a4 is zero too, the element is 1, and so is
+        // the numerator zero as it should be. Elsewhere a3 is ξa5² + 3a2² - 2a4 over 4a1.
+        let special = a1.is_zero();
+        let left = &Fp2::select(special, &a2.double(), &a5.mul_by_xi());
+        let (product, square) = (&left.product(a5), &a2.square());
+        let usual = &settled!(F::Lazy2: 1 * product, 3 * square, -2 * a4);
+        *numerator = Fp2::select(special, product, usual);
+        denominators.push(Fp2::select(special, a4, &settled!(F::Lazy2: 4 * a1)));
+    }
+    Fp2::invert_all(&mut denominators);
+    for (f, inverse) in elements.iter_mut().zip(&denominators) {
+        let Fp12([[a0, a2, a4], [a1, a3, a5]]) = &mut **f;
+        *a3 = a3.product(inverse);
+        unreduced!(F::Lazy2: a3_3 = square(a3), a1_5 = product(a1, a5), a2_4 = product(a2, a4));
+        *a0 = reduced!(F::Lazy2: 2 * a3_3, 1 * a1_5, -3 * a2_4).mul_by_xi();
+        a0.c0 = a0.c0 + F::ONE;
+    }
 }

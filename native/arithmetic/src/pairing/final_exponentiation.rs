@@ -3,7 +3,6 @@
 use super::{
     Extension,
     cyclotomic::{Cyclotomic, Elements},
-    windows::Windows,
 };
 use crate::{
     curves::{family::Family, prime_curve::PrimeCurve},
@@ -32,10 +31,10 @@ pub fn hard_part<C: PrimeCurve, G: Cyclotomic>(f: &G) -> G {
 
 /// The power (t - 1)²(t + p)(t² + p² - 1) + 3 (Hayashida, Hayasaka and Teruya).
 fn bls12_hard_part<G: Cyclotomic>(f: &G) -> G {
-    let a = f.pow_t().times(f, -1);
+    let a = f.pow_t().over(f);
     let b = a.pow_t().mul(&a.inverse());
     let c = b.pow_t().mul(&b.frobenius(1));
-    c.pow_t().pow_t().times(&c, -1).mul(&c.frobenius(2)).mul(&f.clone().square()).mul(f)
+    c.pow_t().pow_t().over(&c).mul(&c.frobenius(2)).mul(&f.clone().square()).mul(f)
 }
 
 /// The power (a + 6t² + 1) + bp + ap² + (b - 1)p³, with a = 12t³ + 6t² + 6t and b = a - 2t
@@ -46,7 +45,7 @@ fn bn_hard_part<G: Cyclotomic>(f: &G) -> G {
     let six_tt = six_t.pow_t();
     let a = six_tt.clone().square().pow_t().mul(&six_tt).mul(&six_t);
     let b = two_t.inverse().mul(&a);
-    let top = b.clone().times(f, -1).frobenius(3);
+    let top = b.clone().over(f).frobenius(3);
     top.mul(&a).mul(&a.frobenius(2)).mul(&b.frobenius(1)).mul(&six_tt).mul(f)
 }
 
@@ -71,8 +70,7 @@ pub fn in_gt<C: PrimeCurve>(f: &Fp12<C::Fp>) -> Mask {
     let constants = C::constants();
     let frobenius = |times| constants.frobenius(f, times);
     let cyclotomic = (frobenius(4) * *f).equals(&frobenius(2));
-    let length = Windows { seed: 1, digits: constants.loop_digits.clone() };
-    let power = Elements::<C>(vec![*f]).pow(&length).0[0];
+    let power = Elements::<C>(vec![*f]).pow(&[], &constants.loop_digits).0[0];
     let power = if C::T < 0 { power.conjugate() } else { power };
     let related = match C::FAMILY {
         Family::Bls12 => power.equals(&frobenius(1)),

@@ -8,7 +8,7 @@
 use crate::{
     curves::{constants::Step, family::Family, prime_curve::PrimeCurve},
     field::{
-        Field, invert_all,
+        Field,
         lazy::{Lazy, factor, reduced, unreduced},
     },
     points::{
@@ -19,8 +19,29 @@ use crate::{
     tower::{Coordinate, Fp2, Line},
 };
 
-/// One line for each of the loop's steps, from a point of order r.
-pub struct Lines<F>(pub Vec<Line<F>>);
+/// The fixed points on a Miller loop's way, which all follow from Q.
+pub struct Route<C: PrimeCurve>(pub Affine<G2<C>>);
+
+impl<C: PrimeCurve> Route<C> {
+    pub fn start(&self) -> Affine<G2<C>> {
+        self.addend(usize::from(C::T < 0))
+    }
+
+    /// What a [`Step::Add`] adds.
+    pub fn addend(&self, index: usize) -> Affine<G2<C>> {
+        match index {
+            0 => self.0,
+            1 => self.0.neg(),
+            2 => self.0.psi(),
+            _ => self.0.psi().psi().neg(),
+        }
+    }
+
+    /// Where the last step leads, if Q has order r.
+    pub fn end(&self) -> Affine<G2<C>> {
+        if C::FAMILY == Family::Bn { self.addend(3).psi() } else { self.0.psi() }
+    }
+}
 
 /// The line run·y = rise·x - offset on the twist, as `[offset, rise, run]`. The offset is only
 /// good as a factor.
@@ -28,41 +49,28 @@ pub type ProjectiveLine<F> = [Fp2<F>; 3];
 
 /// The multiples of Q that a Miller loop goes through (Costello, Lange and Naehrig).
 pub struct Walk<C: PrimeCurve> {
-    q: Affine<G2<C>>,
+    pub route: Route<C>,
     /// The multiple so far.
     pub t: Projective<G2<C>>,
 }
 
 impl<C: PrimeCurve> Walk<C> {
     pub fn new(q: &Affine<G2<C>>) -> Self {
-        Self { q: *q, t: if C::T < 0 { q.neg() } else { *q }.to_projective() }
+        let route = Route(*q);
+        Self { t: route.start().to_projective(), route }
     }
 
     #[inline(always)]
     pub fn step(&mut self, step: Step) -> ProjectiveLine<C::Fp> {
         match step {
             Step::Double => self.double(),
-            Step::Add(index) => self.add(&self.addend(index)),
+            Step::Add(index) => self.add(&self.route.addend(index)),
         }
-    }
-
-    /// Where the last step leads, if Q has order r.
-    pub fn end(&self) -> Affine<G2<C>> {
-        if C::FAMILY == Family::Bn { self.addend(3).psi() } else { self.q.psi() }
     }
 
     /// After the last step, whether Q has order r.
     pub fn ended_well(&self) -> Mask {
-        self.t.equals(&self.end())
-    }
-
-    fn addend(&self, index: usize) -> Affine<G2<C>> {
-        match index {
-            0 => self.q,
-            1 => self.q.neg(),
-            2 => self.q.psi(),
-            _ => self.q.psi().psi().neg(),
-        }
+        self.t.equals(&self.route.end())
     }
 
     #[inline(never)]
@@ -100,7 +108,7 @@ pub fn prepare<C: PrimeCurve>(q: &Affine<G2<C>>) -> (Vec<Line<C::Fp>>, Mask) {
     let mut walk = Walk::new(q);
     let lines: Vec<_> = C::constants().steps.iter().map(|&step| walk.step(step)).collect();
     let mut inverses: Vec<_> = lines.iter().map(|[_, _, run]| *run).collect();
-    invert_all(&mut inverses);
+    Fp2::invert_all(&mut inverses);
     let normalized = lines.iter().zip(&inverses).map(|([offset, rise, _], inverse)| Line {
         slope: rise.product(inverse),
         offset: offset.product(inverse),

@@ -1,12 +1,16 @@
 //! The Miller loop, with a different product of pairs in each lane.
 
+use std::cell::LazyCell;
+
 use super::{
     Checked,
-    lines::{Lines, Walk},
+    affine_walk::AffineWalk,
+    lines::Walk,
+    prepared::{PreparedLanes, PreparedPair},
 };
 use crate::{
     curves::{constants::Step, prime_curve::PrimeCurve},
-    field::{Field, invert_all},
+    field::Field,
     kernels::gather::{Gather, Load},
     points::affine::{Affine, G1, G2},
     secret::Mask,
@@ -21,6 +25,7 @@ pub trait Accumulator<L: PrimeCurve> {
     /// As [`Walk::ended_well`].
     fn ended_well(walk: &Self::Walk) -> Mask;
     fn square12(&mut self);
+    fn mul12(&mut self, other: &Fp12<L::Fp>);
     /// Takes a step, and multiplies by its line's value.
     fn mul_by_step(&mut self, walk: &mut Self::Walk, step: Step);
     /// As [`Tower::mul_by_line`].
@@ -43,6 +48,10 @@ impl<L: PrimeCurve> Accumulator<L> for Fp12<L::Fp> {
         L::Fp::square12(self);
     }
 
+    fn mul12(&mut self, other: &Self) {
+        L::Fp::mul12(self, other);
+    }
+
     fn mul_by_step(&mut self, (walk, [minus_x, y]): &mut Self::Walk, step: Step) {
         let mut line = walk.step(step);
         (line[1], line[2]) = (line[1].scale(minus_x), line[2].scale(y));
@@ -56,86 +65,86 @@ impl<L: PrimeCurve> Accumulator<L> for Fp12<L::Fp> {
 
 /// A pair whose lines are computed on the way.
 pub type UnpreparedPair<C> = (Checked<Affine<G1<C>>>, Affine<G2<C>>);
-/// A point's [`line_arguments`], and the lines to evaluate there.
-pub type PreparedPair<'a, F> = ([F; 2], &'a Lines<F>);
 
 /// Some of one product's pairs, for one lane.
 pub struct Strand<'a, C: PrimeCurve> {
     pub unprepared: &'a [UnpreparedPair<C>],
-    pub prepared: &'a [PreparedPair<'a, C::Fp>],
-}
-
-/// -x/y and 1/y for each point. Dividing a line's value by y, a factor that the final
-/// exponentiation removes, leaves 1 as one of its three coefficients.
-pub fn line_arguments<'a, C: PrimeCurve>(
-    points: impl Iterator<Item = &'a Affine<G1<C>>> + Clone,
-) -> Vec<[C::Fp; 2]> {
-    let mut inverses: Vec<_> = points.clone().map(|point| point.y).collect();
-    invert_all(&mut inverses);
-    points.zip(inverses).map(|(point, inverse)| [point.x.neg() * inverse, inverse]).collect()
+    pub prepared: &'a [PreparedPair<'a, C>],
 }
 
 /// Runs the loop into `f`, which starts as 1, with a strand in each lane of `L`. Says in
 /// which lanes every unprepared point has order r.
-///
-/// A lane that has fewer pairs than the others evaluates a valid point's lines at (0, 0). Their
-/// values there lie in Fp2 or in Fp2·w³, which the final exponentiation removes.
 pub fn miller_loop<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>, A: Accumulator<L>>(
     f: &mut A,
     strands: &[Strand<'_, C>],
 ) -> Mask {
-    let slots =
-        |length: fn(&Strand<'_, C>) -> usize| 0..strands.iter().map(length).max().unwrap_or(0);
-    let mut walks: Vec<_> = slots(|strand| strand.unprepared.len())
-        .map(|slot| unprepared_pairs::<C, L>(strands, slot))
-        .map(|(p, q)| A::start_walk(&p, &q))
-        .collect();
-    let tables: Vec<_> = slots(|strand| strand.prepared.len())
-        .map(|slot| start_table::<C, L>(strands, slot))
-        .collect();
+    let pairs = unprepared_pairs::<C, L>(strands);
+    let mut walks: Vec<_> = pairs.map(|(p, q)| A::start_walk(&p, &q)).collect();
+    let (mut prepared, mut is_one) = (prepared_pairs::<C, L>(strands), true);
     for (index, &step) in C::constants().steps.iter().enumerate() {
-        if step == Step::Double && index > 0 {
+        if step == Step::Double && !is_one {
             f.square12();
         }
         walks.iter_mut().for_each(|walk| f.mul_by_step(walk, step));
-        for (lanes, at) in &tables {
-            let load = |part: fn(&Line<C::Fp>) -> &Fp2<C::Fp>| Fp2 {
-                c0: L::Fp::load(|lane| &part(&lanes[lane].0[index]).c0),
-                c1: L::Fp::load(|lane| &part(&lanes[lane].0[index]).c1),
-            };
-            f.mul_by_line(
-                &Line { slope: load(|line| &line.slope), offset: load(|line| &line.offset) },
-                at,
-            );
-        }
+        is_one &= walks.is_empty();
+        prepared.iter_mut().for_each(|pairs| is_one &= !pairs.multiply(f, index));
     }
     walks.iter().fold(Mask::from_bit(1), |good, walk| good & A::ended_well(walk))
 }
 
-/// Each strand's unprepared pair at `slot`.
-fn unprepared_pairs<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
-    strands: &[Strand<'_, C>],
-    slot: usize,
-) -> (Affine<G1<L>>, Affine<G2<L>>) {
-    let pair = |lane: usize| strands.get(lane)?.unprepared.get(slot);
-    let (origin, generator) = (
-        Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO },
-        std::cell::LazyCell::new(Affine::<G2<C>>::from_constants),
-    );
-    let p = Affine::<G1<L>>::gather(&|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
-    let q = Affine::<G2<L>>::gather(&|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1));
-    (p, q)
+/// The value and the verdict of [`miller_loop`] for each vector of strands. They take each step
+/// together, and share the inversion that an [`AffineWalk`] needs for it.
+pub fn affine_miller_loops<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+    vectors: &[&[Strand<'_, C>]],
+) -> Vec<(Fp12<L::Fp>, Mask)> {
+    let (mut pairs, mut loops) = (Vec::new(), Vec::with_capacity(vectors.len()));
+    for strands in vectors {
+        let first = pairs.len();
+        pairs.extend(unprepared_pairs::<C, L>(strands));
+        loops.push((Fp12::<L::Fp>::ONE, first..pairs.len(), prepared_pairs::<C, L>(strands)));
+    }
+    let (mut walks, mut inverses) = (AffineWalk::start_all(&pairs), Vec::new());
+    for (index, &step) in C::constants().steps.iter().enumerate() {
+        inverses.clear();
+        inverses.extend(walks.iter().map(|walk| walk.run(step)));
+        let vertical = Fp2::invert_all(&mut inverses);
+        for (f, own, prepared) in &mut loops {
+            if step == Step::Double && index > 0 {
+                L::Fp::square12(f);
+            }
+            for i in own.clone() {
+                let line = walks[i].step(step, &inverses[i], vertical[i]);
+                L::Fp::mul_by_line(f, &line, &walks[i].at);
+            }
+            prepared.iter_mut().for_each(|pairs| _ = pairs.multiply::<L>(f, index));
+        }
+    }
+    let verdict = |own: &[AffineWalk<L>]| {
+        own.iter().fold(Mask::from_bit(1), |good, walk| good & walk.ended_well())
+    };
+    loops.into_iter().map(|(f, own, _)| (f, verdict(&walks[own]))).collect()
 }
 
-/// Each lane's lines for the prepared pairs at `slot`, and the arguments to go with them as loaded.
-fn start_table<'a, C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+/// The strands' first unprepared pairs, then their second ones, and so on. A lane that has no more
+/// evaluates the generator's lines at (0, 0), where the final exponentiation removes their values.
+fn unprepared_pairs<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
+    strands: &[Strand<'_, C>],
+) -> impl Iterator<Item = (Affine<G1<L>>, Affine<G2<L>>)> {
+    let origin = Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO };
+    let generator = LazyCell::new(Affine::<G2<C>>::from_constants);
+    let slots = strands.iter().map(|strand| strand.unprepared.len()).max().unwrap_or(0);
+    (0..slots).map(move |slot| {
+        let pair = |lane: usize| strands.get(lane)?.unprepared.get(slot);
+        let p = Affine::gather(&|lane| pair(lane).map_or(&origin, |pair| pair.0.point()));
+        (p, Affine::gather(&|lane| pair(lane).map_or_else(|| &*generator, |pair| &pair.1)))
+    })
+}
+
+/// The same for their prepared pairs.
+fn prepared_pairs<'a, C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
     strands: &[Strand<'a, C>],
-    slot: usize,
-) -> (Vec<&'a Lines<C::Fp>>, [L::Fp; 2]) {
-    let pair = |lane: usize| strands.get(lane)?.prepared.get(slot);
-    let spare = (0..strands.len()).find_map(pair).expect("the longest strand has the slot");
-    let padding = ([C::Fp::ZERO; 2], spare.1);
-    let pairs: Vec<_> = (0..L::Fp::WIDTH).map(|lane| pair(lane).unwrap_or(&padding)).collect();
-    let arguments = [0, 1].map(|i| L::Fp::gather(&|lane| &pairs[lane].0[i]).corrected());
-    (pairs.iter().map(|pair| pair.1).collect(), arguments)
+) -> Vec<PreparedLanes<'a, C, L::Fp>> {
+    let slots = strands.iter().map(|strand| strand.prepared.len()).max().unwrap_or(0);
+    let pairs = |slot| strands.iter().map(|strand| strand.prepared.get(slot)).collect::<Vec<_>>();
+    (0..slots).map(|slot| PreparedLanes::new::<L>(&pairs(slot))).collect()
 }

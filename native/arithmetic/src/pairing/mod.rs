@@ -1,13 +1,16 @@
 //! What a curve must supply, and the types that keep unchecked bytes away from a pairing.
 
 pub(crate) mod affine_pair;
+pub(crate) mod affine_walk;
 pub(crate) mod ate;
 pub(crate) mod cyclotomic;
 pub(crate) mod eta_t;
 pub(crate) mod eta_t_loop;
 pub(crate) mod final_exponentiation;
 pub(crate) mod lines;
+pub(crate) mod merged_lines;
 pub(crate) mod miller;
+pub(crate) mod prepared;
 pub(crate) mod windows;
 
 use num_bigint::BigUint;

@@ -1,30 +1,43 @@
 //! A short chain of squarings and products for one public exponent, where inverses are free.
 //!
-//! Raising to a small odd number bit by bit passes through each of its odd prefixes: 35 gives the
-//! powers 1, 17 and 35. Those and their negatives are the digits in which the exponent is written.
+//! The chain first makes a few small odd powers, each from those before it: 17 is 16 + 1, and 35 is
+//! 2·17 + 1. Those and their negatives are the digits in which the exponent is written.
 
 use std::collections::HashMap;
 
 const SQUARINGS_A_PRODUCT: usize = 3;
 
-/// An exponent's digits, with the lowest first, and the number whose prefixes they are.
+/// An exponent's digits, with the lowest first, and the way to make the powers that they name.
 #[derive(Clone)]
 pub struct Windows {
-    pub seed: i8,
+    pub links: Vec<Link>,
     pub digits: Vec<i8>,
 }
 
-impl Windows {
-    /// The cheapest digits for a positive exponent, given an odd seed.
-    pub fn new(exponent: i128, seed: i8) -> Self {
-        let powers: Vec<_> = prefixes(seed).filter(|prefix| prefix % 2 == 1).collect();
-        Self { seed, digits: cheapest(exponent, &powers, &mut HashMap::new()) }
-    }
+/// A power that is the one before it, squared so many times, and times the power `term`.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub power: i8,
+    pub squarings: usize,
+    pub term: i8,
 }
 
-/// Of its bits, from 1 up to the number itself.
-pub fn prefixes(seed: i8) -> impl Iterator<Item = i8> {
-    (0..=seed.ilog2()).rev().map(move |shift| seed >> shift)
+impl Windows {
+    /// The cheapest digits for a positive exponent, given the ascending odd powers after 1.
+    pub fn new(exponent: i128, powers: &[i8]) -> Self {
+        let powers = [&[1], powers].concat();
+        let link = |known: usize| {
+            let (earlier, power) = (&powers[..known], powers[known]);
+            let links = (1..8).filter_map(|squarings| {
+                let term = i16::from(power) - (i16::from(powers[known - 1]) << squarings);
+                let term = i8::try_from(term).ok()?;
+                earlier.contains(&term.checked_abs()?).then_some(Link { power, squarings, term })
+            });
+            links.min_by_key(|link| link.squarings).expect("one product makes each power")
+        };
+        let links = (1..powers.len()).map(link).collect();
+        Self { links, digits: cheapest(exponent, &powers, &mut HashMap::new()) }
+    }
 }
 
 fn cost(digits: &[i8]) -> usize {
@@ -54,9 +67,12 @@ mod tests {
     fn the_digits_make_the_exponent() {
         const BN254: i128 = 4_965_661_367_192_848_881;
         for exponent in (1..80).chain([BN254]) {
-            let digits = Windows::new(exponent, 35).digits;
+            let digits = Windows::new(exponent, &[17, 35]).digits;
             assert_eq!(digits.iter().rfold(0, |sum, &d| 2 * sum + i128::from(d)), exponent);
         }
-        assert_eq!(Windows::new(BN254, 35).digits.iter().filter(|&&digit| digit != 0).count(), 12);
+        assert_eq!(
+            Windows::new(BN254, &[17, 35]).digits.iter().filter(|&&digit| digit != 0).count(),
+            12
+        );
     }
 }

@@ -65,7 +65,7 @@ impl<C: PrimeCurve> Side for G2<C> {
 
     fn times_3b(value: &Self::F) -> Self::F {
         if const { matches!(C::Fp::TWIST, Twist::M) } {
-            C::Fp::mul_by_xi_and(value, 3 * C::B)
+            C::Fp::mul_by_xi_and(value, || 3 * C::B)
         } else {
             C::Fp::mul2(value, &C::constants().twist_3b)
         }

@@ -40,13 +40,13 @@ impl<F: Coordinate> Jacobian<F> {
 
     #[inline(never)]
     pub fn double(&mut self) {
-        let (xx, yy) = (self.x.square(), self.y.square());
-        unreduced!(F::Lazy: yz = product(&self.y, &self.z), xyy = product(&self.x, &yy));
-        unreduced!(F::Lazy: x4 = square(&xx), y4 = square(&yy));
+        let (xx, yy) = (&self.x.square(), &self.y.square());
+        unreduced!(F::Lazy: yz = product(&self.y, &self.z), xyy = product(&self.x, yy));
+        unreduced!(F::Lazy: x4 = square(xx), y4 = square(yy));
         let run = reduced!(F::Lazy: 4 * xyy, -3 * x4);
         self.x = reduced!(F::Lazy: 9 * x4, -8 * xyy);
         self.z = reduced!(F::Lazy: 2 * yz);
-        unreduced!(F::Lazy: rise = product(&xx, &run));
+        unreduced!(F::Lazy: rise = product(xx, &run));
         self.y = reduced!(F::Lazy: 9 * rise, -8 * y4);
     }
 

@@ -2,6 +2,7 @@
 
 pub mod affine;
 pub mod binary;
+pub mod combined_check;
 pub mod jacobian;
 pub mod projective;
 pub mod subgroup;

@@ -86,9 +86,11 @@ impl<S: Side> Abelian for Projective<S> {
         let xy = crossed([&a.x, &a.y, &b.x, &b.y], xx, yy);
         let yz = crossed([&a.y, &a.z, &b.y, &b.z], yy, zz);
         let xz = S::times_3b(&crossed([&a.x, &a.z, &b.x, &b.z], xx, zz));
-        let (xx, yy) = (reduced!(Of<S>: 3 * xx), reduced!(Of<S>: 1 * yy));
+        let xx = reduced!(Of<S>: 3 * xx);
+        let yy = reduced!(Of<S>: 1 * yy);
         let zz = S::times_3b(&reduced!(Of<S>: 1 * zz));
-        let (plus, minus) = (sum(&yy, &zz), factor!(Of<S>: 1 * &yy, -1 * &zz));
+        let plus = sum(&yy, &zz);
+        let minus = factor!(Of<S>: 1 * &yy, -1 * &zz);
         unreduced!(Of<S>: x0 = product(&xy, &minus), x1 = product(&yz, &xz));
         unreduced!(Of<S>: y0 = product(&plus, &minus), y1 = product(&xx, &xz));
         unreduced!(Of<S>: z0 = product(&yz, &plus), z1 = product(&xx, &xy));

@@ -18,12 +18,15 @@ use crate::{
 pub trait SubgroupCheck: Side {
     /// Whether every point has order r, so that there is nothing to check.
     const PRIME_ORDER: bool;
+    /// The fewest points that are quicker to check in random combinations than one by one.
+    const WORTH_COMBINING: usize;
 
     fn in_subgroup(point: &Affine<Self>) -> Mask;
 }
 
 impl<C: PrimeCurve> SubgroupCheck for G2<C> {
     const PRIME_ORDER: bool = false;
+    const WORTH_COMBINING: usize = if matches!(C::FAMILY, Family::Bn) { 320 } else { 1024 };
 
     /// The relation that ends a Miller loop. A BLS12 curve's is short enough to do without the lines.
     fn in_subgroup(point: &Affine<Self>) -> Mask {
@@ -40,6 +43,7 @@ impl<C: PrimeCurve> SubgroupCheck for G2<C> {
 
 impl<C: PrimeCurve> SubgroupCheck for G1<C> {
     const PRIME_ORDER: bool = matches!(C::FAMILY, Family::Bn);
+    const WORTH_COMBINING: usize = 240;
 
     fn in_subgroup(point: &Affine<Self>) -> Mask {
         if const { Self::PRIME_ORDER } {

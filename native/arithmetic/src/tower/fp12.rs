@@ -2,7 +2,7 @@
 
 use super::{Fp2, Fp12, Tower};
 use crate::{
-    field::{Field, TABLE, invert_all, operators, read_array},
+    field::{Field, TABLE, operators, read_array},
     pairing::Extension,
     secret::Mask,
 };
@@ -35,7 +35,7 @@ impl<F: Tower> Fp12<F> {
         };
         let (mut norms, cofactors): (Vec<_>, Vec<_>) =
             elements.iter().map(norm_and_cofactor).unzip();
-        invert_all(&mut norms);
+        Fp2::invert_all(&mut norms);
         (elements.iter().zip(norms).zip(cofactors))
             .map(|((f, inverse), [a, b, c])| {
                 f.conjugate() * Self([[a * inverse, b * inverse, c * inverse], [Fp2::ZERO; 3]])

@@ -3,7 +3,7 @@
 use super::{Coordinate, Fp2, Tower};
 use crate::{
     field::{
-        Field, TABLE,
+        Field, TABLE, invert_all,
         lazy::{Lazy, settled},
         operators, read_array,
     },
@@ -27,7 +27,18 @@ impl<F: Tower> Fp2<F> {
     }
 
     pub fn norm(&self) -> F {
-        (*self * self.conjugate()).c0
+        F::norm2(self)
+    }
+
+    /// As [`invert_all`], through the norms, which takes fewer products. A zero stays zero.
+    pub fn invert_all(elements: &mut [Self]) -> Vec<Mask> {
+        let mut norms: Vec<_> = elements.iter().map(Self::norm).collect();
+        let zeros = invert_all(&mut norms);
+        for (element, inverse) in elements.iter_mut().zip(&norms) {
+            element.c0 = element.c0.product(inverse);
+            element.c1 = element.c1.product(&inverse.neg());
+        }
+        zeros
     }
 
     #[inline(always)]
@@ -48,6 +59,11 @@ impl<F: Tower> Field for Fp2<F> {
 
     fn triple(&self) -> Self {
         settled!(F::Lazy2: 3 * self)
+    }
+
+    #[inline(always)]
+    fn neg(&self) -> Self {
+        Self { c0: self.c0.neg(), c1: self.c1.neg() }
     }
 
     fn invert(&self) -> Self {

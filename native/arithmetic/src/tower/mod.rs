@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use crate::{
     field::{
         Field,
-        lazy::{Lazy, Linear},
+        lazy::{Constant, Lazy, Linear},
     },
     secret::Mask,
 };
@@ -74,12 +74,16 @@ pub trait Tower: Coordinate {
     fn sub2(a: &Fp2<Self>, b: &Fp2<Self>) -> Fp2<Self>;
     fn mul2(a: &Fp2<Self>, b: &Fp2<Self>) -> Fp2<Self>;
     fn square2(a: &Fp2<Self>) -> Fp2<Self>;
+    /// The product of an element and its conjugate.
+    fn norm2(a: &Fp2<Self>) -> Self {
+        Self::mul2(a, &a.conjugate()).c0
+    }
     fn sqrt2(a: &Fp2<Self>) -> Fp2<Self>;
     fn mul_by_xi(a: &Fp2<Self>) -> Fp2<Self>;
     /// The product by ξ and by a constant below 32.
     #[inline(always)]
-    fn mul_by_xi_and(a: &Fp2<Self>, factor: u64) -> Fp2<Self> {
-        a.mul_by_xi().scaled(factor)
+    fn mul_by_xi_and(a: &Fp2<Self>, factor: impl Constant) -> Fp2<Self> {
+        a.mul_by_xi().scaled(factor())
     }
 
     fn mul12(a: &mut Fp12<Self>, b: &Fp12<Self>);
@@ -87,7 +91,7 @@ pub trait Tower: Coordinate {
     /// Granger and Scott's square, for an element of order dividing p⁴ - p² + 1.
     fn cyclotomic_square(a: &mut Fp12<Self>);
     /// The same for the coefficients of w, w², w⁴ and w⁵, which depend on no others (Karabina).
-    fn compressed_square(a: &mut [Fp2<Self>; 4]);
+    fn compressed_square(a: [&mut Fp2<Self>; 4]);
     /// Multiplies by the untwisted line's value over y, at the point whose -x/y and 1/y are given.
     fn mul_by_line(f: &mut Fp12<Self>, line: &Line<Self>, at: &[Self; 2]);
     /// Multiplies by a + b·w² + c·w³ on an M-type twist, and by c + b·w + a·w³ on a D-type twist.

@@ -176,7 +176,7 @@ impl Tower for Fp381 {
         update!(blst_fp12_cyclotomic_sqr(a));
     }
 
-    fn compressed_square([a1, a2, a4, a5]: &mut [Fp2<Self>; 4]) {
+    fn compressed_square([a1, a2, a4, a5]: [&mut Fp2<Self>; 4]) {
         let (b_even, b_odd) = square_in_fp4(a1, a4);
         let (c_even, c_odd) = square_in_fp4(a2, a5);
         triple_plus_double(a1, &c_odd.mul_by_xi());

@@ -93,7 +93,7 @@ impl<C: Tower256> Tower for Fp256<C> {
         ]);
     }
 
-    fn compressed_square([a1, a2, a4, a5]: &mut [Fp2<Self>; 4]) {
+    fn compressed_square([a1, a2, a4, a5]: [&mut Fp2<Self>; 4]) {
         let (b, c) = (square_in_fp4(a1, a4), square_in_fp4(a2, a5));
         (*a1, *a5) =
             (c.1.times_xi().triple_and_double::<true>(a1), b.1.triple_and_double::<true>(a5));

@@ -5,16 +5,17 @@
 //! point then merge into one. If the product is 1, every check holds, but for a chance of 2⁻¹²⁸.
 //! If not, the checks are divided until the false ones stand alone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{collections::HashMap, ops::Range, slice};
 
 use pairingd_arithmetic::{
-    Kernel,
+    Group, Kernel,
     abelian::Abelian,
-    pairing::{Checked, Gt, Miller, Mixed, OddScalar, PairingCurve, Point},
+    pairing::{Checked, Gt, Miller, Mixed, OddScalar, PairingCurve},
 };
 
 use super::{
     miller_values::CheckedPoints,
+    partner_sums::{PartnerSums, Partners, leaf_length},
     tables::{ItemPlaces, PairPlaces},
 };
 
@@ -22,9 +23,6 @@ use super::{
 const FEWEST: usize = 4;
 /// Multiplying this many points of G1 costs about as much as a final exponentiation, or a pair.
 const MULTIPLES_PER_PAIRING: usize = 3;
-
-/// Points that are each paired with a frequent one, whose place is given.
-type Partners<P> = Vec<(usize, Checked<P>)>;
 
 /// A check whose points have all passed their subgroup checks. Without those, a component of
 /// order 3 would vanish from a sum one time in three.
@@ -49,8 +47,9 @@ pub fn settle<S: PairingCurve>(
     if checks.is_empty() {
         return verdicts;
     }
-    let lanes = Kernel::current().lanes();
-    let mut suspects = vec![(&checks[..], combined_values(points, &[&checks])[0])];
+    let (combination, lanes) = (Combination::new(points, &checks), Kernel::current().lanes());
+    let all = 0..checks.len();
+    let mut suspects = vec![(all.clone(), combination.values(slice::from_ref(&all))[0])];
     let mut any_true = false;
     while !suspects.is_empty() {
         let mut failing = Vec::new();
@@ -58,7 +57,7 @@ pub fn settle<S: PairingCurve>(
             let holds = value.is_identity().reveal();
             any_true |= holds;
             if holds || part.len() == 1 {
-                part.iter().for_each(|check| verdicts[check.index] = Some(holds));
+                checks[part].iter().for_each(|check| verdicts[check.index] = Some(holds));
             } else if part.len() > (lanes / 2).max(2) {
                 failing.push((part, value));
             }
@@ -66,43 +65,18 @@ pub fn settle<S: PairingCurve>(
         if failing.is_empty() || !any_true && looks_hopeless(failing.len(), checks.len()) {
             break;
         }
-        suspects = divide(points, &failing, lanes);
+        suspects = combination.divide(&failing, lanes);
     }
-    let open: Vec<_> = checks.iter().filter(|check| verdicts[check.index].is_none()).collect();
-    for (check, value) in separate_values(points, open) {
-        verdicts[check.index] = Some(value.is_identity().reveal());
+    let open = all.filter(|&at| verdicts[checks[at].index].is_none()).collect();
+    for (at, value) in combination.separate_values(open) {
+        verdicts[checks[at].index] = Some(value.is_identity().reveal());
     }
     verdicts
 }
 
-/// Some checks, and their combined value.
-type Suspect<'a, S> = (&'a [Check<S>], Gt<<S as PairingCurve>::Target>);
-
-/// Cuts each part into enough pieces to fill the lanes. The first one's value is what the others
-/// leave of the part's.
-fn divide<'a, S: PairingCurve>(
-    points: &CheckedPoints<S>,
-    parts: &[Suspect<'a, S>],
-    lanes: usize,
-) -> Vec<Suspect<'a, S>> {
-    let count = 1 + (lanes / parts.len()).max(1);
-    let pieces = |part: &'a [Check<S>]| part.chunks(part.len().div_ceil(count));
-    let computed: Vec<_> = parts.iter().flat_map(|&(part, _)| pieces(part).skip(1)).collect();
-    let mut computed = computed.iter().copied().zip(combined_values(points, &computed));
-    let mut suspects = Vec::new();
-    for &(part, mut remainder) in parts {
-        for (piece, value) in computed.by_ref().take(pieces(part).len() - 1) {
-            remainder = remainder.add(&value.neg());
-            suspects.push((piece, value));
-        }
-        suspects.extend(pieces(part).next().map(|piece| (piece, remainder)));
-    }
-    suspects
-}
-
 /// Whether so many parts, all failing, mean that false checks are too common for dividing to pay.
 fn looks_hopeless(parts: usize, checks: usize) -> bool {
-    parts >= if checks <= 64 { 4 } else { 8 }
+    parts >= if checks <= 64 { 4 } else { (checks / 32).max(8) }
 }
 
 /// The valid items that gain by it, with fresh coefficients. None if they are few, or the system
@@ -172,60 +146,88 @@ fn merge<S: PairingCurve>(
     Some(())
 }
 
-/// For each part, the product of its checks' values, each to the power of its coefficient.
-fn combined_values<S: PairingCurve>(
-    points: &CheckedPoints<S>,
-    parts: &[&[Check<S>]],
-) -> Vec<Gt<S::Target>> {
-    const CHECKED: &str = "a subgroup's points and their sums have order r";
-    let mut products: Vec<_> =
-        parts.iter().map(|_| Mixed::<S> { unprepared: Vec::new(), prepared: Vec::new() }).collect();
-    for (part, place, sum) in sums(parts, |check| &check.in_g1) {
-        products[part].prepared.push((sum, points.prepared[&place].as_deref().expect(CHECKED)));
-    }
-    for (part, place, sum) in sums(parts, |check| &check.in_g2) {
-        products[part].unprepared.push((points.g1[place].expect(CHECKED), *sum.point()));
-    }
-    let whole = |(checks, merged): (&&[Check<S>], Option<Miller<S::Target>>)| {
-        let rests = checks.iter().filter_map(|check| check.rest.as_ref());
-        rests.fold(merged.expect(CHECKED), |product, rest| product.add(rest))
-    };
-    S::final_exponentiations(
-        &parts.iter().zip(S::mixed_miller_loops(&products)).map(whole).collect::<Vec<_>>(),
-    )
+/// Some checks, and their combined value.
+type Suspect<S> = (Range<usize>, Gt<<S as PairingCurve>::Target>);
+
+/// The checks of one request, any run of which can be combined.
+struct Combination<'a, S: PairingCurve> {
+    points: &'a CheckedPoints<S>,
+    checks: &'a [Check<S>],
+    leaf: usize,
+    in_g1: PartnerSums<'a, S::G1>,
+    in_g2: PartnerSums<'a, S::G2>,
 }
 
-/// For each part and each frequent point, the sum of its partners times their checks' coefficients,
-/// unless that is infinity.
-fn sums<S: PairingCurve, P: Point>(
-    parts: &[&[Check<S>]],
-    partners: fn(&Check<S>) -> &Partners<P>,
-) -> Vec<(usize, usize, Checked<P>)> {
-    let mut lists = BTreeMap::<_, Vec<_>>::new();
-    for (part, checks) in parts.iter().enumerate() {
-        for check in *checks {
-            for &(place, point) in partners(check) {
-                lists.entry((part, place)).or_default().push((point, check.coefficient));
+impl<'a, S: PairingCurve> Combination<'a, S> {
+    fn new(points: &'a CheckedPoints<S>, checks: &'a [Check<S>]) -> Self {
+        let places = checks.iter().flat_map(|check| {
+            let in_g1 = check.in_g1.iter().map(|partner| (Group::G1, partner.0));
+            in_g1.chain(check.in_g2.iter().map(|partner| (Group::G2, partner.0)))
+        });
+        let leaf = leaf_length(checks.len(), places.collect());
+        let in_g1 = checks.iter().map(|check| (&check.in_g1, check.coefficient)).collect();
+        let in_g2 = checks.iter().map(|check| (&check.in_g2, check.coefficient)).collect();
+        let (in_g1, in_g2) = (PartnerSums::new(in_g1, leaf), PartnerSums::new(in_g2, leaf));
+        Self { points, checks, leaf, in_g1, in_g2 }
+    }
+
+    /// Cuts each part into enough pieces to fill the lanes, and between leaves where it has several.
+    /// The first piece's value is what the others leave of the part's.
+    fn divide(&self, parts: &[Suspect<S>], lanes: usize) -> Vec<Suspect<S>> {
+        let tests = parts.len().next_multiple_of(lanes);
+        let pieces = |index: usize| {
+            let (part, count) = (&parts[index].0, 1 + (tests + index) / parts.len());
+            let unit = if part.len() > self.leaf { self.leaf } else { 1 };
+            let (units, part) = (part.len().div_ceil(unit), part.clone());
+            let count = count.min(units);
+            let edge = move |piece| part.end.min(part.start + units * piece / count * unit);
+            (0..count).map(move |piece| edge(piece)..edge(piece + 1))
+        };
+        let computed: Vec<_> = (0..parts.len()).flat_map(|index| pieces(index).skip(1)).collect();
+        let mut computed = computed.iter().cloned().zip(self.values(&computed));
+        let mut suspects = Vec::new();
+        for (index, (_, whole)) in parts.iter().enumerate() {
+            let mut remainder = *whole;
+            for (piece, value) in computed.by_ref().take(pieces(index).len() - 1) {
+                remainder = remainder.add(&value.neg());
+                suspects.push((piece, value));
             }
+            suspects.extend(pieces(index).next().map(|piece| (piece, remainder)));
         }
+        suspects
     }
-    let sums = Checked::sums(&lists.values().map(Vec::as_slice).collect::<Vec<_>>());
-    lists.keys().zip(sums).filter_map(|(&(part, place), sum)| Some((part, place, sum?))).collect()
-}
 
-/// Each check with a value that is 1 exactly if it holds. Only one that has a rest needs its
-/// coefficient.
-fn separate_values<'a, S: PairingCurve>(
-    points: &CheckedPoints<S>,
-    checks: Vec<&'a Check<S>>,
-) -> impl Iterator<Item = (&'a Check<S>, Gt<S::Target>)> {
-    let (plain, scaled): (Vec<_>, Vec<_>) =
-        checks.into_iter().partition(|check| check.rest.is_none());
-    let values =
-        points.miller_values(&plain.iter().map(|check| &check.merged).collect::<Vec<_>>(), None);
-    let values: Vec<_> =
-        values.into_iter().map(|value| value.expect("only checked points are merged")).collect();
-    let singles: Vec<_> = scaled.iter().map(|&check| std::slice::from_ref(check)).collect();
-    let values = [S::final_exponentiations(&values), combined_values(points, &singles)].concat();
-    plain.into_iter().chain(scaled).zip(values)
+    /// For each part, the product of its checks' values, each to the power of its coefficient.
+    fn values(&self, parts: &[Range<usize>]) -> Vec<Gt<S::Target>> {
+        const CHECKED: &str = "a subgroup's points and their sums have order r";
+        let empty = |_| Mixed::<S> { unprepared: Vec::new(), prepared: Vec::new() };
+        let (mut products, points): (Vec<_>, _) = (parts.iter().map(empty).collect(), self.points);
+        for (part, place, sum) in self.in_g1.of(parts) {
+            products[part].prepared.push((sum, points.prepared[&place].as_deref().expect(CHECKED)));
+        }
+        for (part, place, sum) in self.in_g2.of(parts) {
+            products[part].unprepared.push((points.g1[place].expect(CHECKED), *sum.point()));
+        }
+        let whole = |(part, merged): (&Range<usize>, Option<Miller<S::Target>>)| {
+            let rests = self.checks[part.clone()].iter().filter_map(|check| check.rest.as_ref());
+            rests.fold(merged.expect(CHECKED), |product, rest| product.add(rest))
+        };
+        S::final_exponentiations(
+            &parts.iter().zip(S::mixed_miller_loops(&products)).map(whole).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Each of these checks with a value that is 1 exactly if it holds. Only one that has a rest
+    /// needs its coefficient.
+    fn separate_values(&self, open: Vec<usize>) -> impl Iterator<Item = (usize, Gt<S::Target>)> {
+        let (plain, scaled): (Vec<_>, Vec<_>) =
+            open.into_iter().partition(|&at| self.checks[at].rest.is_none());
+        let merged: Vec<_> = plain.iter().map(|&at| &self.checks[at].merged).collect();
+        let values = self.points.miller_values(&merged, None).into_iter();
+        let values: Vec<_> =
+            values.map(|value| value.expect("only checked points are merged")).collect();
+        let singles: Vec<_> = scaled.iter().map(|&at| at..at + 1).collect();
+        let values = [S::final_exponentiations(&values), self.values(&singles)].concat();
+        plain.into_iter().chain(scaled).zip(values)
+    }
 }

@@ -9,6 +9,7 @@ mod compressed;
 pub mod context;
 mod evaluator;
 mod miller_values;
+mod partner_sums;
 pub mod products;
 mod tables;
 pub mod tags;

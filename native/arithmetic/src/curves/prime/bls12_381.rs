@@ -22,6 +22,7 @@ impl PrimeCurve for Bls12_381 {
     const CURVE: Curve = Curve::Bls12_381;
     const FAMILY: Family = Family::Bls12;
     const T: i128 = -0xd201_0000_0001_0000;
+    const T_DIGITS: &'static [i8] = &[15, 105];
     const B: u64 = 4;
     const LIBRARY_POWER: bool = true;
     const G1: [&'static str; 2] = [

@@ -30,7 +30,7 @@ impl PrimeCurve for Bn254 {
     const CURVE: Curve = Curve::Bn254;
     const FAMILY: Family = Family::Bn;
     const T: i128 = 4_965_661_367_192_848_881;
-    const T_SEED: i8 = 35;
+    const T_DIGITS: &'static [i8] = &[17, 35];
     const B: u64 = 3;
     const LIBRARY_POWER: bool = true;
     const G1: [&'static str; 2] = [

@@ -30,7 +30,7 @@ impl PrimeCurve for Sm9 {
     const CURVE: Curve = Curve::Sm9;
     const FAMILY: Family = Family::Bn;
     const T: i128 = 0x6000_0000_0058_f98a;
-    const T_SEED: i8 = 7;
+    const T_DIGITS: &'static [i8] = &[3, 7];
     const B: u64 = 5;
     const LIBRARY_POWER: bool = false;
     const G1: [&'static str; 2] = [

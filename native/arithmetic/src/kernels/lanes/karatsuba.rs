@@ -141,8 +141,8 @@ impl<R: ProductsOfSums> Formulas<R> for Karatsuba<R> {
         square_compressed_part([a1, a2, a4, a5]);
     }
 
-    fn compressed_square(a: &mut [Packed2<R>; 4]) {
-        square_compressed_part(a.each_mut());
+    fn compressed_square(a: [&mut Packed2<R>; 4]) {
+        square_compressed_part(a);
     }
 
     /// The value is 1 + (slope + offset·v)w on a D-type twist, and offset + slope·v + vw on an

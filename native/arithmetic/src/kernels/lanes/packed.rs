@@ -10,7 +10,7 @@ use super::{
 use crate::{
     field::{
         Field, TABLE, invert_all,
-        lazy::{Lazy, Unreduced, settled},
+        lazy::{Constant, Lazy, Unreduced, settled},
         limbs::{Limbs, WordField},
         operators,
     },
@@ -391,10 +391,10 @@ impl<R: Radix> Lazy<Packed<R>> for InColumns<R> {
     }
 
     #[inline(always)]
-    fn factor(minus: u64, digit: impl Fn(usize) -> R::Vector) -> Packed<R> {
+    fn factor(minus: impl Constant, digit: impl Fn(usize) -> R::Vector) -> Packed<R> {
         R::Vector::enter(
             #[inline(always)]
-            move || Packed(R::factor(R::Digits::build(digit), minus)),
+            move || Packed(R::factor(R::Digits::build(digit), minus())),
         )
     }
 }

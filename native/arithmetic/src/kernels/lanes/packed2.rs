@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     field::{
-        lazy::{Lazy, Linear, Unreduced, factor},
+        lazy::{Constant, Lazy, Linear, Unreduced, factor},
         limbs::WordField,
     },
     tower::Fp2,
@@ -260,7 +260,7 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
     }
 
     #[inline(always)]
-    fn factor(minus: u64, digit: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
+    fn factor(minus: impl Constant, digit: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
         R::Vector::enter(
             #[inline(always)]
             move || Fp2 {
@@ -269,14 +269,14 @@ impl<R: Radix> Lazy<Packed2<R>> for InColumns2<R> {
                         #[inline(always)]
                         |i| digit(i).0[0],
                     ),
-                    minus,
+                    minus(),
                 )),
                 c1: Packed(R::factor(
                     R::Digits::build(
                         #[inline(always)]
                         |i| digit(i).0[1],
                     ),
-                    minus,
+                    minus(),
                 )),
             },
         )

@@ -121,7 +121,7 @@ pub trait Formulas<R: Radix> {
     fn mul12(f: &mut Fp12<Packed<R>>, g: &Fp12<Packed<R>>);
     fn square12(f: &mut Fp12<Packed<R>>);
     fn cyclotomic_square(f: &mut Fp12<Packed<R>>);
-    fn compressed_square(a: &mut [Packed2<R>; 4]);
+    fn compressed_square(a: [&mut Packed2<R>; 4]);
     fn mul_by_line(f: &mut Fp12<Packed<R>>, line: &Line<Packed<R>>, at: &[Packed<R>; 2]);
     fn mul_by_sparse(f: &mut Fp12<Packed<R>>, abc: &[Packed2<R>; 3]);
 }

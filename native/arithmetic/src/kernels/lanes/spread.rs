@@ -168,6 +168,10 @@ impl<C: PrimeCurve<Fp: WordField>, R: SumsOfProducts<Curve = C, Vector: Ifma>> A
         self.sum_of_products([&f, &f.loose_sum(&f)], &SQUARE);
     }
 
+    fn mul12(&mut self, other: &Fp12<C::Fp>) {
+        self.mul_in_place(&Self::new(other));
+    }
+
     fn mul_by_step(&mut self, walk: &mut SpreadWalk<R>, step: Step) {
         self.mul_by_sparse(walk.step(step));
     }
@@ -200,7 +204,7 @@ impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
         }
         let f = &self.0;
         let left = InColumns2::factor(
-            0,
+            || 0,
             #[inline(always)]
             |i| {
                 let f = f.digit(i);
@@ -208,7 +212,7 @@ impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
             },
         );
         let right = InColumns2::factor(
-            Single::<R>::MINUS_BETA,
+            || Single::<R>::MINUS_BETA,
             #[inline(always)]
             |i| {
                 let f = f.digit(i);
@@ -237,8 +241,8 @@ impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
         );
     }
 
-    fn inverse(self) -> Self {
-        Self(*Self::shuffled(&mut MaybeUninit::uninit(), [&self.0, &self.0.neg()], &ALTERNATE))
+    fn invert_in_place(&mut self) {
+        self.0 = *Self::shuffled(&mut MaybeUninit::uninit(), [&self.0, &self.0.neg()], &ALTERNATE);
     }
 
     fn frobenius(self, times: usize) -> Self {
@@ -247,7 +251,8 @@ impl<R: SumsOfProducts<Vector: Ifma>> Cyclotomic for Spread<R> {
     }
 
     fn pow_t(&self) -> Self {
-        let power = self.pow(&R::Curve::constants().t_windows);
+        let windows = &R::Curve::constants().t_windows;
+        let power = self.pow(&windows.links, &windows.digits);
         if R::Curve::T < 0 { power.inverse() } else { power }
     }
 }

@@ -73,7 +73,7 @@ impl<S: Side<F: Coordinate<Lazy: Lazy<S::F, Part: Shuffle>>>> SpreadPoint<S> {
     #[inline(always)]
     fn heavy_factor(digit: impl Fn(usize) -> <Of<S> as Lazy<S::F>>::Part) -> S::F {
         if const { 7 <= Of::<S>::FACTOR_CAPACITY } {
-            Of::<S>::factor(3, digit)
+            Of::<S>::factor(|| 3, digit)
         } else {
             Of::<S>::settle(digit)
         }
@@ -88,7 +88,7 @@ impl<S: Side<F: Coordinate<Lazy: Lazy<S::F, Part: Shuffle>>>> SpreadPoint<S> {
         let (point, by_3b) = (&self.0, &S::times_3b(&self.0));
         let coordinates = |plus: &Words, minus: &Words| {
             Of::<S>::factor(
-                1,
+                || 1,
                 #[inline(always)]
                 |i| {
                     let (own, by_3b) = (Of::<S>::digit(point, i), Of::<S>::digit(by_3b, i));
@@ -108,7 +108,7 @@ impl<S: Side<F: Coordinate<Lazy: Lazy<S::F, Part: Shuffle>>>> SpreadPoint<S> {
 
         // The line is y² - E, 3x² and 2yz. The point is 2xy(y² - 3E), (y² + 3E)² - 12E² and 8y³z.
         let left = Of::<S>::factor(
-            0,
+            || 0,
             #[inline(always)]
             |i| {
                 let (own, at) = (Of::<S>::digit(products, i), Of::<S>::digit(at, i));
@@ -166,7 +166,7 @@ impl<R: Radix<Vector: Ifma>> SpreadWalk<R> {
     }
 
     pub fn ended_well(&self) -> Mask {
-        self.point.to_projective().equals(&self.repeated.end()).lane(0)
+        self.point.to_projective().equals(&self.repeated.route.end()).lane(0)
     }
 }
 

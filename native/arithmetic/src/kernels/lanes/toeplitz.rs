@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     field::{
-        lazy::{Lazy, Linear},
+        lazy::{Constant, Lazy, Linear},
         limbs::WordField,
     },
     tower::{Fp12, Line, Tower, Twist},
@@ -28,7 +28,7 @@ pub struct Toeplitz<R>(PhantomData<R>);
 macro_rules! operand {
     ($minus:expr, $i:ident => $digit:expr) => {
         Self::operand(
-            const { $minus },
+            || const { $minus },
             #[inline(always)]
             |$i| $digit,
         )
@@ -70,7 +70,7 @@ impl<R: SumsOfProducts> Toeplitz<R> {
     };
 
     #[inline(always)]
-    fn operand(minus: u64, digit: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
+    fn operand(minus: impl Constant, digit: impl Fn(usize) -> Complex<R>) -> Packed2<R> {
         if const { R::ROOMY } {
             InColumns2::factor(minus, digit)
         } else {
@@ -107,13 +107,13 @@ impl<R: SumsOfProducts> Toeplitz<R> {
     ) {
         // Each factor is made a product ahead of its use, so that its carries hide behind that one.
         let (r0, r1, r2) = (&mut room(), &mut room(), &mut room());
-        let (x02, x01) = (Self::loose_sum(x0, x2), Self::loose_sum(x0, x1));
-        let p02 = R::columns(r0, &[], &[(&x02, g0)]);
-        let (xi_g2, x12) = (Self::twisted(g2), Self::loose_sum(x1, x2));
-        let p12 = R::columns(r1, &[], &[(&x01, g1)]);
+        let (x02, x01) = (&Self::loose_sum(x0, x2), &Self::loose_sum(x0, x1));
+        let p02 = R::columns(r0, &[], &[(x02, g0)]);
+        let (xi_g2, x12) = (&Self::twisted(g2), &Self::loose_sum(x1, x2));
+        let p12 = R::columns(r1, &[], &[(x01, g1)]);
         let d2 = Self::less_both([g2, g0, g1]);
-        let p01 = R::columns(r2, &[], &[(&x12, &xi_g2)]);
-        let d1 = Self::less_both([g0, &xi_g2, g1]);
+        let p01 = R::columns(r2, &[], &[(x12, xi_g2)]);
+        let d1 = Self::less_both([g0, xi_g2, g1]);
         finish(2, [p02, p12], (x0, &d2));
         let d0 = operand!((3 * Self::XI + 1) * Self::GIVEN, i => g1.digit(i).xi() - xi_g2.digit(i) - g0.digit(i));
         finish(1, [p01, p12], (x1, &d1));
@@ -144,9 +144,9 @@ impl<R: SumsOfProducts> Toeplitz<R> {
         y: &Packed2<R>,
     ) -> [&'a Packed2<R>; 2] {
         let (sum, twisted) =
-            (Self::loose_sum(x, y), operand!(Self::XI, i => x.digit(i) + y.digit(i).xi()));
+            (&Self::loose_sum(x, y), &operand!(Self::XI, i => x.digit(i) + y.digit(i).xi()));
         let xy = R::digits(first, false, &[], &[(x, y)]);
-        [R::digits(second, false, &[], &[(&sum, &twisted)]), xy]
+        [R::digits(second, false, &[], &[(sum, twisted)]), xy]
     }
 
     /// Granger and Scott's step: three times the square's coefficient, less twice the old one.
@@ -221,7 +221,7 @@ impl<R: SumsOfProducts> Formulas<R> for Toeplitz<R> {
                 shared[i] = rooms[i].take().map(|room| R::columns(room, &starts, &[own]));
             },
         );
-        let (shared, old_x) = (shared.map(|sum| sum.expect("each is finished")), *x);
+        let (shared, old_x) = (shared.map(|sum| sum.expect("each is finished")), &{ *x });
         let first = operand!(Self::XI + 1, i => b[2].digit(i).xi() - a[0].digit(i));
         Self::mul6_into(x, [&first, &less_a(&b[0], 1), &less_a(&b[1], 2)], y.each_ref(), shared);
         Self::mul6_into(
@@ -271,9 +271,9 @@ impl<R: SumsOfProducts> Formulas<R> for Toeplitz<R> {
         Self::replace_odd(a3, a[1]);
     }
 
-    fn compressed_square(a: &mut [Packed2<R>; 4]) {
+    fn compressed_square(a: [&mut Packed2<R>; 4]) {
         if const { !Self::SQUARES_QUARTERS } {
-            return Self::square_compressed_part(a.each_mut());
+            return Self::square_compressed_part(a);
         }
         let ([a1, a2, a4, a5], r0, r1) = (a, &mut room(), &mut room());
         let (b, c) = (R::square_in_fp4(r0, a1, a4), R::square_in_fp4(r1, a2, a5));
@@ -328,9 +328,9 @@ impl<R: SumsOfProducts> Formulas<R> for Toeplitz<R> {
         let [for_a, for_b, for_c] = Single::<R>::TWIST.powers();
         let (xi_b, xi_high) = (&Self::twisted(b), &Self::twisted(if for_a > 0 { a } else { c }));
         let (old, factor) =
-            (*f, [(for_a, [a, xi_high]), (for_b, [b, xi_b]), (for_c, [c, xi_high])]);
+            (&{ *f }, [(for_a, [a, xi_high]), (for_b, [b, xi_b]), (for_c, [c, xi_high])]);
         for k in (0..6).rev() {
-            R::digits_into(&mut f.0[k % 2][k / 2], true, &[], &Self::terms(&old, k, factor));
+            R::digits_into(&mut f.0[k % 2][k / 2], true, &[], &Self::terms(old, k, factor));
         }
     }
 }

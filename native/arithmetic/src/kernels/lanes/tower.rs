@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{
+    packed::InColumns,
     packed2::InColumns2,
     radix::{Formulas, Packed, Radix, Single},
 };
@@ -10,7 +11,7 @@ use crate::{
     curves::prime_curve::PrimeCurve,
     field::{
         Field,
-        lazy::{Lazy, Linear},
+        lazy::{Constant, Lazy, Linear, Unreduced, unreduced},
         limbs::WordField,
     },
     kernels::gather::Gather,
@@ -34,6 +35,16 @@ impl<R: Radix> Tower for Packed<R> {
         Fp2 { c0: a.c0.difference(&b.c0), c1: a.c1.difference(&b.c1) }
     }
 
+    fn norm2(a: &Fp2<Self>) -> Self {
+        // The element may be a factor of weight 2.
+        const { assert!(4 * (1 + Single::<R>::MINUS_BETA) <= R::COLUMN_CAPACITY) }
+        unreduced!(InColumns<R>: real = square(&a.c0), imaginary = square(&a.c1));
+        InColumns::reduce(
+            #[inline(always)]
+            move |k| real.column(k) + imaginary.column(k).scaled(Single::<R>::MINUS_BETA),
+        )
+    }
+
     /// If a = (x + yu)² and u² = -1, then x² and -y² are (c0 ± √norm)/2. One power gives the root of
     /// whichever is at hand, and its inverse too.
     fn sqrt2(a: &Fp2<Self>) -> Fp2<Self> {
@@ -50,10 +61,10 @@ impl<R: Radix> Tower for Packed<R> {
     }
 
     #[inline(always)]
-    fn mul_by_xi_and(a: &Fp2<Self>, factor: u64) -> Fp2<Self> {
+    fn mul_by_xi_and(a: &Fp2<Self>, factor: impl Constant) -> Fp2<Self> {
         InColumns2::settle(
             #[inline(always)]
-            |i| a.digit(i).xi().scaled(factor),
+            |i| a.digit(i).xi().scaled(factor()),
         )
     }
 
@@ -90,7 +101,7 @@ impl<R: Radix> Tower for Packed<R> {
     }
 
     #[inline(always)]
-    fn compressed_square(a: &mut [Fp2<Self>; 4]) {
+    fn compressed_square(a: [&mut Fp2<Self>; 4]) {
         R::Formulas::compressed_square(a);
     }
 
