@@ -8,6 +8,7 @@ use crate::{
     curves::{constants::Step, prime_curve::PrimeCurve},
     field::Field,
     pairing::{
+        affine_walk::AffineWalk,
         cyclotomic::{compress, compressed, unscale},
         lines::Walk,
     },
@@ -16,6 +17,7 @@ use crate::{
         jacobian::Jacobian,
         projective::Projective,
     },
+    secret::Mask,
     tower::{Coordinate, Fp2, Fp12, Line, Tower},
 };
 
@@ -67,5 +69,13 @@ fn everything<C: PrimeCurve>(a: &Fp12<C::Fp>, b: &Fp12<C::Fp>) -> Vec<Fp12<C::Fp
     let mut walk = Walk::<C>::new(&Affine { x, y });
     let lines = [Step::Double, Step::Add(0)].map(|step| walk.step(step).map(|c| c.product(&z)));
     results.push(Fp12(lines));
+    let point = Affine::<G1<C>> { x: z.c0, y: z.c1 };
+    let mut walk = AffineWalk::start_all(&[(point, Affine { x, y })]).remove(0);
+    let steps = [Step::Double, Step::Add(0)].map(|step| {
+        let norm = walk.run(step).norm();
+        let Line { slope, offset } = walk.step(step, &first[0], Mask::from_bit(0));
+        [slope, offset.scale(&z.c0), pair(norm, norm)]
+    });
+    results.push(Fp12(steps));
     results
 }

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     abelian::Abelian,
     field::{Field, from_hex},
-    pairing::{Checked, OddScalar},
+    multiples::RandomScalar,
+    pairing::Checked,
     points::{
         affine::{Affine, G1, G2, Side},
         projective::Projective,
@@ -96,13 +97,16 @@ fn finish<C: Vectorized>(
 /// Square roots, sums, and the subgroup check, with a point that it may have to refuse.
 fn knows_group<S: Side>(routines: &dyn GroupRoutines<S>, points: &[Affine<S>]) -> bool {
     let compressed: Vec<_> = points.iter().map(|point| (point.x, point.y.is_larger())).collect();
-    // These two coefficients stand for 3 and -1.
+    // The lowest digits are 3, 1 and -1. Those above are the three cube roots, which add up to 0.
     let terms = |&point: &Affine<S>| {
-        [1 << 127 | 1, (1 << 127) - 1].map(|word| (Checked::assume(point), OddScalar(word)))
+        [(9, 8), (8, 24), (7, 40)].map(|(lowest, others)| {
+            let digits = std::array::from_fn(|place| if place == 0 { lowest } else { others });
+            (Checked::assume(point), RandomScalar(digits))
+        })
     };
     let lists: Vec<_> = points.iter().map(terms).collect();
-    let doubles: Vec<_> = points.iter().map(|point| point.to_projective().double()).collect();
-    let doubles: Vec<_> = Projective::normalize(&doubles).into_iter().flatten().collect();
+    let triples: Vec<_> = points.iter().map(|point| point.to_projective().times(&[1, 1])).collect();
+    let triples: Vec<_> = Projective::normalize(&triples).into_iter().flatten().collect();
 
     let abscissas = std::iter::successors(Some(points[1].x), |x| Some(*x + S::F::ONE)).skip(1);
     let mut others = abscissas.map(|x| Affine::<S>::with_x(&x));
@@ -113,7 +117,7 @@ fn knows_group<S: Side>(routines: &dyn GroupRoutines<S>, points: &[Affine<S>]) -
     same_points(&routines.decompress(&compressed), points)
         && same_points(
             &routines.sums(&lists.iter().map(|list| &list[..]).collect::<Vec<_>>()),
-            &doubles,
+            &triples,
         )
         && routines.in_subgroup(&points[..1]) == [true]
         && routines.in_subgroup(&[&points[1..], &[other]].concat()) == verdicts

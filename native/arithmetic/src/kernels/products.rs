@@ -6,8 +6,7 @@ use super::{
     strands::{self, Costs, Cut},
 };
 use crate::{
-    Kernel,
-    curves::prime_curve::PrimeCurve,
+    curves::{family::Family, prime_curve::PrimeCurve},
     field::Field,
     pairing::{
         MixedFactors,
@@ -19,9 +18,9 @@ use crate::{
     tower::Fp12,
 };
 
-/// Vectors of pairs that cost this much, by [`Kernel::vector_cost`], repay the inversions of affine
-/// walks. Just as many repay the merging of one point's lines.
-const WORTH_SHARING: usize = 100;
+/// So many pairs repay the inversions of affine walks, on a BLS12 curve and on a BN curve. The
+/// latter's loop is longer, and its field is slower to invert.
+const WORTH_AFFINE: [usize; 2] = [64, 144];
 /// About how many values and affine walks go together, so that they stay in the second cache.
 const BLOCK: usize = 96;
 
@@ -57,7 +56,7 @@ pub fn miller_loops<C: PrimeCurve, L: LaneCurve<Single = C>>(
     let vector = L::KERNEL.vector_cost();
     loops.run(
         products,
-        L::KERNEL,
+        L::KERNEL.lanes(),
         &Costs { strand: 6, terms: [10, 6], vector, lone: L::Lone::COST },
     )
 }
@@ -67,12 +66,12 @@ impl<C: PrimeCurve> Loops<C> {
     fn run(
         &self,
         products: &[Pairs<'_, C>],
-        kernel: Kernel,
+        width: usize,
         costs: &Costs,
     ) -> Vec<Option<Fp12<C::Fp>>> {
-        let (width, enough) = (kernel.lanes(), WORTH_SHARING / kernel.vector_cost());
+        let enough = WORTH_AFFINE[usize::from(C::FAMILY == Family::Bn)] / width;
         let pairs = products.iter().flat_map(|product| &product.prepared);
-        pairs.clone().for_each(|(_, lines)| lines.count_use(enough * width));
+        pairs.clone().for_each(|(_, lines)| lines.count_use());
         let prepared = PreparedPair::all(pairs.map(|(point, lines)| (point.point(), *lines)));
         let mut rest = &prepared[..];
         let own = |product: &Pairs<'_, C>| rest.split_off(..product.prepared.len());

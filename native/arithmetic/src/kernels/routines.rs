@@ -33,7 +33,7 @@ use crate::{
 };
 
 /// The bytes of enough values to share inversions, and few enough to stay in the cache.
-const BLOCK_BYTES: usize = 32 << 10;
+const BLOCK_BYTES: usize = 64 << 10;
 const IN_WORDS: usize = Kernel::Portable.vector_cost();
 
 /// A kernel's work on the points of one group. The methods are those of `Point`.
@@ -110,9 +110,9 @@ where
     }
 
     fn sums(&self, lists: &[Terms<'_, T>]) -> Vec<Option<Affine<T>>> {
-        // A strand has 124 doublings, and a term 40 additions.
+        // A strand has 110 doublings, and a term 31 additions.
         let costs =
-            Costs { strand: 22, terms: [10, 0], vector: self.kernel.vector_cost(), lone: IN_WORDS };
+            Costs { strand: 24, terms: [10, 0], vector: self.kernel.vector_cost(), lone: IN_WORDS };
         let counts: Vec<_> = lists.iter().map(|list| [list.len(), 0]).collect();
         let mut totals = vec![Projective::<T>::IDENTITY; lists.len()];
         for cuts in strands::plan(&counts, S::F::WIDTH, &costs).chunks(S::F::WIDTH) {

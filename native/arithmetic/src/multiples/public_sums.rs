@@ -1,16 +1,19 @@
 //! Sums of points times public coefficients, with a different sum in each lane (Straus).
 
+use super::RandomScalar;
 use crate::{
     abelian::Abelian,
-    kernels::gather::Gather,
-    pairing::{Checked, OddScalar},
+    field::Field,
+    kernels::{gather::Gather, lanes::MAX_WIDTH},
+    pairing::Checked,
     points::{
         affine::{Affine, Side},
         projective::Projective,
     },
+    tower::Coordinate,
 };
 
-pub type Terms<'a, T> = &'a [(Checked<Affine<T>>, OddScalar)];
+pub type Terms<'a, T> = &'a [(Checked<Affine<T>>, RandomScalar)];
 
 /// The sum of each strand, in the lanes of `S`. A lane with no term to add adds the identity.
 pub fn sums<T: Side, S: Side<F: Gather<T::F>>>(strands: &[Terms<'_, T>]) -> Vec<Projective<T>> {
@@ -23,18 +26,27 @@ pub fn sums<T: Side, S: Side<F: Gather<T::F>>>(strands: &[Terms<'_, T>]) -> Vec<
     };
     let tables: Vec<_> = (0..slots).map(table).collect();
     let identity = Projective::<S>::IDENTITY;
-    let mut sum = identity;
-    for place in (0..OddScalar::DIGITS).rev() {
-        if place + 1 < OddScalar::DIGITS {
-            sum.double_in_place(4);
+    let (mut sum, root) = (identity, &S::cube_root());
+    let roots = [&S::F::ONE, root, &root.square()];
+    for place in (0..RandomScalar::PLACES).rev() {
+        if place + 1 < RandomScalar::PLACES {
+            sum.double_in_place(RandomScalar::BITS);
         }
         for (slot, table) in tables.iter().enumerate() {
-            let multiple = |lane| match term(lane, slot) {
-                Some((_, coefficient)) => table.get(coefficient.digit(place)),
-                None => [&identity.x, &identity.y, &identity.z],
-            };
-            let coordinate = |i: usize| S::F::pick(|lane| multiple(lane)[i]);
-            sum = sum.add(&Projective { x: coordinate(0), y: coordinate(1), z: coordinate(2) });
+            let mut lanes = [[&identity.x, &identity.y, &identity.z, roots[0]]; MAX_WIDTH];
+            for (lane, terms) in lanes.iter_mut().zip(strands) {
+                if let Some((_, coefficient)) = terms.get(slot) {
+                    let digit = coefficient.digit(place);
+                    let [x, y, z] = table.get(digit.odd);
+                    *lane = [x, y, z, roots[digit.turns]];
+                }
+            }
+            let picked = |i: usize| S::F::pick(|lane| lanes[lane][i]);
+            sum = sum.add(&Projective {
+                x: picked(0).product(&picked(3)),
+                y: picked(1),
+                z: picked(2),
+            });
         }
     }
     sum.scatter()

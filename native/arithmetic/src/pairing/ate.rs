@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use num_bigint::BigUint;
 
-use super::{Checked, Factors, Gt, Miller, Mixed, OddScalar, PairingCurve, Point, prepared::Lines};
+use super::{Checked, Factors, Gt, Miller, Mixed, PairingCurve, Point, prepared::Lines};
 use crate::{
     Curve, Kernel,
     field::Field,
@@ -12,6 +12,7 @@ use crate::{
         dispatch::Vectorized,
         routines::{GroupRoutines, Routines},
     },
+    multiples::RandomScalar,
     points::{
         affine::{Affine, G1, G2, Side},
         projective::Projective,
@@ -89,7 +90,7 @@ impl<S: Subgroup> Point for Affine<S> {
         S::routines().in_subgroup(points)
     }
 
-    fn sums(lists: &[&[(Checked<Self>, OddScalar)]]) -> Vec<Option<Self>> {
+    fn sums(lists: &[&[(Checked<Self>, RandomScalar)]]) -> Vec<Option<Self>> {
         S::routines().sums(lists)
     }
 }

@@ -19,6 +19,7 @@ use crate::{
     Curve,
     abelian::{Abelian, public_combination},
     field::Field,
+    multiples::RandomScalar,
     secret::Mask,
 };
 
@@ -54,13 +55,11 @@ pub trait Point: Copy + Send + Sync + 'static {
 
     /// For each list, the sum of its points times their coefficients, unless that is infinity.
     /// The time depends on the coefficients.
-    fn sums(lists: &[&[(Checked<Self>, OddScalar)]]) -> Vec<Option<Self>> {
-        let sum = |list: &&[(Checked<Self>, OddScalar)]| {
-            let digits: Vec<_> = list.iter().map(|term| term.1.signed_digits()).collect();
-            let terms = list.iter().zip(&digits).map(|(term, digits)| (term.0, &digits[..]));
-            Checked::combination(&terms.collect::<Vec<_>>()).map(|sum| sum.0)
-        };
-        lists.iter().map(sum).collect()
+    ///
+    /// # Panics
+    /// On a binary curve, where a multiple costs as much as a pairing, and no checks are combined.
+    fn sums(_: &[&[(Checked<Self>, RandomScalar)]]) -> Vec<Option<Self>> {
+        unreachable!("only a prime curve has a cheap cube root of 1")
     }
 
     /// The layout of [`AffinePair`](crate::AffinePair).
@@ -68,26 +67,6 @@ pub trait Point: Copy + Send + Sync + 'static {
         let mut bytes = Vec::with_capacity(2 * Self::Coordinate::BYTES);
         self.xy().iter().for_each(|coordinate| coordinate.write(&mut bytes));
         bytes
-    }
-}
-
-/// One of the 2¹²⁸ odd integers between -2¹²⁸ and 2¹²⁸: the word c stands for 2c + 1 - 2¹²⁸.
-/// Each of its 32 digits in base 16 is then odd, so every lane adds a point at the same steps.
-#[derive(Clone, Copy)]
-pub struct OddScalar(pub u128);
-
-impl OddScalar {
-    /// How many digits it has.
-    pub const DIGITS: usize = 32;
-
-    /// The digit of 16^place, which is odd, and from -15 to 15.
-    pub fn digit(self, place: usize) -> i8 {
-        2 * (self.0 >> (4 * place) & 15) as i8 - 15
-    }
-
-    /// The same in base 2, as [`public_combination`] wants it.
-    pub fn signed_digits(self) -> Vec<i8> {
-        (0..Self::DIGITS).flat_map(|place| [self.digit(place), 0, 0, 0]).collect()
     }
 }
 
@@ -120,7 +99,7 @@ impl<P: Point> Checked<P> {
     }
 
     /// [`Point::sums`], which have order r too.
-    pub fn sums(lists: &[&[(Self, OddScalar)]]) -> Vec<Option<Self>> {
+    pub fn sums(lists: &[&[(Self, RandomScalar)]]) -> Vec<Option<Self>> {
         P::sums(lists).into_iter().map(|sum| sum.map(Self)).collect()
     }
 

@@ -18,6 +18,9 @@ use crate::{
     tower::{Fp2, Line, Tower},
 };
 
+/// Merging a point's lines takes as long as it saves for this many pairs.
+const WORTH_MERGING: usize = 64;
+
 /// One line for each of the loop's steps, from a point of order r.
 pub struct Lines<C: PrimeCurve> {
     route: Route<C>,
@@ -31,9 +34,9 @@ impl<C: PrimeCurve> Lines<C> {
         Self { route: Route(*point), each, uses: AtomicUsize::new(0), merged: OnceLock::new() }
     }
 
-    /// Counts one more pair, and merges the lines once there have been `enough` to repay that.
-    pub fn count_use(&self, enough: usize) {
-        if self.uses.fetch_add(1, Relaxed) + 1 >= enough {
+    /// Counts one more pair, and merges the lines once there have been enough to repay that.
+    pub fn count_use(&self) {
+        if self.uses.fetch_add(1, Relaxed) + 1 >= WORTH_MERGING {
             self.merged.get_or_init(|| merge(&self.route, &self.each));
         }
     }

@@ -26,6 +26,8 @@ pub trait Side: Copy + Send + Sync + 'static {
     fn b() -> &'static Self::F;
     /// The product by 3b.
     fn times_3b(value: &Self::F) -> Self::F;
+    /// The cube root of unity ω for which (ωx, y) is -p² times (x, y).
+    fn cube_root() -> Self::F;
 }
 
 /// The curve itself, over Fp.
@@ -45,6 +47,10 @@ impl<C: PrimeCurve> Side for G1<C> {
         &C::constants().b
     }
 
+    fn cube_root() -> C::Fp {
+        C::constants().omega[0]
+    }
+
     fn times_3b(value: &C::Fp) -> C::Fp {
         const { assert!(3 * C::B < 32) }
         <C::Fp as Coordinate>::Lazy::settle(
@@ -61,6 +67,10 @@ impl<C: PrimeCurve> Side for G2<C> {
 
     fn b() -> &'static Self::F {
         &C::constants().twist_b
+    }
+
+    fn cube_root() -> Self::F {
+        Fp2 { c0: C::constants().omega[1], c1: C::Fp::ZERO }
     }
 
     fn times_3b(value: &Self::F) -> Self::F {

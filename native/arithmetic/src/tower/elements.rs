@@ -9,9 +9,17 @@ pub struct Fp2<F> {
 }
 
 /// The coefficient of wⁱ is at `[i % 2][i / 2]`, as in blst and in the `standard` format.
-#[derive(Clone, Copy)]
+#[derive(Copy)]
 #[repr(C)]
 pub struct Fp12<F>(pub [[Fp2<F>; 3]; 2]);
+
+/// The derived method would copy each coefficient once for every level of the tower.
+impl<F: Copy> Clone for Fp12<F> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
 impl<F> Fp12<F> {
     /// From the coefficient of each power of w.

@@ -10,7 +10,8 @@ use std::{collections::HashMap, ops::Range, slice};
 use pairingd_arithmetic::{
     Group, Kernel,
     abelian::Abelian,
-    pairing::{Checked, Gt, Miller, Mixed, OddScalar, PairingCurve},
+    multiples::RandomScalar,
+    pairing::{Checked, Gt, Miller, Mixed, PairingCurve},
 };
 
 use super::{
@@ -28,7 +29,7 @@ const MULTIPLES_PER_PAIRING: usize = 3;
 /// order 3 would vanish from a sum one time in three.
 struct Check<S: PairingCurve> {
     index: usize,
-    coefficient: OddScalar,
+    coefficient: RandomScalar,
     /// The pairs that have a frequent point, which `in_g1` and `in_g2` share out.
     merged: ItemPlaces,
     in_g1: Partners<S::G1>,
@@ -82,21 +83,19 @@ fn looks_hopeless(parts: usize, checks: usize) -> bool {
 /// The valid items that gain by it, with fresh coefficients. None if they are few, or the system
 /// has no entropy.
 fn gather<S: PairingCurve>(points: &CheckedPoints<S>, items: &[ItemPlaces]) -> Vec<Check<S>> {
-    let mut words = vec![[0; 16]; items.len()];
-    if items.iter().flatten().count() < FEWEST || getrandom::fill(words.as_flattened_mut()).is_err()
-    {
+    let enough = items.iter().flatten().count() >= FEWEST;
+    let Some(coefficients) = enough.then(|| RandomScalar::fresh(items.len())).flatten() else {
         return Vec::new();
-    }
+    };
     let partners = partners_in_g2(points, items);
     let (mut checks, mut rests) = (Vec::new(), Vec::new());
-    for (index, item) in items.iter().enumerate() {
+    for (index, (item, coefficient)) in items.iter().zip(coefficients).enumerate() {
         let Ok(terms) = item else { continue };
         let (mut in_g1, mut in_g2) = (Vec::new(), Vec::new());
         let (merged, rest): (Vec<PairPlaces>, Vec<PairPlaces>) = terms
             .iter()
             .partition(|term| merge(points, &partners, term, &mut in_g1, &mut in_g2).is_some());
         if rest.len() <= MULTIPLES_PER_PAIRING * (1 + merged.len()) {
-            let coefficient = OddScalar(u128::from_le_bytes(words[index]));
             checks.push(Check { index, coefficient, merged: Ok(merged), in_g1, in_g2, rest: None });
             rests.push(Ok(rest));
         }

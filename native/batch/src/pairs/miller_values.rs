@@ -7,7 +7,8 @@ use std::{
 
 use pairingd_arithmetic::{
     Group,
-    pairing::{Checked, Miller, Mixed, OddScalar, PairingCurve, Point},
+    multiples::RandomScalar,
+    pairing::{Checked, Miller, Mixed, PairingCurve, Point},
 };
 
 use super::tables::{ItemPlaces, PairPlaces, TablePoint, Tables};
@@ -57,7 +58,7 @@ impl<S: PairingCurve> CheckedPoints<S> {
     pub fn miller_values(
         &self,
         items: &[&ItemPlaces],
-        coefficients: Option<&[OddScalar]>,
+        coefficients: Option<&[RandomScalar]>,
     ) -> Vec<Result<Miller<S::Target>, ItemError>> {
         let factors = |(index, item): (usize, &&ItemPlaces)| {
             Some((index, self.factors(item.as_ref().ok()?)?))
@@ -128,7 +129,7 @@ impl<S: PairingCurve> CheckedPoints<S> {
 /// Multiplies every first point of each product by that product's coefficient.
 fn multiply<S: PairingCurve>(
     products: &mut [Mixed<'_, S>],
-    coefficients: impl Iterator<Item = OddScalar>,
+    coefficients: impl Iterator<Item = RandomScalar>,
 ) {
     let mut points = Vec::new();
     for (product, coefficient) in products.iter_mut().zip(coefficients) {
@@ -138,6 +139,6 @@ fn multiply<S: PairingCurve>(
     let terms: Vec<_> = points.iter().map(|(point, coefficient)| (**point, *coefficient)).collect();
     let multiples = Checked::sums(&terms.chunks(1).collect::<Vec<_>>());
     for ((point, _), multiple) in points.into_iter().zip(multiples) {
-        *point = multiple.expect("a coefficient is odd, and smaller than r");
+        *point = multiple.expect("no coefficient is zero");
     }
 }

@@ -11,7 +11,8 @@ use std::{
 use pairingd_arithmetic::{
     Group,
     abelian::Abelian,
-    pairing::{Checked, OddScalar, Point},
+    multiples::RandomScalar,
+    pairing::{Checked, Point},
 };
 
 /// A leaf's sum has about this many terms, which makes its doublings a small part of its cost.
@@ -30,13 +31,13 @@ pub fn leaf_length(checks: usize, places: Vec<(Group, usize)>) -> usize {
 
 /// One group's partners.
 pub struct PartnerSums<'a, P> {
-    checks: Vec<(&'a Partners<P>, OddScalar)>,
+    checks: Vec<(&'a Partners<P>, RandomScalar)>,
     leaf: usize,
     of_leaves: Vec<Sum<P>>,
 }
 
 impl<'a, P: Point> PartnerSums<'a, P> {
-    pub fn new(checks: Vec<(&'a Partners<P>, OddScalar)>, leaf: usize) -> Self {
+    pub fn new(checks: Vec<(&'a Partners<P>, RandomScalar)>, leaf: usize) -> Self {
         let mut sums = Self { checks, leaf, of_leaves: Vec::new() };
         let count = sums.checks.len();
         let leaves = (0..count).step_by(leaf).map(|start| start..count.min(start + leaf));

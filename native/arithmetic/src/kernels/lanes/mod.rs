@@ -42,4 +42,4 @@ pub use curve::PackedCurve;
 pub use ifma_model::IfmaModel;
 pub use radix52::Radix52;
 pub use signed::Signed;
-pub use simd::{Ifma, Multiply32};
+pub use simd::{Ifma, MAX_WIDTH, Multiply32};
