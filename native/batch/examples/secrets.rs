@@ -39,6 +39,10 @@ fn everything() {
             point_forms(curve);
             derived_points(curve);
         }
+        // The model is too slow for these under Valgrind, and has no code of its own for them.
+        if curve == Curve::Bls12_381 && Kernel::current() != Kernel::IfmaModel {
+            long_batches();
+        }
         group_operations(curve);
         if curve == Curve::Sm9 {
             sm9_schemes();
@@ -143,6 +147,19 @@ fn pairings(curve: Curve) {
             value(Ok(answer.unwrap()));
         }
     }
+}
+
+/// Enough pairs for affine walks and merged lines, and enough points for a combined subgroup check.
+fn long_batches() {
+    let curve = Curve::Bls12_381;
+    let (options, pair) = (Options::new(curve), secret_pair(curve, 0));
+    let context = Context::new(options, None, pair.g2.as_ref()).unwrap();
+    let item = [Pair { g2: None, ..pair.clone() }, pair];
+    context.compute(&[&item[..]; 64], Want::Value).into_iter().for_each(|each| _ = value(each));
+    // With infinity as their partner, the points are only checked.
+    let infinity = RawPoint::Bytes(group::combine(curve, Group::G2, &[]).unwrap());
+    let context = Context::new(options, None, Some(&infinity)).unwrap();
+    assert!(context.compute(&[&vec![item[0].clone(); 240]], Want::Value)[0].is_ok());
 }
 
 /// Every form of a point, as far as the coordinates that a card is given.

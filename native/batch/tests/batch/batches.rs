@@ -14,6 +14,7 @@ on_every_curve!(
     errors_come_in_the_documented_order,
     combined_checks_find_every_false_one,
     checks_with_few_common_points_are_combined_too,
+    a_coefficient_is_the_same_in_both_groups,
     false_checks_that_cancel_are_both_reported,
     points_outside_the_subgroup_are_never_combined,
 );
@@ -229,6 +230,23 @@ pub fn combined_checks_find_every_false_one(curve: Curve) {
     }
 }
 
+#[test]
+fn false_checks_are_found_across_many_leaves() {
+    let mut random = Random(3);
+    for varying in Group::ALL {
+        let scheme = Signatures::new(Curve::Bn254, varying);
+        let signed: Vec<_> = (0..331).map(|seed| scheme.sign(seed)).collect();
+        for rarity in [1, 4, 30, 100, 300] {
+            let holds: Vec<_> = signed.iter().map(|_| random.below(rarity) != 0).collect();
+            let message = |i: usize| &signed[(i + usize::from(!holds[i])) % signed.len()].1;
+            let items: Vec<_> =
+                (0..signed.len()).map(|i| scheme.check(&signed[i].0, message(i))).collect();
+            let expected: Vec<_> = holds.iter().map(|&each| Ok(Answer::Verdict(each))).collect();
+            assert_eq!(scheme.verdicts(&items), expected, "{varying}, 1 in {rarity}");
+        }
+    }
+}
+
 pub fn checks_with_few_common_points_are_combined_too(curve: Curve) {
     let times =
         |group, point: &[u8], i| group::multiply(curve, group, point, &[1, i as u8]).unwrap();
@@ -252,6 +270,17 @@ pub fn checks_with_few_common_points_are_combined_too(curve: Curve) {
         [vec![pair(&p, &q)], vec![negated(pair(&p, &q))], check(3, true), check(5, true)];
     let expected = [false, false, true, true].map(|holds| Ok(Answer::Verdict(holds)));
     assert_eq!(together(&context(Options::new(curve)), &cancelling, Want::Verdict), expected);
+}
+
+fn a_coefficient_is_the_same_in_both_groups(curve: Curve) {
+    let (p, q) = (g1(curve, 1), g2(curve, 1));
+    let check = |i: u8| {
+        let times = |group, point| group::multiply(curve, group, point, &[2, i]).unwrap();
+        vec![pair(&times(Group::G1, &p), &q), negated(pair(&p, &times(Group::G2, &q)))]
+    };
+    let items: Vec<_> = (0..9).map(check).collect();
+    let verdicts = together(&context(Options::new(curve)), &items, Want::Verdict);
+    assert_eq!(verdicts, vec![Ok(Answer::Verdict(true)); 9]);
 }
 
 fn false_checks_that_cancel_are_both_reported(curve: Curve) {

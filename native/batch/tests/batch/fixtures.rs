@@ -24,6 +24,10 @@ impl Random {
     }
 }
 
+pub fn prime_curves() -> impl Iterator<Item = Curve> {
+    Curve::ALL.into_iter().filter(|curve| !curve.is_binary())
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -7,7 +7,11 @@ use pairingd_arithmetic::{Curve, Group, Kernel, selection};
 use pairingd_batch::*;
 use pairingd_encoding::{GtFormat, Options, PointFormat};
 
-use crate::{batches, fixtures::*};
+use crate::{
+    batches,
+    fixtures::*,
+    long_batches::{affine_walks, combined_subgroup_check, merged_lines},
+};
 
 macro_rules! on_every_kernel {
     ($($template:ident),+ $(,)?) => {
@@ -35,11 +39,10 @@ on_every_kernel!(
     products_of_unequal_lengths,
     compressed_points_and_textbook_values,
     combined_checks,
+    affine_walks,
+    merged_lines,
+    combined_subgroup_check,
 );
-
-fn prime_curves() -> impl Iterator<Item = Curve> {
-    Curve::ALL.into_iter().filter(|curve| !curve.is_binary())
-}
 
 fn distinct(curve: Curve, count: u64) -> Vec<Vec<Pair>> {
     (0..count).map(|seed| vec![pair(&g1(curve, seed), &g2(curve, seed))]).collect()

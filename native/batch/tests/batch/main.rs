@@ -22,6 +22,7 @@ mod fixtures;
 mod groups;
 mod hints;
 mod kernels;
+mod long_batches;
 mod multiples;
 mod vectors;
 mod verifiers;
