@@ -18,7 +18,7 @@ import pytest
 from pairingd import Client
 from pairingd_server.indexes.stored import StoredIndexes
 from pairingd_server.requests.errors import RequestError
-from pairingd_server.store import access
+from pairingd_server.store import access, plain
 from pairingd_server.store.location import locate
 from support.indexes import Keywords, Routes, failure
 from support.postgres import Postgres
@@ -225,6 +225,22 @@ def test_the_service_outlives_its_database(postgres):
                 postgres.start()
         assert index.ids() == ["a", "b"]
         wait_for(lambda: running.metric("pairingd_store_up") == 1, "the store to be up", 60)
+
+
+def test_a_cut_transaction_that_only_the_driver_knew_of_ends_quietly(postgres, caplog):
+    url = postgres.new_database()
+
+    def step(transaction):
+        transaction.connection.rollback()
+        plain.run(transaction.connection, "BEGIN", None)
+        [(backend,)] = plain.run(transaction.connection, "SELECT pg_backend_pid()", None)
+        with psycopg.connect(url) as other:
+            other.execute("SELECT pg_terminate_backend(%s, 10000)", [backend])
+        return backend
+
+    with Store(url) as store:
+        assert store.read(step) != store.read(step)
+    assert not [record for record in caplog.records if record.exc_info]
 
 
 @pytest.mark.parametrize("store", ["none", "sqlite:////dev/null/indexes.db"])
