@@ -54,7 +54,7 @@ export class Batcher {
     /** @type {(range: [number, number], signal: AbortSignal) => Promise<Part[]>} */
     const send = async ([start, end], signal) => {
       const count = end - start;
-      const body = writeRequest({ ...request, [field]: items.slice(start, end) });
+      const body = writeRequest({ ...request, [field]: items.slice(start, end) }, { field, start });
       try {
         if (body.length > limits.max_body_bytes) {
           const message = `it needs ${body.length} bytes, and the service takes ${limits.max_body_bytes}`;

@@ -41,10 +41,24 @@ export function fromHex(text) {
   return bytes;
 }
 
-/** @param {object} fields */
-export function writeRequest(fields) {
+/**
+ * @param {object} fields
+ * @param {{field: string, start: number}} [part] The list of items, and where in the call it starts.
+ */
+export function writeRequest(fields, part) {
   if ("encoding" in fields) throw new TypeError("the client takes bytes, and no encoding");
-  return encoder.encode(JSON.stringify(written("the request", fields)));
+  if (!part) return encoder.encode(JSON.stringify(written("the request", fields)));
+  const { [part.field]: items, ...options } = /** @type {Record<string, any>} */ (fields);
+  const list = items.map((/** @type {unknown} */ item, /** @type {number} */ index) => {
+    try {
+      return written(part.field, item);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new TypeError(`${part.field}[${part.start + index}]: ${error.message}`);
+    }
+  });
+  const request = Object.assign({}, written("the request", options), { [part.field]: list });
+  return encoder.encode(JSON.stringify(request));
 }
 
 /** @param {string} text */

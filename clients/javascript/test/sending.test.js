@@ -139,6 +139,14 @@ test("bad settings and names are refused without a request, and no key is shown"
   await assert.rejects(scripted(echo).client.indexes.delete(".."), { code: "bad_request" });
 });
 
+test("an item that cannot be written is named by its place in the call", async () => {
+  const pairs = Array.from({ length: 2500 }, (_, i) => ({ scalar: i === 2400 ? 2 ** 60 : 1 }));
+  await assert.rejects(scripted(echo).client.pairings({ curve: CURVE, pairs }), {
+    name: "TypeError",
+    message: /^pairs\[2400\]: scalar has a number/,
+  });
+});
+
 test("a number that may have been rounded is never sent", async () => {
   const { client, sent } = scripted(echo);
   for (const number of [JSON.parse("13835017372499487413"), 2 ** 53, -(2 ** 53), Number.NaN]) {
