@@ -1,7 +1,8 @@
 //! The code for each family of instructions, and which of them this processor can run.
 //!
 //! `words` and `lanes` compute in the prime fields, and `carryless` in the binary ones. `routines`
-//! deals a batch out to the lanes, `dispatch` names each kernel's types, and `selection` picks one.
+//! and `products` deal a batch out to the lanes, `dispatch` names each kernel's types, and
+//! `selection` picks one.
 
 pub mod carryless;
 pub mod corners;

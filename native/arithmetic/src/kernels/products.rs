@@ -28,20 +28,22 @@ pub type Pairs<'a, C> = MixedFactors<'a, Affine<G1<C>>, Affine<G2<C>>, Lines<C>>
 
 /// A strand's Miller value, and whether its unprepared points have order r.
 type Value<C> = (Fp12<<C as PrimeCurve>::Fp>, Mask);
+/// One vector's strands, and their values.
+type Strands<'a, C> = &'a [Strand<'a, C>];
+type Values<C> = Vec<Value<C>>;
 
-/// A kernel's loops. They are chosen between through this table, so that the choosing is compiled
-/// only once for a curve.
+/// A kernel's loops. Behind this table, the choice among them is compiled only once for a curve.
 struct Loops<C: PrimeCurve> {
     lone: fn(&[Strand<'_, C>; 1]) -> Value<C>,
-    vector: fn(&[Strand<'_, C>]) -> Vec<Value<C>>,
-    affine: fn(&[&[Strand<'_, C>]]) -> Vec<Vec<Value<C>>>,
+    vector: fn(Strands<'_, C>) -> Values<C>,
+    affine: fn(&[Strands<'_, C>]) -> Vec<Values<C>>,
 }
 
 /// As `PairingCurve::mixed_miller_loops`, in the lanes of `L`.
 pub fn miller_loops<C: PrimeCurve, L: LaneCurve<Single = C>>(
     products: &[Pairs<'_, C>],
 ) -> Vec<Option<Fp12<C::Fp>>> {
-    fn lanes<C: PrimeCurve, F: Gather<C::Fp>>((f, good): &(Fp12<F>, Mask)) -> Vec<Value<C>> {
+    fn lanes<C: PrimeCurve, F: Gather<C::Fp>>((f, good): &(Fp12<F>, Mask)) -> Values<C> {
         f.scatter().into_iter().zip((0..).map(|lane| good.lane(lane))).collect()
     }
     let loops = Loops::<C> {

@@ -34,6 +34,8 @@ use crate::{
 
 /// The bytes of enough values to share inversions, and few enough to stay in the cache.
 const BLOCK_BYTES: usize = 64 << 10;
+/// A subgroup check combines no more points than stay in the cache, and one bad point spoils only those.
+const MOST_COMBINED: usize = 2048;
 const IN_WORDS: usize = Kernel::Portable.vector_cost();
 
 /// A kernel's work on the points of one group. The methods are those of `Point`.
@@ -93,13 +95,22 @@ where
     S: SubgroupCheck<F: Gather<F>>,
 {
     fn in_subgroup(&self, points: &[Affine<T>]) -> Vec<bool> {
-        let combined = || points.len() >= T::WORTH_COMBINING && all_in_subgroup::<T, S>(points);
-        if const { T::PRIME_ORDER } || combined() {
+        if const { T::PRIME_ORDER } {
             return vec![true; points.len()];
         }
-        let (many, few) = split(points, self.kernel, IN_WORDS);
         let check_vector = |group: &[_]| S::in_subgroup(&Affine::<S>::pack(group)[0]);
-        verdicts((many, few), S::F::WIDTH, &check_vector, self.check_lone)
+        let check_block = |block: &[_]| {
+            if block.len() >= T::WORTH_COMBINING && all_in_subgroup::<T, S>(block) {
+                return vec![true; block.len()];
+            }
+            verdicts(
+                split(block, self.kernel, IN_WORDS),
+                S::F::WIDTH,
+                &check_vector,
+                self.check_lone,
+            )
+        };
+        points.chunks(MOST_COMBINED).flat_map(check_block).collect()
     }
 
     fn decompress(&self, points: &[(F, Mask)]) -> Vec<Option<Affine<T>>> {

@@ -18,6 +18,9 @@ use crate::{
     tower::{Coordinate, Fp2, Line},
 };
 
+/// A pairing's two arguments.
+pub type Points<C> = (Affine<G1<C>>, Affine<G2<C>>);
+
 /// One pair in each lane.
 pub struct AffineWalk<C: PrimeCurve> {
     route: Route<C>,
@@ -30,10 +33,10 @@ pub struct AffineWalk<C: PrimeCurve> {
 
 impl<C: PrimeCurve> AffineWalk<C> {
     /// Starts each pair's walk, for one inversion. At the point (0, 0), a line's value is in Fp4.
-    pub fn start_all(pairs: &[(Affine<G1<C>>, Affine<G2<C>>)]) -> Vec<Self> {
+    pub fn start_all(pairs: &[Points<C>]) -> Vec<Self> {
         let mut inverses: Vec<_> = pairs.iter().map(|(p, _)| p.y.double()).collect();
         invert_all(&mut inverses);
-        let start = |((p, q), inverse): (&(Affine<G1<C>>, _), C::Fp)| {
+        let start = |((p, q), inverse): (&Points<C>, C::Fp)| {
             let (route, at) = (Route(*q), [p.x.double().neg() * inverse, inverse]);
             Self { t: route.start(), route, at, strayed: Mask::from_bit(0) }
         };

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::{
     Checked,
-    affine_walk::AffineWalk,
+    affine_walk::{AffineWalk, Points},
     lines::Walk,
     prepared::{PreparedLanes, PreparedPair},
 };
@@ -129,7 +129,7 @@ pub fn affine_miller_loops<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
 /// evaluates the generator's lines at (0, 0), where the final exponentiation removes their values.
 fn unprepared_pairs<C: PrimeCurve, L: PrimeCurve<Fp: Load<C::Fp>>>(
     strands: &[Strand<'_, C>],
-) -> impl Iterator<Item = (Affine<G1<L>>, Affine<G2<L>>)> {
+) -> impl Iterator<Item = Points<L>> {
     let origin = Affine::<G1<C>> { x: C::Fp::ZERO, y: C::Fp::ZERO };
     let generator = LazyCell::new(Affine::<G2<C>>::from_constants);
     let slots = strands.iter().map(|strand| strand.unprepared.len()).max().unwrap_or(0);

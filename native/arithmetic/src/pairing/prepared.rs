@@ -23,7 +23,7 @@ const WORTH_MERGING: usize = 64;
 
 /// One line for each of the loop's steps, from a point of order r.
 pub struct Lines<C: PrimeCurve> {
-    route: Route<C>,
+    route: Box<Route<C>>,
     each: Vec<Line<C::Fp>>,
     uses: AtomicUsize,
     merged: OnceLock<Vec<MergedLine<C::Fp>>>,
@@ -31,7 +31,12 @@ pub struct Lines<C: PrimeCurve> {
 
 impl<C: PrimeCurve> Lines<C> {
     pub fn new(point: &Affine<G2<C>>, each: Vec<Line<C::Fp>>) -> Self {
-        Self { route: Route(*point), each, uses: AtomicUsize::new(0), merged: OnceLock::new() }
+        Self {
+            route: Box::new(Route(*point)),
+            each,
+            uses: AtomicUsize::new(0),
+            merged: OnceLock::new(),
+        }
     }
 
     /// Counts one more pair, and merges the lines once there have been enough to repay that.

@@ -98,6 +98,12 @@ fn across_lanes<T: Side, S: Side<F: Gather<T::F>>>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{
+        Kernel,
+        kernels::dispatch::with_lanes,
+        pairing::Point,
+        prime::{Bls12_381, G1},
+    };
 
     impl Abelian for i64 {
         const IDENTITY: Self = 0;
@@ -116,6 +122,16 @@ mod tests {
 
         fn select(mask: Mask, if_true: &Self, if_false: &Self) -> Self {
             if mask.reveal() { *if_true } else { *if_false }
+        }
+    }
+
+    /// Callers fall back on single checks, so only this would notice a wrong `false`.
+    #[test]
+    fn good_points_pass_even_where_their_sums_are_infinity() {
+        let generator = Affine::<G1<Bls12_381>>::generator();
+        for kernel in Kernel::ALL.into_iter().filter(|kernel| kernel.is_supported()) {
+            let passes = |points: &[_]| with_lanes!(Bls12_381, kernel, L => all_in_subgroup::<G1<Bls12_381>, G1<L>>(points));
+            assert!(passes(&[generator; 19]) && passes(&[generator, generator.neg()]), "{kernel}");
         }
     }
 
