@@ -49,14 +49,7 @@ export function writeRequest(fields, part) {
   if ("encoding" in fields) throw new TypeError("the client takes bytes, and no encoding");
   if (!part) return encoder.encode(JSON.stringify(written("the request", fields)));
   const { [part.field]: items, ...options } = /** @type {Record<string, any>} */ (fields);
-  const list = items.map((/** @type {unknown} */ item, /** @type {number} */ index) => {
-    try {
-      return written(part.field, item);
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      throw new TypeError(`${part.field}[${part.start + index}]: ${error.message}`);
-    }
-  });
+  const list = writtenList(part.field, items, part.start);
   const request = Object.assign({}, written("the request", options), { [part.field]: list });
   return encoder.encode(JSON.stringify(request));
 }
@@ -83,6 +76,23 @@ function bytesOf(name, value) {
 }
 
 /**
+ * An error says which element it is about.
+ * @param {string} name
+ * @param {unknown[]} list
+ * @param {number} start The index of its first element.
+ */
+function writtenList(name, list, start) {
+  return list.map((each, index) => {
+    try {
+      return written(name, each);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new TypeError(`${name}[${start + index}]: ${error.message}`);
+    }
+  });
+}
+
+/**
  * @param {string} name The nearest field.
  * @param {any} value
  * @returns {unknown}
@@ -104,7 +114,7 @@ function written(name, value) {
       return `0x${value.toString(16).padStart(64, "0")}`;
     case "object": {
       if (value === null) return value;
-      if (Array.isArray(value)) return value.map((each) => written(name, each));
+      if (Array.isArray(value)) return writtenList(name, value, 0);
       const bytes = bytesOf(name, value);
       // The 0x keeps a scalar whose digits are all decimal from being read as a decimal number.
       if (bytes) return `0x${toHex(bytes)}`;

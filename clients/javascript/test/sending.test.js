@@ -145,6 +145,10 @@ test("an item that cannot be written is named by its place in the call", async (
     name: "TypeError",
     message: /^pairs\[2400\]: scalar has a number/,
   });
+  const products = [{ pairs: pairs.slice(2000) }];
+  await assert.rejects(scripted(echo).client.products({ curve: CURVE, products }), {
+    message: /^products\[0\]: pairs\[400\]: scalar/,
+  });
 });
 
 test("a number that may have been rounded is never sent", async () => {
