@@ -1,5 +1,6 @@
 //! What a curve must supply, and the types that keep unchecked bytes away from a pairing.
 
+pub(crate) mod accumulator;
 pub(crate) mod affine_pair;
 pub(crate) mod affine_walk;
 pub(crate) mod ate;

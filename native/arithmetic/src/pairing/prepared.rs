@@ -6,9 +6,9 @@ use std::sync::{
 };
 
 use super::{
+    accumulator::Accumulator,
     lines::Route,
     merged_lines::{MergedLine, Monomials, merge},
-    miller::Accumulator,
 };
 use crate::{
     curves::prime_curve::PrimeCurve,

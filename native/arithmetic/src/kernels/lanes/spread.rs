@@ -27,9 +27,10 @@ use crate::{
         lane_curve::Lone,
     },
     pairing::{
+        accumulator::Accumulator,
         cyclotomic::Cyclotomic,
         final_exponentiation::{easy_part, hard_part},
-        miller::{Accumulator, Strand, miller_loop},
+        miller::{Strand, miller_loop},
     },
     points::affine::{Affine, G1, G2},
     secret::Mask,
