@@ -63,7 +63,9 @@ def test_the_names(service):
         "Rewritten",
         "TargetGroup",
     ]
-    assert public(pairingd) == pairingd.__all__ == [*classes, "errors", "ibe", "sm9"]
+    # This module becomes an attribute once any test in the process has imported it.
+    names = [name for name in public(pairingd) if name != "mbox"]
+    assert names == pairingd.__all__ == [*classes, "errors", "ibe", "sm9"]
     assert [getattr(pairingd, name).__name__ for name in classes] == classes
     modules = [module.name for module in pkgutil.iter_modules(pairingd.__path__)]
     assert [name for name in modules if not name.startswith("_")] == [
