@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 INDUCTION = "smtbmc yices"
 # Property-directed reachability finds its own invariants, and also holds for all time.
-REACHABILITY = "abc pdr"
+# SymbiYosys adds `-l`, with which ABC's search differs from run to run and sometimes does not end.
+# A second `-l` turns that off again.
+REACHABILITY = "abc pdr -l"
 
 
 @dataclass(frozen=True)
