@@ -44,8 +44,9 @@ pub trait Cyclotomic: Clone {
         self
     }
 
-    fn over(self, other: &Self) -> Self {
-        self.inverse().mul(other).inverse()
+    fn over(mut self, other: &Self) -> Self {
+        self.mul_by_signed(other, -1);
+        self
     }
 
     /// Multiplies by `other` to the power -1, 0 or 1, whichever has this sign.

@@ -133,6 +133,7 @@ fn multiply_by_line<C: BinaryCurve, W: Word>(
 mod tests {
     use super::*;
     use crate::{
+        abelian::Abelian,
         binary::{Ss163, Ss283, Ss1223},
         kernels::carryless::{dispatch::run_on_best, x86},
         pairing::Point,
@@ -140,7 +141,8 @@ mod tests {
 
     fn every_word_agrees<C: BinaryCurve>() {
         let p = Checked::all(&[Affine::<C>::generator()])[0].unwrap();
-        let q = Checked::combination(&[(p, &[1, 0, 0, 3])]).unwrap();
+        let multiple = p.point().to_projective().times(&[1, 0, 0, 3]);
+        let q = Checked::assume(Affine::from_projective(&multiple).unwrap());
         let products = [vec![(p, &q)], vec![(q, &q), (p, &p), (q, &p)], vec![], vec![(p, &p)]];
         let bytes = |values: Vec<Miller<Gf4<C>>>| values.iter().map(|f| f.0.to_bytes()).collect();
         let portable: Vec<_> = bytes(Loops(&products).run::<u128>());

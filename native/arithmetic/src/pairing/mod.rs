@@ -16,13 +16,7 @@ pub(crate) mod windows;
 
 use num_bigint::BigUint;
 
-use crate::{
-    Curve,
-    abelian::{Abelian, public_combination},
-    field::Field,
-    multiples::RandomScalar,
-    secret::Mask,
-};
+use crate::{Curve, abelian::Abelian, field::Field, multiples::RandomScalar, secret::Mask};
 
 /// An affine point that satisfies its curve's equation. Infinity is `None` of an `Option`.
 pub trait Point: Copy + Send + Sync + 'static {
@@ -102,13 +96,6 @@ impl<P: Point> Checked<P> {
     /// [`Point::sums`], which have order r too.
     pub fn sums(lists: &[&[(Self, RandomScalar)]]) -> Vec<Option<Self>> {
         P::sums(lists).into_iter().map(|sum| sum.map(Self)).collect()
-    }
-
-    /// The sum of multiples by public scalars, unless it is infinity.
-    pub fn combination(terms: &[(Self, &[i8])]) -> Option<Self> {
-        let terms: Vec<_> =
-            terms.iter().map(|&(p, digits)| (p.0.to_projective(), digits)).collect();
-        P::from_projective(&public_combination(&terms)).map(Self)
     }
 }
 

@@ -9,9 +9,7 @@ use super::{
     projective::Projective,
     subgroup::SubgroupCheck,
 };
-use crate::{
-    abelian::Abelian, field::invert_all, kernels::gather::Gather, secret::Mask, tower::Coordinate,
-};
+use crate::{abelian::Abelian, kernels::gather::Gather, secret::Mask};
 
 const SUMS: usize = 81;
 
@@ -29,11 +27,8 @@ pub fn all_in_subgroup<T: Side, S: SubgroupCheck<F: Gather<T::F>>>(points: &[Aff
         let numbers = random.iter().map(|&bytes| u32::from_le_bytes(bytes));
         sums.extend(ternary_sums(vectors.iter().zip(numbers), digits).iter().map(Gather::scatter));
     }
-    let totals = across_lanes::<T, S>(&sums);
-    let mut inverses: Vec<_> = totals.iter().map(|total| total.z).collect();
-    let (infinite, mut outside) = (invert_all(&mut inverses), Mask::from_bit(0));
-    for ((total, inverse), infinite) in totals.iter().zip(&inverses).zip(infinite) {
-        let point = Affine { x: total.x.product(inverse), y: total.y.product(inverse) };
+    let mut outside = Mask::from_bit(0);
+    for (point, infinite) in Projective::normalize_lanes(&across_lanes::<T, S>(&sums)) {
         outside = outside | !(infinite | S::in_subgroup(&point));
     }
     !outside.reveal()

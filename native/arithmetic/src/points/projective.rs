@@ -58,15 +58,21 @@ impl<S: Side> Projective<S> {
         self.x.equals(&x) & self.y.equals(&y) & !self.z.is_zero()
     }
 
-    /// The affine points, for one inversion in all, where `S` has one lane. Infinity is `None`.
-    pub fn normalize(points: &[Self]) -> Vec<Option<Affine<S>>> {
+    /// The affine points, for one inversion in all, each with the lanes in which it is infinity.
+    pub fn normalize_lanes(points: &[Self]) -> impl Iterator<Item = (Affine<S>, Mask)> {
         let mut inverses: Vec<_> = points.iter().map(|point| point.z).collect();
         let infinite = invert_all(&mut inverses);
-        let affine = |(i, point): (usize, &Self)| {
-            let [x, y] = [&point.x, &point.y].map(|coordinate| coordinate.product(&inverses[i]));
-            (!infinite[i].reveal()).then_some(Affine { x, y })
+        let affine = |(point, inverse): (&Self, S::F)| Affine {
+            x: point.x.product(&inverse),
+            y: point.y.product(&inverse),
         };
-        points.iter().enumerate().map(affine).collect()
+        points.iter().zip(inverses).map(affine).zip(infinite)
+    }
+
+    /// The same where `S` has one lane. Infinity is `None`.
+    pub fn normalize(points: &[Self]) -> Vec<Option<Affine<S>>> {
+        let finite = |(point, infinite): (_, Mask)| (!infinite.reveal()).then_some(point);
+        Self::normalize_lanes(points).map(finite).collect()
     }
 }
 
